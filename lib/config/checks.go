@@ -1,0 +1,157 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Gate is [gate]. Timeouts here and below are in seconds, and 0 means none.
+type Gate struct {
+	Timeout            int
+	FailFast           bool
+	ConcurrentTestRuns int
+}
+
+// Acceptance is [acceptance].
+type Acceptance struct{ PreAuthorized []string }
+
+// Job is an entry of [jobs] that has a command. Jobs are kept in stage order.
+type Job struct {
+	Name, Stage, Run string
+	Timeout          int
+}
+
+// Scope is one [scopes.NAME].
+type Scope struct {
+	Name          string
+	Paths         []string
+	Neutral       bool
+	Gate, Preview string
+	Timeout       int
+}
+
+// Standard is one [standards.NAME].
+type Standard struct {
+	Name, Run, Metric, Direction string
+	Limit, Margin                float64
+	Timeout                      int
+}
+
+// Checkpoint is one [checkpoints.NAME].
+type Checkpoint struct {
+	Name, Scope, Question, Mode string
+	Paths                       []string
+}
+
+var (
+	stages        = []string{"fix", "build", "check", "test"}
+	knownJobStage = map[string]string{
+		"format": "fix", "build": "build", "lint": "check", "typecheck": "check", "test": "test", "smoke": "test",
+	}
+	producerKeys = []string{"inputs", "needs", "artifacts", "toolchain", "environment"}
+)
+
+func (c *Config) readChecks(root *table) {
+	root.doc.substitutions = []string{"${map.dir}", c.Map.Dir}
+	for _, name := range []string{"skills.dir", "scripts.dir", "project.todo", "project.gotchas_doc"} {
+		section, key, _ := strings.Cut(name, ".")
+		if value, ok := root.peek(section, key).(string); ok {
+			root.doc.substitutions = append(root.doc.substitutions, "${"+name+"}", value)
+		}
+	}
+
+	gate := root.table("gate")
+	gate.count("timeout", &c.Gate.Timeout)
+	gate.flag("fail_fast", &c.Gate.FailFast)
+	gate.count("concurrent_test_runs", &c.Gate.ConcurrentTestRuns)
+	gate.ignore("stream_output", "stream")
+	root.table("acceptance").list("pre_authorized", &c.Acceptance.PreAuthorized)
+
+	for _, section := range []struct {
+		name string
+		read func(parent *table, name string)
+	}{{"jobs", c.readJob}, {"scopes", c.readScope}, {"standards", c.readStandard}, {"checkpoints", c.readCheckpoint}} {
+		parent := root.table(section.name)
+		for _, name := range parent.names() {
+			section.read(parent, name)
+		}
+	}
+	slices.SortStableFunc(c.Jobs, func(a, b Job) int { return slices.Index(stages, a.Stage) - slices.Index(stages, b.Stage) })
+}
+
+func (c *Config) readJob(jobs *table, name string) {
+	stage, known := knownJobStage[name]
+	job := Job{Name: name, Stage: stage, Timeout: c.Gate.Timeout}
+	switch {
+	case jobs.isTable(name):
+		t := jobs.table(name)
+		t.command("run", &job.Run)
+		t.count("timeout", &job.Timeout)
+		t.choice("stage", &job.Stage, stages...)
+		t.ignore(append(producerKeys, "provides")...)
+		if t.require("run"); !known {
+			t.require("stage")
+		} else if t.has("stage") {
+			t.reject("stage", "%s always runs in the %s stage; remove this key", name, stage)
+		}
+	case known:
+		jobs.command(name, &job.Run)
+	default:
+		jobs.reject(name, "not one of format, build, lint, typecheck, test and smoke; a job of your own is a table with stage and run")
+	}
+	if job.Run != "" {
+		c.Jobs = append(c.Jobs, job)
+	}
+}
+
+func (c *Config) readScope(scopes *table, name string) {
+	t := scopes.table(name)
+	scope := Scope{Name: name, Paths: patterns(t), Timeout: c.Gate.Timeout}
+	t.flag("neutral", &scope.Neutral)
+	t.command("gate", &scope.Gate)
+	t.command("preview", &scope.Preview)
+	t.count("timeout", &scope.Timeout)
+	t.ignore(producerKeys...)
+	t.require("paths")
+	c.Scopes = append(c.Scopes, scope)
+}
+
+func patterns(t *table) (paths []string) {
+	t.list("paths", &paths)
+	for i := range paths {
+		if paths[i] = t.doc.substitute(paths[i]); !doublestar.ValidatePattern(paths[i]) {
+			t.reject("paths", "%q has an unclosed bracket or brace", paths[i])
+		}
+	}
+	return paths
+}
+
+func (c *Config) readStandard(standards *table, name string) {
+	t := standards.table(name)
+	standard := Standard{Name: name, Metric: name, Timeout: c.Gate.Timeout}
+	t.command("run", &standard.Run)
+	t.text("metric", &standard.Metric)
+	t.choice("direction", &standard.Direction, "up", "down")
+	t.number("limit", &standard.Limit)
+	if t.number("margin", &standard.Margin); standard.Margin < 0 {
+		t.reject("margin", "must be 0 or more")
+	}
+	t.count("timeout", &standard.Timeout)
+	t.ignore(append(producerKeys, "producer", "extract", "artifact", "per", "scale")...)
+	t.require("direction", "limit")
+	c.Standards = append(c.Standards, standard)
+}
+
+func (c *Config) readCheckpoint(checkpoints *table, name string) {
+	t := checkpoints.table(name)
+	checkpoint := Checkpoint{Name: name, Mode: "stop", Paths: patterns(t)}
+	t.text("scope", &checkpoint.Scope)
+	t.text("question", &checkpoint.Question)
+	t.choice("mode", &checkpoint.Mode, "stop", "advise")
+	t.ignore("question_file", "exclude_paths", "unless_changed", "kinds", "adds_matching", "removes_matching",
+		"include_generated", "new_directory", "binary", "deletion_dominant", "similar_new_file",
+		"min_changed_files", "min_changed_lines", "min_commits", "teach", "reference", "when")
+	c.Checkpoints = append(c.Checkpoints, checkpoint)
+}

@@ -1,0 +1,121 @@
+// Package config reads discern.toml.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"git-discern/lib/result"
+)
+
+// FileName is the config's name at the root of a checkout.
+const FileName = "discern.toml"
+
+const maxFileSize = 1 << 20
+
+// Config is a discern.toml with the fixed defaults filled in. The slug and the
+// trunk depend on the repository, and stay empty here when the file omits them.
+type Config struct {
+	// Path is empty when there is no file.
+	Path string
+
+	Project     Project
+	Repository  Repository
+	Map         Map
+	Worktree    Worktree
+	Gate        Gate
+	Acceptance  Acceptance
+	Jobs        []Job
+	Scopes      []Scope
+	Standards   []Standard
+	Checkpoints []Checkpoint
+
+	// Unknown lists keys that are probably typos.
+	Unknown []Issue
+	// Ignored lists the dotted names of valid keys that have no effect here.
+	Ignored []string
+}
+
+// Project is [project].
+type Project struct {
+	Name          string
+	Slug          string
+	RecordLogbook bool
+}
+
+// The values of [repository].landing.
+const (
+	LandLocal       = "local"
+	LandPullRequest = "pull-request"
+)
+
+// Repository is [repository].
+type Repository struct {
+	Trunk        string
+	BranchPrefix string
+	Landing      string
+	Ensure       []string
+}
+
+// Map is [map]. Dir ends in a slash.
+type Map struct{ Dir string }
+
+// Worktree is [worktree] with its sub-tables.
+type Worktree struct {
+	Root       string
+	InheritEnv []string
+	EnvFiles   []string
+	ExportPort bool
+	Steps      []string
+	Ensure     []string
+	Resources  []Resource
+}
+
+// ResourceNames lists the declared resources in the file's order.
+func (w Worktree) ResourceNames() (names []string) {
+	for _, resource := range w.Resources {
+		names = append(names, resource.Name)
+	}
+	return names
+}
+
+// Resource is one [worktree.resources.NAME].
+type Resource struct {
+	Name                    string
+	Create, Destroy, Ensure string
+	Required, Prunable      bool
+	Retries                 int
+}
+
+// Default is the config of a repository that has no file.
+func Default() *Config {
+	return &Config{
+		Project:    Project{RecordLogbook: true},
+		Repository: Repository{BranchPrefix: "agent/", Landing: LandLocal},
+		Map:        Map{Dir: "discern/map/"},
+		Worktree:   Worktree{EnvFiles: []string{".env", ".env.local"}},
+		Gate:       Gate{Timeout: 600, FailFast: true, ConcurrentTestRuns: 1},
+	}
+}
+
+// Load reads the file at the root of a checkout. It returns nil if there is none.
+func Load(root string) (*Config, error) {
+	path := filepath.Join(root, FileName)
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), err == nil && !info.Mode().IsRegular():
+		return nil, nil
+	case err == nil && info.Size() > maxFileSize:
+		return nil, result.Errorf(result.InvalidConfig, "%s is over the limit of 1 MiB", path).
+			Hint("Move long commands into scripts, and call those.", "")
+	}
+	content, readErr := os.ReadFile(path)
+	if err := cmp.Or(err, readErr); err != nil {
+		return nil, result.Errorf(result.ReadFailed, "%v", err).Hint("Make the file readable.", "")
+	}
+	return Parse(path, string(content))
+}

@@ -1,0 +1,161 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/BurntSushi/toml"
+
+	"git-discern/lib/result"
+)
+
+// Issue is something wrong with one key.
+type Issue struct {
+	Kind    string `json:"kind,omitempty"`
+	Key     string `json:"path"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
+
+// In words the issue as found in the named file.
+func (i Issue) In(file string) string {
+	if i.Line > 0 {
+		file = fmt.Sprintf("%s:%d", file, i.Line)
+	}
+	if i.Key == "" {
+		return file + ": " + i.Message
+	}
+	return file + ": " + i.Key + ": " + i.Message
+}
+
+// Parse reads the content of a discern.toml. The file's name is for messages.
+func Parse(file, content string) (*Config, error) {
+	// A multi-line command would otherwise keep the CRs of a Windows editor.
+	doc, err := newDocument(strings.ReplaceAll(content, "\r\n", "\n"))
+	if err != nil {
+		issue := Issue{Kind: "syntax", Message: err.Error()}
+		if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+			issue.Key, issue.Line, issue.Message = syntax.LastKey, syntax.Position.Line, syntax.Message
+		}
+		return nil, invalid(result.InvalidTOML, file, []Issue{issue})
+	}
+	c := Default()
+	c.Path = file
+	root := doc.root()
+	c.readProject(root.table("project"))
+	c.readRepository(root.table("repository"))
+	c.readMap(root.table("map"))
+	c.readWorktree(root.table("worktree"))
+	c.readChecks(root)
+	root.ignore("instructions", "skills", "generated", "coupling", "scripts", "setup", "meta")
+	if len(doc.issues) > 0 {
+		return nil, invalid(result.InvalidConfig, file, doc.issues)
+	}
+	c.Unknown, c.Ignored = doc.unknown(), doc.ignored
+	return c, nil
+}
+
+func invalid(slug result.Slug, file string, issues []Issue) error {
+	slices.SortStableFunc(issues, func(a, b Issue) int { return a.Line - b.Line })
+	lines := make([]string, len(issues))
+	for i, issue := range issues {
+		lines[i] = issue.In(file)
+	}
+	err := result.Errorf(slug, "%s", strings.Join(lines, "\n")).Hint("Correct "+FileName+", then run the command again.", "")
+	err.Data = struct {
+		Issues []Issue `json:"issues"`
+	}{issues}
+	return err
+}
+
+func (c *Config) readProject(t *table) {
+	t.text("name", &c.Project.Name)
+	t.text("slug", &c.Project.Slug)
+	t.flag(t.spelling("record_logbook", "logbook"), &c.Project.RecordLogbook)
+	t.ignore("gotchas_doc", "todo", "agents")
+	if slug := c.Project.Slug; slug != "" && !ValidSlug(slug) {
+		t.reject("slug", "use lower-case letters, digits and dashes, and no dash first")
+	}
+}
+
+// ValidSlug reports whether s can be a project's slug.
+func ValidSlug(s string) bool {
+	return s != "" && s[0] != '-' && strings.Trim(s, lowerCase+digits+"-") == ""
+}
+
+const (
+	lowerCase = "abcdefghijklmnopqrstuvwxyz"
+	upperCase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits    = "0123456789"
+)
+
+// ValidInBranch reports whether s is free of what git forbids anywhere in a
+// branch name, and does not begin like an option.
+func ValidInBranch(s string) bool {
+	return !strings.HasPrefix(s, "-") && !strings.ContainsAny(s, ` ~^:?*[\`) && !strings.ContainsFunc(s, unicode.IsControl) &&
+		!strings.Contains(s, "..") && !strings.Contains(s, "@{")
+}
+
+func (c *Config) readRepository(t *table) {
+	r := &c.Repository
+	for key, value := range map[string]*string{"trunk": &r.Trunk, "branch_prefix": &r.BranchPrefix} {
+		if t.text(key, value); !ValidInBranch(*value) {
+			t.reject(key, "git does not allow %q in a branch name", *value)
+		}
+	}
+	t.choice("landing", &r.Landing, LandLocal, LandPullRequest)
+	t.list("ensure", &r.Ensure)
+	t.ignore("proof_notes_mode", "proof_notes")
+}
+
+func (c *Config) readMap(t *table) {
+	t.text("dir", &c.Map.Dir)
+	c.Map.Dir = path.Clean(c.Map.Dir) + "/"
+	t.ignoreRest()
+}
+
+func (c *Config) readWorktree(t *table) {
+	w := &c.Worktree
+	t.text("root", &w.Root)
+	t.list("inherit_env", &w.InheritEnv)
+	t.flag(t.spelling("export_port", "port"), &w.ExportPort)
+	t.ignore("track_ignored_drift", "ignored_file_drift")
+
+	t.list("env_files", &w.EnvFiles)
+	listed := map[string]bool{}
+	for i, file := range w.EnvFiles {
+		w.EnvFiles[i] = path.Clean(file)
+		folded := strings.ToLower(w.EnvFiles[i])
+		switch {
+		case !filepath.IsLocal(file) || folded == "." || slices.Contains(strings.Split(folded, "/"), ".git"):
+			t.reject("env_files", "%q is not a file inside the project", file)
+		case listed[folded]:
+			t.reject("env_files", "%q is listed twice", file)
+		}
+		listed[folded] = true
+	}
+
+	setup := t.table("setup")
+	setup.list("steps", &w.Steps)
+	setup.list("ensure", &w.Ensure)
+
+	resources := t.table("resources")
+	for _, name := range resources.names() {
+		t := resources.table(name)
+		r := Resource{Name: name, Required: true, Prunable: true}
+		t.text("create", &r.Create)
+		t.text("destroy", &r.Destroy)
+		t.text("ensure", &r.Ensure)
+		t.flag("required", &r.Required)
+		t.flag(t.spelling("prunable", "gc"), &r.Prunable)
+		if t.count("retries", &r.Retries); r.Retries > 5 {
+			t.reject("retries", "the limit is 5")
+		}
+		w.Resources = append(w.Resources, r)
+	}
+}

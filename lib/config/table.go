@@ -1,0 +1,201 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+)
+
+// table reads typed values from one TOML table. A missing key leaves its target
+// alone, and a wrong one adds an issue to the document.
+type table struct {
+	doc     *document
+	path    toml.Key
+	self    toml.Primitive
+	entries map[string]toml.Primitive
+	// known collects the keys that were asked for.
+	known []string
+	// openEnded tables have keys of the user's choosing.
+	openEnded bool
+}
+
+func (t *table) dotted(key string) string { return append(slices.Clone(t.path), key).String() }
+
+// keys are in the file's order.
+func (t *table) keys() []string {
+	return slices.SortedFunc(maps.Keys(t.entries), func(a, b string) int { return t.doc.order[t.dotted(a)] - t.doc.order[t.dotted(b)] })
+}
+
+func (t *table) has(key string) bool {
+	_, ok := t.entries[key]
+	return ok
+}
+
+func (t *table) get(key string) (any, bool) {
+	t.known = append(t.known, key)
+	if !t.has(key) {
+		return nil, false
+	}
+	return t.doc.value(t.entries[key]), true
+}
+
+// peek looks into a sub-table without making its keys known.
+func (t *table) peek(section, key string) any {
+	if !t.isTable(section) {
+		return nil
+	}
+	return t.doc.value(t.entries[section]).(map[string]any)[key]
+}
+
+func (t *table) isTable(key string) bool {
+	if !t.has(key) {
+		return false
+	}
+	_, ok := t.doc.value(t.entries[key]).(map[string]any)
+	return ok
+}
+
+func (t *table) table(key string) *table {
+	path := append(slices.Clone(t.path), key)
+	if _, present := t.get(key); present && !t.isTable(key) {
+		t.reject(key, "must be a table, such as [%s]", path)
+	} else if present {
+		return t.doc.open(path, t.entries[key])
+	}
+	return &table{doc: t.doc, path: path}
+}
+
+// names lists the keys of a table whose entries the user names.
+func (t *table) names() []string {
+	t.openEnded = true
+	names := t.keys()
+	for _, name := range names {
+		if name == "" || strings.Trim(name, lowerCase+upperCase+digits+"_-") != "" {
+			t.reject(name, "use only letters, digits, dashes and underscores in a name")
+		}
+	}
+	return names
+}
+
+// spelling picks the key's earlier name if that is the one the file uses.
+func (t *table) spelling(current, earlier string) string {
+	t.known = append(t.known, current)
+	if !t.has(earlier) {
+		return current
+	}
+	if t.has(current) {
+		t.reject(earlier, "is an earlier spelling of %s, which is set too; remove one", current)
+	}
+	return earlier
+}
+
+func (t *table) ignore(keys ...string) {
+	for _, key := range keys {
+		if _, present := t.get(key); present {
+			t.doc.ignored = append(t.doc.ignored, t.dotted(key))
+		}
+	}
+}
+
+func (t *table) ignoreRest() {
+	asked := slices.Clone(t.known)
+	t.ignore(slices.DeleteFunc(t.keys(), func(key string) bool { return slices.Contains(asked, key) })...)
+	t.openEnded = true
+}
+
+func (t *table) require(keys ...string) {
+	for _, key := range keys {
+		if t.entries != nil && !t.has(key) {
+			t.reject(key, "is required")
+		}
+	}
+}
+
+func (t *table) reject(key, format string, args ...any) {
+	if len(t.doc.issues) == mostIssues {
+		return
+	}
+	entry, present := t.entries[key]
+	if !present {
+		entry = t.self
+	}
+	issue := Issue{Kind: "invalid_value", Key: t.dotted(key), Line: t.doc.line(entry), Message: fmt.Sprintf(format, args...)}
+	t.doc.issues = append(t.doc.issues, issue)
+}
+
+func read[T any](t *table, key string, into *T, wanted string, convert func(any) (T, bool)) {
+	if value, present := t.get(key); present {
+		if converted, ok := convert(value); ok {
+			*into = converted
+		} else {
+			t.reject(key, "must be %s", wanted)
+		}
+	}
+}
+
+func as[T any](value any) (T, bool) {
+	converted, ok := value.(T)
+	return converted, ok
+}
+
+func asList(value any) (list []string, ok bool) {
+	items, ok := value.([]any)
+	for _, item := range items {
+		s, isString := item.(string)
+		list, ok = append(list, s), ok && isString
+	}
+	return list, ok
+}
+
+func (t *table) text(key string, into *string) { read(t, key, into, "a string", as[string]) }
+
+func (t *table) flag(key string, into *bool) {
+	read(t, key, into, "true or false, without quotes", as[bool])
+}
+
+func (t *table) list(key string, into *[]string) {
+	read(t, key, into, `a list of strings, such as ["a", "b"]`, asList)
+}
+
+func (t *table) count(key string, into *int) {
+	read(t, key, into, "a whole number, 0 or more", func(value any) (int, bool) {
+		n, ok := value.(int64)
+		return int(n), ok && n >= 0
+	})
+}
+
+func (t *table) number(key string, into *float64) {
+	read(t, key, into, "a number", func(value any) (float64, bool) {
+		if n, ok := value.(int64); ok {
+			return float64(n), true
+		}
+		n, ok := value.(float64)
+		return n, ok && !math.IsNaN(n) && !math.IsInf(n, 0)
+	})
+}
+
+func (t *table) choice(key string, into *string, choices ...string) {
+	read(t, key, into, `"`+strings.Join(choices, `" or "`)+`"`, func(value any) (string, bool) {
+		s, _ := value.(string)
+		return s, slices.Contains(choices, s)
+	})
+}
+
+// command reads a shell command, or a list that runs until one of them fails.
+func (t *table) command(key string, into *string) {
+	read(t, key, into, "a command or a list of commands", func(value any) (string, bool) {
+		if single, ok := value.(string); ok {
+			value = []any{single}
+		}
+		commands, ok := asList(value)
+		commands = slices.DeleteFunc(commands, func(command string) bool {
+			command = strings.TrimSpace(command)
+			return command == "" || command == ":"
+		})
+		return t.doc.substitute(strings.Join(commands, " && ")), ok
+	})
+}

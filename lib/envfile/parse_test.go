@@ -1,0 +1,31 @@
+package envfile
+
+import (
+	"maps"
+	"testing"
+)
+
+func TestParse(t *testing.T) {
+	type values = map[string]string
+	for content, want := range map[string]values{
+		"A=1\nA=2":                          {"A": "2"},
+		"\ufeffA=1\r\n\r\nB=2\r\n":          {"A": "1", "B": "2"},
+		"  export\tA = 1 \nexport=2":        {"A": "1", "export": "2"},
+		"A=1 # note\nB=x#y\nC= # no\n#D=1":  {"A": "1", "B": "x#y", "C": ""},
+		`A="x # y" # note`:                  {"A": "x # y"},
+		`A='a\nb'` + "\n" + `B="a\n\"b\\"`:  {"A": `a\nb`, "B": "a\n\"b\\"},
+		"A=`it's`":                          {"A": "it's"},
+		"PEM=\"l1\r\nPORT=9\r\nl3\"\r\nZ=z": {"PEM": "l1\nPORT=9\nl3", "Z": "z"},
+		"A=\"never closed\nB=\"2\"":         {"A": `"never closed`, "B": "2"},
+		"A=b=c\nno value\ntwo words=1\n=1":  {"A": "b=c"},
+		"A=\"\"\nB=\"\\":                    {"A": "", "B": `"\`},
+	} {
+		got := values{}
+		for _, entry := range parse(content) {
+			got[entry.Key] = entry.Value
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", content, got, want)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Change is one uncommitted path, relative to the checkout's root.
+type Change struct {
+	Path      string
+	Untracked bool
+	// New is true if HEAD has no such file.
+	New        bool
+	Conflicted bool
+}
+
+// Changes lists what is staged, edited or untracked. The flags overrule every
+// setting that could hide work, and rename detection, which reads blobs.
+func (c Client) Changes() ([]Change, error) {
+	output, err := c.Read("status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignore-submodules=none", "--no-renames")
+	if err != nil {
+		return nil, err
+	}
+	return parseChanges(output)
+}
+
+var fieldsBeforePath = map[string]int{"1": 8, "u": 10, "?": 1}
+
+func parseChanges(output string) (changes []Change, _ error) {
+	tracked := map[string]bool{}
+	for _, record := range Records(output) {
+		kind, _, _ := strings.Cut(record, " ")
+		if kind == "#" {
+			continue
+		}
+		before, known := fieldsBeforePath[kind]
+		fields := strings.SplitN(record, " ", before+1)
+		if !known || len(fields) <= before {
+			return nil, fmt.Errorf("git status printed an unknown record: %q", record)
+		}
+		path := fields[before]
+		isNew := kind == "?" || kind == "1" && strings.Contains(fields[1], "A")
+		// After `git rm --cached`, git lists one file as both deleted and untracked.
+		if !tracked[path] {
+			changes = append(changes, Change{Path: path, Untracked: kind == "?", New: isNew, Conflicted: kind == "u"})
+		}
+		if kind != "?" {
+			tracked[path] = true
+		}
+	}
+	return changes, nil
+}

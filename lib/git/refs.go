@@ -1,0 +1,47 @@
+package git
+
+import "strings"
+
+// The namespaces of local and remote-tracking branches.
+const (
+	Heads   = "refs/heads/"
+	Remotes = "refs/remotes/"
+)
+
+// Ref is a ref that exists.
+type Ref struct {
+	Name string
+	ID   string
+	// Upstream is the full name of the ref that a branch tracks. That ref may be gone.
+	Upstream string
+	// Remote is the remote that a branch tracks.
+	Remote string
+}
+
+// Refs returns the refs at or below the given full names, keyed by full name.
+func (c Client) Refs(names ...string) (map[string]Ref, error) {
+	const format = "--format=%(refname) %(objectname) %(upstream) %(upstream:remotename)"
+	output, err := c.Read(append([]string{"for-each-ref", format}, names...)...)
+	if err != nil {
+		return nil, err
+	}
+	refs := map[string]Ref{}
+	for line := range strings.Lines(output) {
+		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 4); len(fields) == 4 {
+			refs[fields[0]] = Ref{Name: fields[0], ID: fields[1], Upstream: fields[2], Remote: fields[3]}
+		}
+	}
+	return refs, nil
+}
+
+// ShortName drops the namespace of a branch, for display. Never pass it back to
+// git, where a tag of that name would win.
+func ShortName(ref string) string {
+	if branch, ok := strings.CutPrefix(ref, Heads); ok {
+		return branch
+	}
+	return strings.TrimPrefix(ref, Remotes)
+}
+
+// ShortID abbreviates an object id for display.
+func ShortID(id string) string { return id[:min(7, len(id))] }

@@ -1,0 +1,80 @@
+// Package logbook writes the local record of how the verbs are used. A line holds
+// names and numbers, and never code, output or the value of a variable.
+package logbook
+
+import (
+	"path/filepath"
+	"time"
+)
+
+const schema = 1
+
+// Dir is the active logbook of a project's state directory.
+func Dir(stateDir string) string { return filepath.Join(stateDir, "logbook") }
+
+// The outcomes of a run.
+const (
+	OK      = "ok"
+	Failed  = "failed"
+	Partial = "partial"
+	Refused = "refused"
+)
+
+type header struct {
+	Schema int    `json:"schema"`
+	At     string `json:"at"`
+	Writer string `json:"writer"`
+	Kind   string `json:"kind"`
+}
+
+func newHeader(kind, writer string, at time.Time) header {
+	return header{Schema: schema, At: at.UTC().Format("2006-01-02T15:04:05.000Z"), Writer: writer, Kind: kind}
+}
+
+// Run is what is known of a run when it starts.
+type Run struct {
+	Invocation  string   `json:"invocation"`
+	Verb        string   `json:"verb"`
+	Surface     string   `json:"surface"`
+	Driver      Driver   `json:"driver"`
+	Branch      *string  `json:"branch"`
+	Head        *string  `json:"head"`
+	Flags       []string `json:"flags,omitempty"`
+	HasOperands bool     `json:"has_operands,omitempty"`
+}
+
+// Facts are what a verb learned anyway. No git call is made to fill them.
+type Facts struct {
+	Clean  *bool    `json:"clean"`
+	Scopes []string `json:"scopes,omitempty"`
+}
+
+// Ending is how a run ended.
+type Ending struct {
+	Facts
+	Outcome    string   `json:"outcome"`
+	Error      string   `json:"error,omitempty"`
+	DurationMS int64    `json:"duration_ms"`
+	HintIDs    []string `json:"hint_ids"`
+	Crash      *Crash   `json:"crash,omitempty"`
+}
+
+// Crash names a panic by type and place. Its message could hold users' data.
+type Crash struct {
+	Name  string `json:"name"`
+	Frame string `json:"frame,omitempty"`
+}
+
+type verbEvent struct {
+	header
+	Run
+	Ending
+	Epoch string `json:"epoch"`
+}
+
+type configChangeEvent struct {
+	header
+	Branch   *string  `json:"branch"`
+	Sections []string `json:"sections"`
+	Epoch    string   `json:"epoch"`
+}

@@ -1,0 +1,70 @@
+// Package result holds the envelope that every verb answers in, and its errors.
+package result
+
+import "fmt"
+
+// Envelope is the one document that a verb prints under --json.
+type Envelope struct {
+	OK      bool     `json:"ok"`
+	Verb    string   `json:"verb"`
+	Data    any      `json:"data,omitempty"`
+	Error   Slug     `json:"error,omitempty"`
+	Message string   `json:"message,omitempty"`
+	Hints   []string `json:"hints,omitempty"`
+}
+
+// Hint is a piece of advice.
+type Hint struct {
+	// ID names the kind of advice. It is all that the logbook keeps of a hint.
+	ID   string
+	Text string
+	// Command, if there is one, works when pasted into a shell.
+	Command string
+}
+
+func (h Hint) String() string {
+	if h.Command == "" {
+		return h.Text
+	}
+	return h.Text + " Run: " + h.Command
+}
+
+// Slug names a kind of failure for programs.
+type Slug string
+
+// The slugs in use.
+const (
+	IdentityFailed     Slug = "identity_failed"
+	InternalError      Slug = "internal_error"
+	InvalidArguments   Slug = "invalid_arguments"
+	InvalidConfig      Slug = "invalid_config"
+	InvalidTOML        Slug = "invalid_toml"
+	InvalidValue       Slug = "invalid_value"
+	NoRepository       Slug = "no_repository"
+	NoTrunk            Slug = "no_trunk"
+	PreconditionFailed Slug = "precondition_failed"
+	ReadFailed         Slug = "read_failed"
+	UnknownCommand     Slug = "unknown_command"
+)
+
+// Error is a failure or refusal that the user can act on.
+type Error struct {
+	Slug    Slug
+	Message string
+	Hints   []Hint
+	// Data becomes the envelope's data.
+	Data any
+}
+
+// Errorf starts an Error. The message is lower case and leads with the problem.
+func Errorf(slug Slug, format string, args ...any) *Error {
+	return &Error{Slug: slug, Message: fmt.Sprintf(format, args...)}
+}
+
+// Hint adds a sentence of advice, and the command that follows it, if any.
+func (e *Error) Hint(text, command string) *Error {
+	e.Hints = append(e.Hints, Hint{ID: string(e.Slug), Text: text, Command: command})
+	return e
+}
+
+func (e *Error) Error() string { return e.Message }

@@ -1,0 +1,116 @@
+// Package verb is the frame around every executable: it parses flags, renders one
+// result three ways, picks the exit code, and writes the logbook line.
+package verb
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+)
+
+// Version is the release of the suite.
+const Version = "0.1.0"
+
+// The exit codes.
+const (
+	exitOK      = 0
+	exitFailure = 1
+	exitUsage   = 2
+	exitCrash   = 70
+)
+
+// App is one executable. Declare its flags and commands, then call Run.
+type App struct {
+	*kingpin.Application
+	verb string
+
+	json, markdown, noColor, plain, version bool
+}
+
+// Handler does a verb's work. A *result.Error is shown as it is.
+type Handler func(*Call) (Report, error)
+
+// New declares `git discern VERB` with the flags that all verbs take.
+func New(verb, summary string) *App {
+	// Otherwise kingpin reads an argument such as "@home" as a file of arguments.
+	kingpin.EnableFileExpansion = false
+	a := &App{Application: kingpin.New("git discern "+verb, summary), verb: verb}
+	a.HelpFlag.Short('h').Help("Show this help.")
+	a.Flag("json", "Print one JSON document.").BoolVar(&a.json)
+	a.Flag("markdown", "Print Markdown.").BoolVar(&a.markdown)
+	a.Flag("no-color", "Print no colour.").BoolVar(&a.noColor)
+	a.Flag("plain", "Print no colour, symbols or animation.").BoolVar(&a.plain)
+	a.Flag("version", "Show the version.").BoolVar(&a.version)
+	return a
+}
+
+// Run parses args, calls handle, prints the result and returns the exit code.
+func (a *App) Run(args []string, handle Handler) int {
+	return a.run(args, os.Stdout, os.Stderr, handle)
+}
+
+func (a *App) run(args []string, stdout, stderr io.Writer, handle Handler) int {
+	call := &Call{app: a, stdout: stdout, stderr: stderr, started: time.Now(), name: a.verb}
+	parsed, err := a.ParseContext(args)
+	if parsed == nil {
+		panic(err) // the verb's own declarations are wrong
+	}
+	call.noteArguments(parsed)
+	switch {
+	case slices.Contains(call.flags, "help") || parsed.SelectedCommand != nil && parsed.SelectedCommand == a.HelpCommand:
+		return call.print(a.help(parsed), exitOK)
+	case slices.Contains(call.flags, "version"):
+		return call.print("git-discern-"+a.verb+" "+Version+"\n", exitOK)
+	case err == nil && parsed.SelectedCommand == nil && len(a.Model().Commands) > 0:
+		return call.print(a.help(parsed), exitOK)
+	case err == nil:
+		_, err = a.Parse(args)
+	}
+	if err == nil && a.json && a.markdown {
+		err = fmt.Errorf("--json and --markdown cannot be combined")
+	}
+	if err != nil {
+		// Parsing may have stopped short of the flag that says how to answer.
+		options, _ := cutAtDashes(args)
+		a.json, a.markdown = slices.Contains(options, "--json"), slices.Contains(options, "--markdown")
+		return call.fail(a.usageError(parsed, options, err), exitUsage)
+	}
+	return call.perform(handle)
+}
+
+func cutAtDashes(args []string) (before, after []string) {
+	if i := slices.Index(args, "--"); i >= 0 {
+		return args[:i], args[i+1:]
+	}
+	return args, nil
+}
+
+func (a *App) usageError(parsed *kingpin.ParseContext, options []string, err error) *result.Error {
+	failure := result.Errorf(result.InvalidArguments, "%v", err)
+	name, flags, _, commands := a.selected(parsed)
+	var known []string
+	for _, flag := range flags {
+		known = append(known, "--"+flag.Name)
+	}
+	if _, mistyped, ok := strings.Cut(failure.Message, "unknown long flag "); ok {
+		failure.Hint("The nearest option is "+text.Nearest(strings.Trim(mistyped, "'"), known)+".", "")
+	} else if i := slices.IndexFunc(options, isOperand); i >= 0 && len(commands) > 0 {
+		known = nil
+		for _, command := range commands {
+			known = append(known, command.Name)
+		}
+		failure.Slug = result.UnknownCommand
+		failure.Hint("The nearest command is "+text.Nearest(options[i], known)+".", "")
+	}
+	return failure.Hint("See what it takes.", name+" -h")
+}
+
+func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }

@@ -1,0 +1,150 @@
+package verb
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"git-discern/lib/git"
+	"git-discern/lib/logbook"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+)
+
+// Report is a verb's answer.
+type Report struct {
+	// Data is marshalled under --json.
+	Data    any
+	Message string
+	// Hints go into the envelope. Render decides which of them a reader sees.
+	Hints []result.Hint
+	// Render lays out the answer for the terminal and for --markdown.
+	Render func(*page.Page)
+}
+
+// Call is one run of a verb.
+type Call struct {
+	// Command is the subcommand that was chosen, if the verb has any.
+	Command string
+	// Facts go into the logbook line.
+	Facts logbook.Facts
+
+	app            *App
+	stdout, stderr io.Writer
+	started        time.Time
+	// name is the verb as the envelope and the logbook give it.
+	name        string
+	flags       []string
+	hasOperands bool
+	recorder    *logbook.Recorder
+}
+
+func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
+	if parsed.SelectedCommand != nil {
+		c.Command = parsed.SelectedCommand.FullCommand()
+	}
+	if command := c.app.namedCommand(parsed); command != nil {
+		c.name += " " + command.FullCommand
+	}
+	for _, element := range parsed.Elements {
+		switch clause := element.Clause.(type) {
+		case *kingpin.ArgClause:
+			c.hasOperands = true
+		case *kingpin.FlagClause:
+			if name := clause.Model().Name; name != "json" && name != "markdown" && !slices.Contains(c.flags, name) {
+				c.flags = append(c.flags, name)
+			}
+		}
+	}
+}
+
+// Open finds the project as project.Open does, warns of unknown keys in its
+// config, and makes it the project in whose logbook this run is recorded.
+func (c *Call) Open(path string) (*project.Project, error) {
+	p, err := project.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, issue := range p.Config.Unknown {
+		c.Warn(issue.In(p.Config.Path))
+	}
+	run := logbook.Run{
+		Invocation: newUUID(), Verb: c.name, Surface: "cli", Driver: logbook.ObserveDriver(),
+		Flags: c.flags, HasOperands: c.hasOperands,
+	}
+	run.Driver.JSON, run.Driver.Markdown, run.Driver.TTY = c.app.json, c.app.markdown, isTerminal(c.stdout)
+	if p.Here.Head != "" || p.Here.Branch != "" {
+		run.Branch = new(cmp.Or(p.Here.Branch, "HEAD"))
+	}
+	if p.Here.Head != "" {
+		run.Head = new(git.ShortID(p.Here.Head))
+	}
+	c.recorder = logbook.NewRecorder(p.StateDir(), p.Config, Version, run)
+	return p, nil
+}
+
+// newUUID is written out because the usual library links in package net, which
+// every run in a prompt or a hook would pay for.
+func newUUID() string {
+	return fmt.Sprintf("%08x-%04x-4%03x-%04x-%012x", rand.Uint32(), rand.N(1<<16), rand.N(1<<12), 0x8000|rand.N(1<<14), rand.N(int64(1)<<48))
+}
+
+// Record writes the logbook line now, for a verb that goes on until it is
+// stopped. Nothing more is recorded of the run.
+func (c *Call) Record(report Report) { c.record(logbook.Ending{Outcome: logbook.OK}, report.Hints) }
+
+func (c *Call) record(ending logbook.Ending, hints []result.Hint) {
+	ending.Facts, ending.DurationMS = c.Facts, time.Since(c.started).Milliseconds()
+	for _, hint := range hints {
+		if !slices.Contains(ending.HintIDs, hint.ID) {
+			ending.HintIDs = append(ending.HintIDs, hint.ID)
+		}
+	}
+	recorder := c.recorder
+	c.recorder = nil
+	recorder.End(ending)
+}
+
+// perform records before it prints, since a closed pipe ends the process.
+func (c *Call) perform(handle Handler) (exit int) {
+	defer func() {
+		if value := recover(); value != nil {
+			exit = c.crash(value)
+		}
+	}()
+	report, err := handle(c)
+	if err == nil {
+		output := c.render(report)
+		c.Record(report)
+		return c.print(output, exitOK)
+	}
+	failure := Explain(err)
+	ending := logbook.Ending{Outcome: logbook.Refused, Error: string(failure.Slug)}
+	if failure.Slug == result.ReadFailed {
+		ending.Outcome = logbook.Failed
+	}
+	c.record(ending, failure.Hints)
+	return c.fail(failure, exitFailure)
+}
+
+// Explain gives any error a slug and a hint.
+func Explain(err error) *result.Error {
+	failure, ok := errors.AsType[*result.Error](err)
+	if !ok {
+		failure = result.Errorf(result.ReadFailed, "%v", err)
+		if fault, ok := errors.AsType[*git.Error](err); ok {
+			failure.Hint("See what git says.", fault.Command())
+		}
+	}
+	if len(failure.Hints) == 0 {
+		failure.Hint("Correct that, then run the command again.", "")
+	}
+	return failure
+}
