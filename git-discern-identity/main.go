@@ -1,0 +1,146 @@
+// Command git-discern-identity prints a checkout's id, port, seed and names.
+package main
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-discern/lib/identity"
+	"git-discern/lib/page"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+type field struct {
+	name, help string
+	value      func(identity.Identity) string
+}
+
+var fields = []field{
+	{"id", "The checkout's stable id. This is the default.", func(i identity.Identity) string { return i.ID }},
+	{"branch", "The branch name derived from the id, whatever is checked out.", func(i identity.Identity) string { return i.Branch }},
+	{"port", "A development port, from 17290 to 19289.", func(i identity.Identity) string { return strconv.Itoa(i.Port()) }},
+	{"seed", "A number to order tests by.", func(i identity.Identity) string { return strconv.FormatUint(uint64(i.Seed()), 10) }},
+	{"site", "A DNS label.", identity.Identity.Site},
+	{"db", "A database name.", identity.Identity.DB},
+	{"worktree", "A name for anything else.", identity.Identity.Handle},
+}
+
+type options struct {
+	selectors map[string]*bool
+	resource  string
+	path      string
+}
+
+func main() {
+	app := verb.New("identity", "Print one of a checkout's stable values, and nothing else.")
+	opts := options{selectors: map[string]*bool{"resource": new(bool)}}
+	for _, field := range fields {
+		opts.selectors[field.name] = app.Flag(field.name, field.help).Bool()
+	}
+	app.Flag("resource", "The handle of one declared resource.").PlaceHolder("NAME").IsSetByUser(opts.selectors["resource"]).StringVar(&opts.resource)
+	opts.selectors["resources"] = app.Flag("resources", "Every declared resource, as NAME=handle lines.").Bool()
+	opts.selectors["env"] = app.Flag("env", "Every value, as DISCERN_*=value lines for eval.").Bool()
+	app.Arg("path", "A path in the checkout to ask about. The default is this one.").StringVar(&opts.path)
+	os.Exit(app.Run(os.Args[1:], opts.answer))
+}
+
+func (opts *options) answer(call *verb.Call) (verb.Report, error) {
+	p, err := call.Open(opts.path)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	selector, err := opts.selector()
+	if err != nil {
+		return verb.Report{}, err
+	}
+	id, err := p.Identity()
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if warning := id.DBWarning(); warning != "" && (selector == "db" || selector == "env") {
+		call.Warn(warning)
+	}
+	declared := p.Config.Worktree.ResourceNames()
+	switch selector {
+	case "resource":
+		return oneResource(id, declared, opts.resource)
+	case "resources":
+		return allResources(id, declared), nil
+	case "env":
+		return environment(id, declared), nil
+	}
+	return oneField(id, selector), nil
+}
+
+func (opts *options) selector() (string, error) {
+	var chosen []string
+	for _, name := range slices.Sorted(maps.Keys(opts.selectors)) {
+		if *opts.selectors[name] {
+			chosen = append(chosen, name)
+		}
+	}
+	if len(chosen) > 1 {
+		return "", result.Errorf(result.InvalidArguments, "--%s cannot be combined", strings.Join(chosen, " and --")).
+			Hint("Ask for one value, or for all of them.", "git discern identity --env")
+	}
+	return append(chosen, "id")[0], nil
+}
+
+// data is the answer under --json. Kind says which other fields are set.
+type data struct {
+	Kind      string            `json:"kind"`
+	Field     string            `json:"field,omitempty"`
+	Name      string            `json:"name,omitempty"`
+	Value     string            `json:"value,omitempty"`
+	Resources map[string]string `json:"resources,omitzero"`
+	Env       map[string]string `json:"env,omitzero"`
+}
+
+func report(d data, lines ...string) verb.Report {
+	return verb.Report{Data: d, Render: func(p *page.Page) {
+		for _, line := range lines {
+			p.Verbatim(line)
+		}
+	}}
+}
+
+func oneField(id identity.Identity, name string) verb.Report {
+	value := fields[slices.IndexFunc(fields, func(f field) bool { return f.name == name })].value(id)
+	return report(data{Kind: "field", Field: name, Value: value}, value)
+}
+
+func oneResource(id identity.Identity, declared []string, name string) (verb.Report, error) {
+	if !slices.Contains(declared, name) {
+		failure := result.Errorf(result.InvalidValue, "no resource named %q is declared", name)
+		if len(declared) > 0 {
+			return verb.Report{}, failure.Hint("The declared ones are "+strings.Join(declared, ", ")+".", "")
+		}
+		return verb.Report{}, failure.Hint("Declare it in discern.toml, as [worktree.resources.NAME].", "")
+	}
+	return report(data{Kind: "resource", Name: name, Value: id.Resource(name)}, id.Resource(name)), nil
+}
+
+func allResources(id identity.Identity, declared []string) verb.Report {
+	d := data{Kind: "resources", Resources: map[string]string{}}
+	var lines []string
+	for _, name := range declared {
+		d.Resources[name] = id.Resource(name)
+		lines = append(lines, name+"="+id.Resource(name))
+	}
+	return report(d, lines...)
+}
+
+func environment(id identity.Identity, declared []string) verb.Report {
+	d := data{Kind: "env", Env: map[string]string{}}
+	var lines []string
+	for _, variable := range id.Variables(declared) {
+		d.Env[variable.Name] = variable.Value
+		lines = append(lines, variable.Name+"="+text.Quote(variable.Value))
+	}
+	return report(d, lines...)
+}
