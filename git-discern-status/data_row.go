@@ -1,0 +1,66 @@
+package main
+
+import "time"
+
+// rowData is one entry of data.fleet.
+type rowData struct {
+	Path      string `json:"path"`
+	IsMain    bool   `json:"is_main"`
+	IsCurrent bool   `json:"is_current"`
+	Branch    string `json:"branch"`
+	ID        string `json:"id,omitempty"`
+	Port      int    `json:"port,omitempty"`
+
+	Registration    registration `json:"registration"`
+	BranchReachable *bool        `json:"branch_reachable,omitempty"`
+	Filesystem      filesystem   `json:"filesystem"`
+
+	Clean        *bool  `json:"clean,omitempty"`
+	ChangedFiles *int   `json:"changed_files,omitempty"`
+	Ahead        *count `json:"ahead,omitempty"`
+	Behind       *count `json:"behind,omitempty"`
+	ContainedIn  string `json:"contained_in,omitempty"`
+	progress
+	LastActivity time.Time `json:"last_activity,omitzero"`
+
+	GitUnavailable bool     `json:"git_unavailable,omitempty"`
+	GitFailure     *failure `json:"git_failure,omitempty"`
+	ReadFailure    *failure `json:"read_failure,omitempty"`
+
+	Resources map[string]string `json:"resources,omitempty"`
+}
+
+type registration struct {
+	Head       string `json:"head"`
+	Locked     bool   `json:"locked"`
+	LockReason string `json:"lock_reason,omitempty"`
+	Prunable   bool   `json:"prunable"`
+}
+
+func (s *survey) rowData(t *task) rowData {
+	row := rowData{
+		Path: t.Path, IsMain: t.Main, IsCurrent: t.current, Branch: t.Branch,
+		Registration: registration{t.Head, t.Locked, t.LockReason, t.Prunable}, Filesystem: t.filesystem,
+		ContainedIn: t.containedIn, progress: t.progress(), LastActivity: timestamp(t.lastActivity()),
+		GitUnavailable: !t.readable(), GitFailure: failureOf(t.statusErr), ReadFailure: failureOf(t.settingsErr),
+	}
+	if t.Branch != "" {
+		row.BranchReachable = new(t.Head != "")
+	}
+	if t.readable() {
+		row.Clean, row.ChangedFiles = new(!t.dirty()), new(len(t.changes))
+	}
+	if t.readable() || t.counted {
+		row.Ahead, row.Behind = t.counts()
+	}
+	if !t.Main && t.settingsErr == nil {
+		row.ID = t.identity.ID
+		if _, recorded := t.recordedPort(); recorded || t.config.Worktree.ExportPort {
+			row.Port = t.port()
+		}
+	}
+	if s.verbose {
+		row.Resources = t.recordedResources()
+	}
+	return row
+}
