@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -86,7 +87,7 @@ func (s *survey) trunkAdvice() []advice {
 	default:
 		return advise(nextAction, "trunk-missing", "", "The trunk %s does not exist. %s", t.Name, project.SetTrunkAdvice)
 	}
-	if slices.ContainsFunc(s.shown(), func(t *task) bool { return t.historyErr == errShallow }) {
+	if slices.ContainsFunc(s.shown(), func(t *task) bool { return errors.Is(t.historyErr, errShallow) }) {
 		return advise(attention, "shallow-clone", "git fetch --unshallow", "This clone is too shallow to count commits against the trunk.")
 	}
 	return nil

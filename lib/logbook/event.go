@@ -41,12 +41,35 @@ type Run struct {
 	Head        *string  `json:"head"`
 	Flags       []string `json:"flags,omitempty"`
 	HasOperands bool     `json:"has_operands,omitempty"`
+	DryRun      bool     `json:"dry_run,omitempty"`
 }
 
 // Facts are what a verb learned anyway. No git call is made to fill them.
 type Facts struct {
 	Clean  *bool    `json:"clean"`
 	Scopes []string `json:"scopes,omitempty"`
+	// Target is the branch that a start made, and From the ref that it forked from.
+	Target string  `json:"target,omitempty"`
+	From   string  `json:"from,omitempty"`
+	Update *Update `json:"update,omitempty"`
+	Merges *Merges `json:"merges,omitempty"`
+}
+
+// Update counts what an update brought in.
+type Update struct {
+	Behind  int `json:"behind"`
+	Files   int `json:"files"`
+	Overlap int `json:"overlap"`
+}
+
+// Step is a step of a run, without its command.
+type Step struct {
+	Label       string  `json:"label"`
+	Kind        string  `json:"kind"`
+	Outcome     string  `json:"outcome"`
+	Disposition string  `json:"disposition,omitempty"`
+	Group       string  `json:"group,omitempty"`
+	DurationS   float64 `json:"duration_s,omitempty"`
 }
 
 // Ending is how a run ended.
@@ -56,6 +79,7 @@ type Ending struct {
 	Error      string   `json:"error,omitempty"`
 	DurationMS int64    `json:"duration_ms"`
 	HintIDs    []string `json:"hint_ids"`
+	Steps      []Step   `json:"steps,omitempty"`
 	Crash      *Crash   `json:"crash,omitempty"`
 }
 
@@ -63,6 +87,12 @@ type Ending struct {
 type Crash struct {
 	Name  string `json:"name"`
 	Frame string `json:"frame,omitempty"`
+}
+
+type beginEvent struct {
+	header
+	Run
+	Epoch string `json:"epoch"`
 }
 
 type verbEvent struct {

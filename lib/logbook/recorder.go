@@ -11,14 +11,16 @@ import (
 	"time"
 
 	"git-discern/lib/config"
+	"git-discern/lib/lock"
 )
 
 // Recorder writes the events of one run. It never waits for another process, and
 // gives up in silence: a verb's outcome must not depend on its logbook.
 type Recorder struct {
-	dir, writer string
-	run         Run
-	epoch       epoch
+	stateDir, dir, writer string
+	alive                 *lock.Lock
+	run                   Run
+	epoch                 epoch
 }
 
 // NewRecorder returns nil, which records nothing, unless a config file allows recording.
@@ -26,7 +28,7 @@ func NewRecorder(stateDir string, c *config.Config, writer string, run Run) *Rec
 	if c.Path == "" || !c.Project.RecordLogbook {
 		return nil
 	}
-	return &Recorder{dir: Dir(stateDir), writer: writer, run: run, epoch: epochOf(c)}
+	return &Recorder{stateDir: stateDir, dir: Dir(stateDir), writer: writer, run: run, epoch: epochOf(c)}
 }
 
 // End records how the run ended, after a change of config if its branch had one.
@@ -34,6 +36,7 @@ func (r *Recorder) End(ending Ending) {
 	if r == nil {
 		return
 	}
+	defer r.removeTrace()
 	now := time.Now()
 	var events []any
 	if sections := r.epoch.store(r.dir, r.run.Branch, now); len(sections) > 0 {

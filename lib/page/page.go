@@ -123,6 +123,30 @@ func (p *Page) Verbatim(line string) {
 	p.line(line)
 }
 
+// Output quotes lines that a command printed.
+func (p *Page) Output(lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	fence := "```"
+	for strings.Contains(strings.Join(lines, ""), fence) {
+		fence += "`"
+	}
+	if p.Markdown {
+		p.block()
+		p.line(fence)
+		defer p.Gap()
+		defer p.line(fence)
+	}
+	for _, line := range lines {
+		if p.Markdown {
+			p.line(text.Printable(line))
+		} else {
+			p.line(indent + "| " + text.Printable(line))
+		}
+	}
+}
+
 // Field is a labelled value.
 type Field struct {
 	Label, Value string

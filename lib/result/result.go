@@ -5,12 +5,16 @@ import "fmt"
 
 // Envelope is the one document that a verb prints under --json.
 type Envelope struct {
-	OK      bool     `json:"ok"`
-	Verb    string   `json:"verb"`
-	Data    any      `json:"data,omitempty"`
-	Error   Slug     `json:"error,omitempty"`
-	Message string   `json:"message,omitempty"`
-	Hints   []string `json:"hints,omitempty"`
+	OK          bool         `json:"ok"`
+	Verb        string       `json:"verb"`
+	Data        any          `json:"data,omitempty"`
+	Error       Slug         `json:"error,omitempty"`
+	Message     string       `json:"message,omitempty"`
+	Hints       []string     `json:"hints,omitempty"`
+	DryRun      bool         `json:"dry_run,omitempty"`
+	Plan        *Plan        `json:"plan,omitempty"`
+	Steps       []Step       `json:"steps,omitempty"`
+	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
 }
 
 // Hint is a piece of advice.
@@ -34,17 +38,26 @@ type Slug string
 
 // The slugs in use.
 const (
-	IdentityFailed     Slug = "identity_failed"
-	InternalError      Slug = "internal_error"
-	InvalidArguments   Slug = "invalid_arguments"
-	InvalidConfig      Slug = "invalid_config"
-	InvalidTOML        Slug = "invalid_toml"
-	InvalidValue       Slug = "invalid_value"
-	NoRepository       Slug = "no_repository"
-	NoTrunk            Slug = "no_trunk"
-	PreconditionFailed Slug = "precondition_failed"
-	ReadFailed         Slug = "read_failed"
-	UnknownCommand     Slug = "unknown_command"
+	Ambiguous            Slug = "ambiguous"
+	ApplyFailed          Slug = "apply_failed"
+	ConfirmationRequired Slug = "confirmation_required"
+	Conflict             Slug = "conflict"
+	DetachedHead         Slug = "detached_head"
+	DirtyWorktree        Slug = "dirty_worktree"
+	IdentityFailed       Slug = "identity_failed"
+	InternalError        Slug = "internal_error"
+	Interrupted          Slug = "interrupted"
+	InvalidArguments     Slug = "invalid_arguments"
+	InvalidConfig        Slug = "invalid_config"
+	InvalidTOML          Slug = "invalid_toml"
+	InvalidValue         Slug = "invalid_value"
+	NoRepository         Slug = "no_repository"
+	NoTrunk              Slug = "no_trunk"
+	PreconditionFailed   Slug = "precondition_failed"
+	ReadFailed           Slug = "read_failed"
+	UnknownCommand       Slug = "unknown_command"
+	UnknownTarget        Slug = "unknown_target"
+	WriteDenied          Slug = "write_denied"
 )
 
 // Error is a failure or refusal that the user can act on.
@@ -53,7 +66,8 @@ type Error struct {
 	Message string
 	Hints   []Hint
 	// Data becomes the envelope's data.
-	Data any
+	Data        any
+	Diagnostics []Diagnostic
 }
 
 // Errorf starts an Error. The message is lower case and leads with the problem.

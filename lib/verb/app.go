@@ -25,6 +25,7 @@ const (
 	exitFailure = 1
 	exitUsage   = 2
 	exitCrash   = 70
+	exitSignal  = 128
 )
 
 // App is one executable. Declare its flags and commands, then call Run.
@@ -58,7 +59,7 @@ func (a *App) Run(args []string, handle Handler) int {
 }
 
 func (a *App) run(args []string, stdout, stderr io.Writer, handle Handler) int {
-	call := &Call{app: a, stdout: stdout, stderr: stderr, started: time.Now(), name: a.verb}
+	call := &Call{app: a, stdout: stdout, stderr: stderr, started: time.Now(), name: a.verb, invocation: newUUID()}
 	parsed, err := a.ParseContext(args)
 	if parsed == nil {
 		panic(err) // the verb's own declarations are wrong

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -23,6 +24,8 @@ type Report struct {
 	// Data is marshalled under --json.
 	Data    any
 	Message string
+	// Plan is set by a dry run.
+	Plan *result.Plan
 	// Hints go into the envelope. Render decides which of them a reader sees.
 	Hints []result.Hint
 	// Render lays out the answer for the terminal and for --markdown.
@@ -35,6 +38,8 @@ type Call struct {
 	Command string
 	// Facts go into the logbook line.
 	Facts logbook.Facts
+	// Steps go into the envelope, and without their notes into the logbook.
+	Steps []result.Step
 
 	app            *App
 	stdout, stderr io.Writer
@@ -43,7 +48,11 @@ type Call struct {
 	name        string
 	flags       []string
 	hasOperands bool
-	recorder    *logbook.Recorder
+	dryRun      bool
+	invocation  string
+	// signal is the number of the signal that interrupted the run.
+	signal   atomic.Int32
+	recorder *logbook.Recorder
 }
 
 func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
@@ -58,7 +67,9 @@ func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
 		case *kingpin.ArgClause:
 			c.hasOperands = true
 		case *kingpin.FlagClause:
-			if name := clause.Model().Name; name != "json" && name != "markdown" && !slices.Contains(c.flags, name) {
+			if name := clause.Model().Name; name == "dry-run" {
+				c.dryRun = *element.Value == "true"
+			} else if name != "json" && name != "markdown" && !slices.Contains(c.flags, name) {
 				c.flags = append(c.flags, name)
 			}
 		}
@@ -76,8 +87,8 @@ func (c *Call) Open(path string) (*project.Project, error) {
 		c.Warn(issue.In(p.Config.Path))
 	}
 	run := logbook.Run{
-		Invocation: newUUID(), Verb: c.name, Surface: "cli", Driver: logbook.ObserveDriver(),
-		Flags: c.flags, HasOperands: c.hasOperands,
+		Invocation: c.invocation, Verb: c.name, Surface: "cli", Driver: logbook.ObserveDriver(),
+		Flags: c.flags, HasOperands: c.hasOperands, DryRun: c.dryRun,
 	}
 	run.Driver.JSON, run.Driver.Markdown, run.Driver.TTY = c.app.json, c.app.markdown, isTerminal(c.stdout)
 	if p.Here.Head != "" || p.Here.Branch != "" {
@@ -107,6 +118,11 @@ func (c *Call) record(ending logbook.Ending, hints []result.Hint) {
 			ending.HintIDs = append(ending.HintIDs, hint.ID)
 		}
 	}
+	for _, step := range c.Steps {
+		ending.Steps = append(ending.Steps, logbook.Step{
+			Label: step.Label, Kind: step.Kind, Outcome: step.Outcome, Disposition: step.Disposition, Group: step.Group, DurationS: step.DurationS,
+		})
+	}
 	recorder := c.recorder
 	c.recorder = nil
 	recorder.End(ending)
@@ -127,10 +143,16 @@ func (c *Call) perform(handle Handler) (exit int) {
 	}
 	failure := Explain(err)
 	ending := logbook.Ending{Outcome: logbook.Refused, Error: string(failure.Slug)}
-	if failure.Slug == result.ReadFailed {
+	wentWrong := func(step result.Step) bool {
+		return !step.Advisory && (step.Outcome == result.StepFailed || step.Outcome == result.StepCancelled)
+	}
+	if slices.Contains([]result.Slug{result.ReadFailed, result.ApplyFailed, result.Interrupted}, failure.Slug) || slices.ContainsFunc(c.Steps, wentWrong) {
 		ending.Outcome = logbook.Failed
 	}
 	c.record(ending, failure.Hints)
+	if number := c.signal.Load(); number != 0 {
+		return c.fail(failure, exitSignal+int(number))
+	}
 	return c.fail(failure, exitFailure)
 }
 

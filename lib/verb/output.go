@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -53,7 +54,7 @@ func (c *Call) tell(prefix, message string) {
 
 func (c *Call) render(report Report) string {
 	if c.app.json {
-		return c.marshal(result.Envelope{OK: true, Data: report.Data, Message: report.Message}, report.Hints)
+		return c.marshal(result.Envelope{OK: true, Data: report.Data, Message: report.Message, Plan: report.Plan}, report.Hints)
 	}
 	p := page.New(c.Style())
 	report.Render(p)
@@ -64,7 +65,7 @@ func (c *Call) render(report Report) string {
 }
 
 func (c *Call) marshal(envelope result.Envelope, hints []result.Hint) string {
-	envelope.Verb = c.name
+	envelope.Verb, envelope.DryRun, envelope.Steps = c.name, c.dryRun, c.Steps
 	for _, hint := range hints {
 		envelope.Hints = append(envelope.Hints, hint.String())
 	}
@@ -83,18 +84,23 @@ func (c *Call) marshal(envelope result.Envelope, hints []result.Hint) string {
 func (c *Call) fail(failure *result.Error, exit int) int {
 	switch {
 	case c.app.json:
-		return c.print(c.marshal(result.Envelope{Error: failure.Slug, Message: failure.Message, Data: failure.Data}, failure.Hints), exit)
+		envelope := result.Envelope{Error: failure.Slug, Message: failure.Message, Data: failure.Data, Diagnostics: failure.Diagnostics}
+		return c.print(c.marshal(envelope, failure.Hints), exit)
 	case c.app.markdown:
 		p := page.New(c.Style())
 		p.Title(c.name + " failed: " + string(failure.Slug))
 		for line := range strings.SplitSeq(failure.Message, "\n") {
 			p.Text(page.Normal, line)
 		}
+		for _, diagnostic := range failure.Diagnostics {
+			p.Output(lastLines(diagnostic.Output))
+		}
 		for _, hint := range failure.Hints {
 			p.Item(page.Normal, hint.Text, hint.Command)
 		}
 		return c.print(p.String(), exit)
 	}
+	c.showOutput(failure.Diagnostics)
 	c.tell("error: ", failure.Message)
 	for _, hint := range failure.Hints {
 		if c.tell("hint: ", hint.Text); hint.Command != "" {
@@ -102,6 +108,29 @@ func (c *Call) fail(failure *result.Error, exit int) int {
 		}
 	}
 	return exit
+}
+
+func (c *Call) showOutput(diagnostics []result.Diagnostic) {
+	for _, diagnostic := range diagnostics {
+		for _, line := range lastLines(diagnostic.Output) {
+			c.tell("  | ", line)
+		}
+	}
+}
+
+// lastLines is the end of a command's output as a terminal would leave it,
+// without colours and without what a carriage return wrote over.
+func lastLines(output string) (lines []string) {
+	const most = 40
+	if output = strings.TrimRight(output, "\r\n"); output == "" {
+		return nil
+	}
+	all := strings.Split(regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`).ReplaceAllString(output, ""), "\n")
+	for _, line := range all[max(0, len(all)-most):] {
+		line = strings.TrimRight(line, "\r")
+		lines = append(lines, strings.ReplaceAll(line[strings.LastIndexByte(line, '\r')+1:], "\t", "    "))
+	}
+	return lines
 }
 
 func (c *Call) print(output string, exit int) int {
