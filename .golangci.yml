@@ -1,4 +1,6 @@
 version: "2"
+run:
+  allow-serial-runners: true
 linters:
   default: standard
   enable: [copyloopvar, durationcheck, errorlint, gocritic, misspell, modernize, nilnesserr, revive, unconvert, unparam, usestdlibvars, wastedassign]

@@ -24,6 +24,8 @@ type Client struct {
 	GitDir, WorkTree string
 	// Settings are NAME=VALUE pairs that overrule the user's git config.
 	Settings []string
+	// Env adds NAME=VALUE pairs to git's environment.
+	Env []string
 }
 
 // Error is a git process that failed.
@@ -54,6 +56,17 @@ func (c Client) ReadFrom(input string, args ...string) (string, error) {
 	return c.run(input, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1"}, args)
 }
 
+// Write runs a command that changes the repository, and returns its stdout.
+func (c Client) Write(args ...string) (string, error) { return c.run("", nil, args) }
+
+// WriteFrom is Write with input on git's stdin.
+func (c Client) WriteFrom(input string, args ...string) (string, error) {
+	return c.run(input, nil, args)
+}
+
+// Line is the one-line answer of Read or Write, without its newline.
+func Line(output string, err error) (string, error) { return strings.TrimSuffix(output, "\n"), err }
+
 var executable = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
 
 func (c Client) run(input string, env, args []string) (string, error) {
@@ -65,7 +78,7 @@ func (c Client) run(input string, env, args []string) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd := exec.Command(path, args...)
-	cmd.Env = append(Environ(), env...)
+	cmd.Env = slices.Concat(Environ(), env, c.Env)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)

@@ -5,6 +5,7 @@ package identity
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -137,6 +138,12 @@ func (i Identity) Variables(resources []string) []Variable {
 		variables = append(variables, Variable{ResourceVariable(name), i.Resource(name)})
 	}
 	return variables
+}
+
+// IsVariable reports whether name is one that Variables can return.
+func IsVariable(name string) bool {
+	return strings.HasPrefix(name, ResourceVariable("")) ||
+		slices.ContainsFunc(Identity{}.Variables(nil), func(variable Variable) bool { return variable.Name == name })
 }
 
 // ResourceVariable names the variable that carries a resource's handle.

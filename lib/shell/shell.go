@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -39,7 +40,7 @@ func (c Command) Run(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 	cmd := exec.Command("/bin/sh", "-c", c.Script)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, append(c.Env[:len(c.Env):len(c.Env)], "PWD="+c.Dir), c.Output, c.Output
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.Dir, slices.Concat(c.Env, []string{"PWD=" + c.Dir}), c.Output, c.Output
 	// In a session of its own, a command that asks the terminal for a password fails instead of hanging.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
@@ -48,16 +49,16 @@ func (c Command) Run(ctx context.Context) error {
 	if c.Started != nil {
 		c.Started(cmd.Process.Pid)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
-	select {
-	case err := <-ended:
-		return err
-	case <-ctx.Done():
+	groupEnded := make(chan struct{})
+	undisturbed := context.AfterFunc(ctx, func() {
 		EndGroup(cmd.Process.Pid)
-		<-ended
-		return context.Cause(ctx)
+		close(groupEnded)
+	})
+	if err := cmd.Wait(); undisturbed() {
+		return err
 	}
+	<-groupEnded
+	return context.Cause(ctx)
 }
 
 // EndGroup asks every process of a group to end, and kills those that do not.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"git-discern/lib/logbook"
 	"git-discern/lib/page"
 	"git-discern/lib/result"
 )
@@ -41,6 +42,9 @@ func (c *Call) Begin() context.Context {
 	}()
 	return ctx
 }
+
+// SpawnedBy is the environment entry that marks a child's runs as part of this one.
+func (c *Call) SpawnedBy() string { return logbook.SpawnedByVariable + "=" + c.invocation }
 
 // Progress tells the user what is going on, on stderr.
 func (c *Call) Progress(message string) { c.tell("", message) }
