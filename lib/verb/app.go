@@ -31,7 +31,8 @@ const (
 // App is one executable. Declare its flags and commands, then call Run.
 type App struct {
 	*kingpin.Application
-	verb string
+	verb       string
+	shortForms []string
 
 	json, markdown, noColor, plain, version bool
 }
@@ -51,6 +52,21 @@ func New(verb, summary string) *App {
 	a.Flag("plain", "Print no colour, symbols or animation.").BoolVar(&a.plain)
 	a.Flag("version", "Show the version.").BoolVar(&a.version)
 	return a
+}
+
+// ShortForms names the commands that the dispatcher offers without the verb, as
+// it offers `git discern start`. Help, the envelope and the logbook then do too.
+func (a *App) ShortForms(commands ...string) { a.shortForms = commands }
+
+// nameOf is what follows `git discern` when a user types a command.
+func (a *App) nameOf(command *kingpin.CmdModel) string {
+	switch {
+	case command == nil:
+		return a.verb
+	case slices.Contains(a.shortForms, command.FullCommand):
+		return command.FullCommand
+	}
+	return a.verb + " " + command.FullCommand
 }
 
 // Run parses args, calls handle, prints the result and returns the exit code.

@@ -24,6 +24,8 @@ type Report struct {
 	// Data is marshalled under --json.
 	Data    any
 	Message string
+	// Exit is the exit code, for a verb that passes on another program's.
+	Exit int
 	// Plan is set by a dry run.
 	Plan *result.Plan
 	// Hints go into the envelope. Render decides which of them a reader sees.
@@ -59,9 +61,7 @@ func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
 	if parsed.SelectedCommand != nil {
 		c.Command = parsed.SelectedCommand.FullCommand()
 	}
-	if command := c.app.namedCommand(parsed); command != nil {
-		c.name += " " + command.FullCommand
-	}
+	c.name = c.app.nameOf(c.app.namedCommand(parsed))
 	for _, element := range parsed.Elements {
 		switch clause := element.Clause.(type) {
 		case *kingpin.ArgClause:
@@ -139,7 +139,7 @@ func (c *Call) perform(handle Handler) (exit int) {
 	if err == nil {
 		output := c.render(report)
 		c.Record(report)
-		return c.print(output, exitOK)
+		return c.print(output, report.Exit)
 	}
 	failure := Explain(err)
 	ending := logbook.Ending{Outcome: logbook.Refused, Error: string(failure.Slug)}

@@ -17,7 +17,7 @@ func (a *App) selected(parsed *kingpin.ParseContext) (name string, flags []*king
 	model := a.Model()
 	name, flags, args, commands = model.Name, model.Flags, model.Args, model.Commands
 	if command := a.namedCommand(parsed); command != nil {
-		name, flags, args, commands = name+" "+command.FullCommand, append(command.Flags, flags...), command.Args, command.Commands
+		name, flags, args, commands = "git discern "+a.nameOf(command), append(command.Flags, flags...), command.Args, command.Commands
 	}
 	flags = slices.DeleteFunc(flags, func(flag *kingpin.FlagModel) bool { return flag.Hidden })
 	commands = slices.DeleteFunc(commands, func(command *kingpin.CmdModel) bool { return command.Hidden || command.Name == "help" })
