@@ -23,16 +23,17 @@ type Config struct {
 	// Path is empty when there is no file.
 	Path string
 
-	Project     Project
-	Repository  Repository
-	Map         Map
-	Worktree    Worktree
-	Gate        Gate
-	Acceptance  Acceptance
-	Jobs        []Job
-	Scopes      []Scope
-	Standards   []Standard
-	Checkpoints []Checkpoint
+	Project       Project
+	Repository    Repository
+	Map           Map
+	Worktree      Worktree
+	TrunkDistance TrunkDistance
+	Gate          Gate
+	Acceptance    Acceptance
+	Jobs          []Job
+	Scopes        []Scope
+	Standards     []Standard
+	Checkpoints   []Checkpoint
 
 	// Unknown lists keys that are probably typos.
 	Unknown []Issue
@@ -70,6 +71,7 @@ type Worktree struct {
 	InheritEnv []string
 	EnvFiles   []string
 	ExportPort bool
+	Caches     []string
 	Steps      []string
 	Ensure     []string
 	Resources  []Resource
@@ -91,6 +93,15 @@ type Resource struct {
 	Retries                 int
 }
 
+// Managed reports whether the resource is more than a name.
+func (r Resource) Managed() bool { return r.Create != "" || r.Destroy != "" }
+
+// TrunkDistance is [checkout.trunk_distance], in commits behind the remote trunk.
+type TrunkDistance struct {
+	WarnBehind *int `json:"warn_behind,omitempty"`
+	FailBehind *int `json:"fail_behind,omitempty"`
+}
+
 // Default is the config of a repository that has no file.
 func Default() *Config {
 	return &Config{
@@ -110,12 +121,15 @@ func Load(root string) (*Config, error) {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), err == nil && !info.Mode().IsRegular():
 		return nil, nil
 	case err == nil && info.Size() > maxFileSize:
-		return nil, result.Errorf(result.InvalidConfig, "%s is over the limit of 1 MiB", path).
-			Hint("Move long commands into scripts, and call those.", "")
+		return nil, tooLarge(path)
 	}
 	content, readErr := os.ReadFile(path)
 	if err := cmp.Or(err, readErr); err != nil {
 		return nil, result.Errorf(result.ReadFailed, "%v", err).Hint("Make the file readable.", "")
 	}
 	return Parse(path, string(content))
+}
+
+func tooLarge(file string) error {
+	return result.Errorf(result.InvalidConfig, "%s is over the limit of 1 MiB", file).Hint("Move long commands into scripts, and call those.", "")
 }

@@ -73,12 +73,22 @@ func (d *document) substitute(s string) string {
 	return s
 }
 
+// nearest prefers a key of that very name under another heading to a lookalike.
+func (d *document) nearest(in *table, key string) string {
+	for _, t := range d.tables {
+		if len(t.path) == 1 && slices.Contains(t.known, key) {
+			return t.dotted(key)
+		}
+	}
+	return text.Nearest(key, in.known)
+}
+
 // unknown lists the keys that nothing asked for.
 func (d *document) unknown() (issues []Issue) {
 	for _, t := range d.tables {
 		for _, key := range t.keys() {
 			if !t.openEnded && !slices.Contains(t.known, key) && len(issues) < mostIssues {
-				message := fmt.Sprintf("unknown key; the nearest known one is %q", text.Nearest(key, t.known))
+				message := fmt.Sprintf("unknown key; the nearest known one is %q", d.nearest(t, key))
 				issues = append(issues, Issue{Kind: "unknown_key", Key: t.dotted(key), Line: d.line(t.entries[key]), Message: message})
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"git-discern/lib/envfile"
 	"git-discern/lib/result"
 )
 
@@ -35,6 +36,9 @@ func (i Issue) In(file string) string {
 
 // Parse reads the content of a discern.toml. The file's name is for messages.
 func Parse(file, content string) (*Config, error) {
+	if len(content) > maxFileSize {
+		return nil, tooLarge(file)
+	}
 	// A multi-line command would otherwise keep the CRs of a Windows editor.
 	doc, err := newDocument(strings.ReplaceAll(content, "\r\n", "\n"))
 	if err != nil {
@@ -51,6 +55,7 @@ func Parse(file, content string) (*Config, error) {
 	c.readRepository(root.table("repository"))
 	c.readMap(root.table("map"))
 	c.readWorktree(root.table("worktree"))
+	c.readTrunkDistance(root.table("checkout").table("trunk_distance"))
 	c.readChecks(root)
 	root.ignore("instructions", "skills", "generated", "coupling", "scripts", "setup", "meta")
 	if len(doc.issues) > 0 {
@@ -119,10 +124,29 @@ func (c *Config) readMap(t *table) {
 	t.ignoreRest()
 }
 
+func (c *Config) readTrunkDistance(t *table) {
+	d := &c.TrunkDistance
+	for key, limit := range map[string]**int{"warn_behind": &d.WarnBehind, "fail_behind": &d.FailBehind} {
+		var commits int
+		if t.count(key, &commits); t.has(key) {
+			*limit = &commits
+		}
+	}
+	if d.WarnBehind != nil && d.FailBehind != nil && *d.FailBehind < *d.WarnBehind {
+		t.reject("fail_behind", "must not be less than warn_behind")
+	}
+}
+
 func (c *Config) readWorktree(t *table) {
 	w := &c.Worktree
 	t.text("root", &w.Root)
 	t.list("inherit_env", &w.InheritEnv)
+	for _, key := range w.InheritEnv {
+		if !envfile.ValidKey(key) {
+			t.reject("inherit_env", "lists the names of keys, without values or wildcards")
+		}
+	}
+	t.list("caches", &w.Caches)
 	t.flag(t.spelling("export_port", "port"), &w.ExportPort)
 	t.ignore("track_ignored_drift", "ignored_file_drift")
 

@@ -89,12 +89,13 @@ func TestAWindowsFileReadsTheSame(t *testing.T) {
 
 func TestUnknownKeysNameTheNearest(t *testing.T) {
 	var got []string
-	for _, issue := range mustParse(t, "[projekt]\nslug = 'a'\n[scopes.a]\npaths = []\ngaet = 'x'").Unknown {
+	for _, issue := range mustParse(t, "slug = 1\n[projekt]\nslug = 'a'\n[scopes.a]\npaths = []\ngaet = 'x'").Unknown {
 		got = append(got, issue.In("f"))
 	}
 	want := []string{
-		`f:1: projekt: unknown key; the nearest known one is "project"`,
-		`f:5: scopes.a.gaet: unknown key; the nearest known one is "gate"`,
+		`f:1: slug: unknown key; the nearest known one is "project.slug"`,
+		`f:2: projekt: unknown key; the nearest known one is "project"`,
+		`f:6: scopes.a.gaet: unknown key; the nearest known one is "gate"`,
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -66,7 +66,9 @@ func (t *table) table(key string) *table {
 	} else if present {
 		return t.doc.open(path, t.entries[key])
 	}
-	return &table{doc: t.doc, path: path}
+	absent := &table{doc: t.doc, path: path}
+	t.doc.tables = append(t.doc.tables, absent)
+	return absent
 }
 
 // names lists the keys of a table whose entries the user names.

@@ -1,6 +1,8 @@
 package envfile
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +25,7 @@ func Read(root string, files []string) (map[string]Definition, error) {
 	definitions := map[string]Definition{}
 	for _, file := range files {
 		content, err := load(root, file)
-		if err != nil {
+		if _, absent := errors.AsType[*skipped](err); err != nil && !absent {
 			return nil, err
 		}
 		for _, entry := range parse(content) {
@@ -33,21 +35,52 @@ func Read(root string, files []string) (map[string]Definition, error) {
 	return definitions, nil
 }
 
+// skipped says why a listed file defines nothing.
+type skipped struct {
+	reason              string
+	missing, unreadable bool
+}
+
+func (s *skipped) Error() string { return s.reason }
+
+// Skipped says, for each listed file that is there and defines nothing, why not.
+func Skipped(root string, files []string) (reasons []string) {
+	for _, file := range files {
+		_, err := load(root, file)
+		if skip, ok := errors.AsType[*skipped](err); ok && !skip.missing {
+			reasons = append(reasons, skip.reason)
+		}
+	}
+	return reasons
+}
+
 func load(root, file string) (string, error) {
 	path := filepath.Join(root, file)
 	info, err := os.Stat(path)
-	// Secret managers mount env files as pipes, and opening one would block.
-	if err != nil || !info.Mode().IsRegular() || !contained(root, path) {
-		return "", nil
+	switch {
+	case err != nil:
+		denied := errors.Is(err, fs.ErrPermission)
+		return "", &skipped{reason: err.Error(), missing: !denied, unreadable: denied}
+	case !info.Mode().IsRegular():
+		// Secret managers mount env files as pipes, and opening one would block.
+		return "", &skipped{reason: path + " is not a regular file"}
+	case !contained(root, path):
+		return "", &skipped{reason: path + " is a link that leaves the project"}
 	}
 	if info.Size() > maxFileSize {
 		return "", result.Errorf(result.ReadFailed, "%s is over the limit of 1 MiB", path).
 			Hint("Shorten it, or take it out of [worktree].env_files.", "")
 	}
-	bytes, _ := os.ReadFile(path)
+	bytes, err := os.ReadFile(path)
+	if err != nil {
+		return "", &skipped{reason: err.Error(), unreadable: true}
+	}
 	content := string(bytes)
 	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
 		return "", result.Errorf(result.ReadFailed, "%s is UTF-16, which dotenv loaders cannot read", path).Hint("Save it as UTF-8.", "")
+	}
+	if !strings.Contains(content, "\n") && strings.Contains(strings.TrimSpace(content), "\r") {
+		return "", result.Errorf(result.ReadFailed, "the lines of %s end in CR alone, which few dotenv loaders read", path).Hint("Save it with LF or CRLF.", "")
 	}
 	return content, nil
 }

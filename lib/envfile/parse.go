@@ -1,4 +1,4 @@
-// Package envfile reads a checkout's env files the way dotenv loaders do.
+// Package envfile reads a checkout's env files the way dotenv loaders do, and edits them in place.
 package envfile
 
 import "strings"

@@ -34,6 +34,22 @@ func (c Client) Refs(names ...string) (map[string]Ref, error) {
 	return refs, nil
 }
 
+// File returns the content of a file in a commit, and whether the commit has it.
+func (c Client) File(commit, path string) (content string, found bool, _ error) {
+	output, err := c.ReadFrom(commit+":"+path+"\n", "cat-file", "--batch", "--follow-symlinks")
+	header, content, _ := strings.Cut(output, "\n")
+	if err != nil || !strings.Contains(header, " blob ") {
+		return "", false, err
+	}
+	return strings.TrimSuffix(content, "\n"), true, nil
+}
+
+// Commits lists what `git rev-list` lists for the arguments.
+func (c Client) Commits(args ...string) ([]string, error) {
+	output, err := c.Read(append(append([]string{"rev-list"}, args...), "--")...)
+	return strings.Fields(output), err
+}
+
 // ShortName drops the namespace of a branch, for display. Never pass it back to
 // git, where a tag of that name would win.
 func ShortName(ref string) string {

@@ -43,7 +43,7 @@ func epochOf(c *config.Config) epoch {
 	e := epoch{Sections: map[string]string{}}
 	var entries []string
 	for name, section := range map[string]any{
-		"acceptance": c.Acceptance, "checkpoints": c.Checkpoints, "gate": c.Gate, "jobs": c.Jobs, "map": c.Map,
+		"acceptance": c.Acceptance, "checkout": c.TrunkDistance, "checkpoints": c.Checkpoints, "gate": c.Gate, "jobs": c.Jobs, "map": c.Map,
 		"project": c.Project, "repository": c.Repository, "scopes": c.Scopes, "standards": standards, "worktree": c.Worktree,
 	} {
 		e.Sections[name] = hash(canonical(section))

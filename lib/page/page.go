@@ -161,18 +161,17 @@ func (p *Page) Fields(fields ...Field) {
 			labelWidth = max(labelWidth, width(field.Label))
 		}
 	}
-	if p.Width > 0 {
-		labelWidth = min(labelWidth, p.Width/2)
-	}
+	// Beside a long label there is no room, so then every value goes below its own.
+	stacked := p.Width > 0 && labelWidth > p.Width/2
 	hanging := indent + strings.Repeat(" ", labelWidth) + gutter
 	for _, field := range fields {
 		switch {
 		case field.Value == "":
 		case p.Markdown:
 			p.line("- " + text.Markdown(field.Label) + ": " + text.Markdown(field.Value))
-		case width(field.Label) > labelWidth:
+		case stacked:
 			p.wrapped(indent, indent, field.Label, Normal)
-			p.wrapped(hanging, hanging, field.Value, field.Tone)
+			p.wrapped(indent+indent, indent+indent, field.Value, field.Tone)
 		default:
 			p.wrapped(indent+runewidth.FillRight(text.Printable(field.Label), labelWidth)+gutter, hanging, field.Value, field.Tone)
 		}

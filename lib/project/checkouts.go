@@ -94,7 +94,7 @@ func (p *Project) Checkouts() ([]Checkout, error) {
 		return slices.Insert(checkouts, 0, Checkout{Worktree: first, GitDir: p.CommonDir, Main: true}), nil
 	}
 	trunk, err := p.Trunk()
-	if i := slices.IndexFunc(checkouts, func(c Checkout) bool { return trunk != "" && c.Branch == trunk }); i >= 0 {
+	if i := slices.IndexFunc(checkouts, func(c Checkout) bool { return trunk != "" && c.Holds(trunk) }); i >= 0 {
 		main := checkouts[i]
 		main.Main = true
 		checkouts = slices.Insert(slices.Delete(checkouts, i, i+1), 0, main)

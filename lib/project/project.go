@@ -4,6 +4,7 @@ package project
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -74,7 +75,9 @@ func find(path string) (location, error) {
 	if path == "" {
 		return locateCaller()
 	}
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+	if info, err := os.Stat(path); err != nil {
+		return location{}, result.Errorf(result.NoRepository, "%s: %v", path, errors.Unwrap(err)).Hint("Give a path inside a checkout.", "git worktree list")
+	} else if !info.IsDir() {
 		path = filepath.Dir(path)
 	}
 	return locate(git.Client{Dir: path})
@@ -107,10 +110,10 @@ func (p *Project) standInNearestCheckout() error {
 // whether it is the main checkout of a bare layout.
 func (p *Project) mayHoldBareTrunk() bool {
 	if trunk := cmp.Or(p.Config.Repository.Trunk, p.remoteDefault); trunk != "" {
-		return p.Here.Branch == trunk
+		return p.Here.Holds(trunk)
 	}
 	_, noIndex := os.Stat(filepath.Join(p.CommonDir, "index"))
-	return noIndex != nil || slices.Contains(usualTrunks, p.Here.Branch)
+	return noIndex != nil || slices.ContainsFunc(usualTrunks, p.Here.Holds)
 }
 
 // StateDir holds the records that all checkouts share.
@@ -130,6 +133,12 @@ func (p *Project) ConfigOf(checkout Checkout) (c *config.Config, err error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.Complete(c)
+}
+
+// Complete gives a config the default slug and the environment's overrides. Nil
+// stands for no file.
+func (p *Project) Complete(c *config.Config) (*config.Config, error) {
 	if c == nil {
 		c = config.Default()
 	}

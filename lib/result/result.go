@@ -68,6 +68,8 @@ type Error struct {
 	// Data becomes the envelope's data.
 	Data        any
 	Diagnostics []Diagnostic
+	// Exit, if set, replaces the exit code 1.
+	Exit int
 }
 
 // Errorf starts an Error. The message is lower case and leads with the problem.

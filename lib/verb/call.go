@@ -153,7 +153,7 @@ func (c *Call) perform(handle Handler) (exit int) {
 	if number := c.signal.Load(); number != 0 {
 		return c.fail(failure, exitSignal+int(number))
 	}
-	return c.fail(failure, exitFailure)
+	return c.fail(failure, cmp.Or(failure.Exit, exitFailure))
 }
 
 // Explain gives any error a slug and a hint.

@@ -1,0 +1,121 @@
+package envfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"git-discern/lib/result"
+)
+
+// Set gives a key a raw value: where it is last defined, else in the first listed
+// file that exists, else, if create is set, in a new private file. It returns the
+// file that now defines the key, or "" if there is none to write to.
+func Set(root string, files []string, key, raw string, create bool) (string, error) {
+	target, content := "", ""
+	for _, file := range files {
+		found, err := load(root, file)
+		if skip, ok := errors.AsType[*skipped](err); ok && !skip.unreadable {
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		if target == "" || slices.ContainsFunc(parse(found), func(entry located) bool { return entry.Key == key }) {
+			target, content = file, found
+		}
+	}
+	if target == "" {
+		// A link that leads nowhere, or outside, is refused below rather than passed over in silence.
+		if len(files) == 0 || !create && linkIn(root, files[0]) == "" {
+			return "", nil
+		}
+		target = files[0]
+	}
+	edited, ok := set(content, key, raw)
+	if !ok {
+		return "", result.Errorf(result.InvalidValue, "cannot write %s to %s: an unclosed quote would swallow other lines", key, filepath.Join(root, target)).
+			Hint("Close the quote, there or in the file that the value comes from.", "")
+	}
+	if edited == content {
+		return target, nil
+	}
+	return target, replace(root, target, edited)
+}
+
+// set changes no bytes but the key's own. It fails if that would change how any
+// entry reads.
+func set(content, key, raw string) (string, bool) {
+	entries := parse(content)
+	last := len(entries) - 1
+	for last >= 0 && entries[last].Key != key {
+		last--
+	}
+	if last >= 0 {
+		old := entries[last]
+		rest := content[old.rawStart+len(old.Raw):]
+		if strings.HasPrefix(rest, "#") {
+			rest = " " + rest
+		}
+		content = content[:old.rawStart] + raw + rest
+		entries[last].Raw = raw
+	} else {
+		newline := "\n"
+		if strings.Contains(content, "\r\n") {
+			newline = "\r\n"
+		}
+		if strings.TrimPrefix(content, byteOrderMark) == "" || strings.HasSuffix(content, "\n") {
+			content += key + "=" + raw + newline
+		} else {
+			content += newline + key + "=" + raw
+		}
+		entries = append(entries, located{Entry: Entry{Key: key, Raw: raw}})
+	}
+	return content, slices.EqualFunc(entries, parse(content), func(a, b located) bool { return a.Key == b.Key && a.Raw == b.Raw })
+}
+
+// Without removes the entries whose key is unwanted from a file's content.
+func Without(content string, unwanted func(key string) bool) string {
+	var kept strings.Builder
+	from := 0
+	for _, entry := range parse(content) {
+		if unwanted(entry.Key) {
+			kept.WriteString(content[from:entry.start])
+			from = entry.end
+		}
+	}
+	return kept.String() + content[from:]
+}
+
+// linkIn returns the first part of a listed file's path that is a symbolic link.
+func linkIn(root, file string) string {
+	path := root
+	for part := range strings.SplitSeq(file, "/") {
+		path = filepath.Join(path, part)
+		if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return path
+		}
+	}
+	return ""
+}
+
+func replace(root, file, content string) error {
+	path := filepath.Join(root, file)
+	if link := linkIn(root, file); link != "" {
+		return result.Errorf(result.WriteDenied, "will not write %s, since %s is a symbolic link", file, link).
+			Hint("Replace the link with a regular file, or list its target in [worktree].env_files.", "")
+	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return result.Errorf(result.WriteDenied, "will not write %s, which is not a regular file", path).
+			Hint("List another file first in [worktree].env_files.", "")
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	// An existing file keeps its mode.
+	return renameio.WriteFile(path, []byte(content), 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}

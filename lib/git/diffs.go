@@ -1,0 +1,67 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Diff is the paths that differ between two commits.
+type Diff struct{ Changed, Added []string }
+
+// Diffs answers many questions with one process. A question is "COMMIT BASE" in
+// object ids, or a commit alone, which must not be a merge.
+func (c Client) Diffs(questions ...string) ([]Diff, error) {
+	if len(questions) == 0 {
+		return nil, nil
+	}
+	// --always prints a header for an empty diff too, which keeps answers and questions in step.
+	output, err := c.ReadFrom(strings.Join(questions, "\n")+"\n",
+		"diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=none")
+	if err != nil {
+		return nil, err
+	}
+	diffs := parseDiffs(output)
+	if len(diffs) != len(questions) {
+		return nil, fmt.Errorf("git diff-tree compared %d of %d commits", len(diffs), len(questions))
+	}
+	return diffs, nil
+}
+
+func parseDiffs(output string) (diffs []Diff) {
+	records := Records(output)
+	for i := 0; i < len(records); i++ {
+		status := records[i]
+		if len(status) != 1 || len(diffs) == 0 || i+1 == len(records) {
+			diffs = append(diffs, Diff{})
+			continue
+		}
+		i++
+		last := &diffs[len(diffs)-1]
+		if last.Changed = append(last.Changed, records[i]); status == "A" {
+			last.Added = append(last.Added, records[i])
+		}
+	}
+	return diffs
+}
+
+// Shared keeps those of a that b has too.
+func Shared(a, b []string) (both []string) {
+	inB := make(map[string]bool, len(b))
+	for _, item := range b {
+		inB[item] = true
+	}
+	for _, item := range a {
+		if inB[item] {
+			both = append(both, item)
+		}
+	}
+	return both
+}
+
+// Paths lists the paths of changes.
+func Paths(changes []Change) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}

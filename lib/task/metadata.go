@@ -1,0 +1,89 @@
+// Package task holds what is recorded about a task: its wording, how far its
+// setup got, its resources, and what is left when its worktree goes.
+package task
+
+import (
+	"path/filepath"
+	"strings"
+
+	"git-discern/lib/project"
+	"git-discern/lib/record"
+)
+
+// Metadata is what a person said about a task, and where it began.
+type Metadata struct {
+	SchemaVersion int     `json:"schema_version"`
+	Title         string  `json:"title,omitempty"`
+	Brief         string  `json:"brief,omitempty"`
+	CreatedFrom   *Origin `json:"created_from,omitempty"`
+	// MadeBranch is the branch that we made for the task, and so the only one we may delete.
+	MadeBranch string `json:"made_branch,omitempty"`
+	// Started is true if the task had commits of its own from the outset.
+	Started bool `json:"started,omitempty"`
+	// RestoredFrom names the removal that this worktree was brought back from.
+	RestoredFrom string `json:"restored_from,omitempty"`
+	// OwnerLock is, for a temporary worktree, the lock that its user holds.
+	OwnerLock string `json:"owner_lock,omitempty"`
+}
+
+// Origin is the commit that a task began at, and the name it was asked for by.
+type Origin struct {
+	Ref    string `json:"ref"`
+	Commit string `json:"commit"`
+}
+
+func metadataPath(checkout project.Checkout) string {
+	return filepath.Join(checkout.StateDir(), "task-metadata.json")
+}
+
+// ReadMetadata returns the zero value for a worktree that has none.
+func ReadMetadata(checkout project.Checkout) (Metadata, error) {
+	stored, err := record.Read[Metadata](metadataPath(checkout))
+	if stored == nil {
+		return Metadata{}, err
+	}
+	return *stored, nil
+}
+
+// Write stores the metadata with the worktree.
+func (m Metadata) Write(checkout project.Checkout) error {
+	m.SchemaVersion = record.Version
+	return record.Write(metadataPath(checkout), m)
+}
+
+// Summary is a task as results show it.
+type Summary struct {
+	ID                string  `json:"id"`
+	Branch            string  `json:"branch"`
+	Title             string  `json:"title"`
+	TitleSource       string  `json:"title_source"`
+	Brief             string  `json:"brief,omitempty"`
+	CreatedFrom       *Origin `json:"created_from,omitempty"`
+	UnavailableReason string  `json:"unavailable_reason,omitempty"`
+}
+
+// Summarize describes a task, given the outcome of reading its metadata.
+func (m Metadata) Summarize(id, branch string, readErr error) Summary {
+	summary := Summary{ID: id, Branch: branch, Title: m.Title, TitleSource: "recorded", Brief: m.Brief, CreatedFrom: m.CreatedFrom}
+	if m.Title == "" {
+		summary.Title, summary.TitleSource = id, "identity-fallback"
+	}
+	if readErr != nil {
+		summary.TitleSource, summary.UnavailableReason = "unavailable-fallback", readErr.Error()
+	}
+	return summary
+}
+
+// TemporaryPrefix begins git's name for a worktree that a verb makes for its own
+// use. Being part of the name, it is there from the worktree's first moment.
+const TemporaryPrefix = "discern-tmp-"
+
+// IsTemporary reports whether a worktree is a verb's scratch space, and so no task.
+func IsTemporary(checkout project.Checkout) bool {
+	return !checkout.Main && strings.HasPrefix(checkout.Name(), TemporaryPrefix)
+}
+
+// BusyLock is the lock of whoever sets up, updates or removes the worktree that git calls name.
+func BusyLock(p *project.Project, name string) string {
+	return filepath.Join(p.StateDir(), "locks", "checkout-"+name)
+}
