@@ -1,0 +1,155 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/text"
+	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
+)
+
+type setupOptions struct {
+	task, retry, markComplete string
+}
+
+func (c commands) declareSetup() {
+	var opts setupOptions
+	command := c.effect(c.Command("setup", "Finish or refresh a worktree's setup. It adopts one that plain git made."), opts.setup)
+	optionalTask(command, &opts.task)
+	command.Flag("retry-step", "Run this interrupted step again.").PlaceHolder("ID").StringVar(&opts.retry)
+	command.Flag("mark-step-complete", "Take this unfinished step as done.").PlaceHolder("ID").StringVar(&opts.markComplete)
+	command.Flag("confirmed", "Accepted for scripts that pass it.").Hidden().Bool()
+
+	optionalTask(c.effect(c.Command("ensure", "Setup for the start of a session: safe anywhere, and it replays no failed step."), opts.ensure), &opts.task)
+	optionalTask(c.effect(c.Command("teardown", "Destroy a worktree's resources, and keep the worktree."), opts.teardown), &opts.task)
+}
+
+func (opts *setupOptions) setup(r *run) (verb.Report, error) { return opts.converge(r, false) }
+
+func (opts *setupOptions) ensure(r *run) (verb.Report, error) {
+	if r.project.Here.Main && opts.task == "" {
+		return say(nil, "This is the main checkout, which needs no setup.",
+			result.Hint{ID: "start-task", Text: "Give each new task a worktree of its own.", Command: "git discern start"}), nil
+	}
+	return opts.converge(r, true)
+}
+
+func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
+	checkout, err := r.present(opts.task)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	s, err := r.setupOf(checkout)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	var first []verb.Action
+	if task.NeedsCheckout(checkout) {
+		first = []verb.Action{{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: s.finishCheckout}}
+		if s.config, err = r.configAt(checkout.Head); err != nil {
+			return verb.Report{}, err
+		}
+		s.identity.Slug = s.config.Project.Slug
+	}
+	s.unasked = unasked
+	s.settle = func(journal *task.Journal) error { return opts.settle(s, journal) }
+	return s.converge(first)
+}
+
+// settle applies the user's word on an unfinished step.
+func (opts *setupOptions) settle(s *setup, journal *task.Journal) error {
+	for _, verdict := range []struct{ id, state string }{{opts.retry, task.NotStarted}, {opts.markComplete, task.Completed}} {
+		if verdict.id == "" {
+			continue
+		}
+		step := journal.Unfinished()
+		if step == nil || step.ID != verdict.id {
+			return result.Errorf(result.InvalidValue, "%q is not the id of an unfinished step", verdict.id).
+				Hint("Setup names that step, if there is one.", ours("setup", s.identity.ID, "--dry-run"))
+		}
+		if step.State, step.Failed = verdict.state, false; !s.DryRun() {
+			if err := journal.Write(s.checkout); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// converge sets up a worktree that exists, and so undoes nothing when it fails.
+func (s *setup) converge(first []verb.Action) (verb.Report, error) {
+	actions, err := s.actions()
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if metadata, err := task.ReadMetadata(s.checkout); err == nil && metadata.CreatedFrom == nil && s.checkout.Head != "" {
+		first = append(first, verb.Action{Kind: "task-metadata", Label: "adopt", Note: s.checkout.Path, Do: func() error { return s.adopt(metadata) }})
+	}
+	report, err := s.perform("Set up "+s.identity.ID, append(first, actions...), func() verb.Report {
+		return say(named{s.identity.ID, s.checkout.Path}, s.identity.ID+" is set up"+s.exceptFailures()+".")
+	})
+	if err == nil {
+		return report, nil
+	}
+	failure := verb.Explain(err)
+	if journal, err := task.ReadJournal(s.checkout, s.config.Worktree.Steps); err == nil && journal.Unfinished() != nil && !journal.Unfinished().Failed {
+		return report, s.howToSettle(journal.Unfinished(), failure)
+	}
+	return report, failure.Hint("The worktree stays. When the cause is mended, setup goes on from here.", ours("setup", s.identity.ID))
+}
+
+// exceptFailures words the advisory steps that failed.
+func (r *run) exceptFailures() string {
+	var failed []string
+	for _, step := range r.Steps {
+		if step.Outcome == result.StepFailed {
+			failed = append(failed, step.Label)
+		}
+	}
+	if len(failed) == 0 {
+		return ""
+	}
+	return ", but " + strings.Join(failed, " and ") + " failed"
+}
+
+// adopt records where a worktree stood when it became ours. Its branch stays its maker's.
+func (s *setup) adopt(metadata task.Metadata) error {
+	t, _, err := trunk.Read(s.project)
+	if err != nil {
+		return err
+	}
+	if len(t.Tips()) > 0 {
+		own, err := s.ownCommits(s.checkout.Head, t)
+		if err != nil {
+			return err
+		}
+		metadata.Started = len(own) > 0
+	}
+	metadata.CreatedFrom = &task.Origin{Ref: cmp.Or(s.checkout.Branch, "HEAD"), Commit: s.checkout.Head}
+	return metadata.Write(s.checkout)
+}
+
+func (opts *setupOptions) teardown(r *run) (verb.Report, error) {
+	checkout, err := r.linked(opts.task)
+	if err == nil {
+		err = r.occupy(checkout.Name())
+	}
+	if err != nil {
+		return verb.Report{}, err
+	}
+	actions, err := r.destroyActions(r.ctx, checkout)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	id := task.ID(r.project, checkout)
+	return r.perform("Tear down "+id, actions, func() verb.Report {
+		if len(actions) == 0 {
+			return say(named{id, checkout.Path}, id+" has no resources.")
+		}
+		return say(named{id, checkout.Path}, "Destroyed "+text.Count(len(actions), "resource")+" of "+id+".",
+			result.Hint{ID: "setup", Text: "Setup creates them again.", Command: ours("setup", id)})
+	})
+}

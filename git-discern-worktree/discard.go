@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/task"
+	"git-discern/lib/verb"
+)
+
+// discard removes a worktree that holds nobody's work, with its resources.
+func (r *run) discard(ctx context.Context, checkout project.Checkout) error {
+	destroys, ledgerErr := r.destroyActions(ctx, checkout)
+	errs := []error{ledgerErr}
+	for _, action := range destroys {
+		errs = append(errs, r.Execute(ctx, []verb.Action{action}))
+	}
+	if err := removeAll(checkout.Path); err != nil {
+		return errors.Join(append(errs, err)...)
+	}
+	return errors.Join(append(errs, r.unregister(ctx, checkout.Name(), checkout.Path))...)
+}
+
+// removeAll also gets through read-only folders, such as Go's module cache leaves.
+func removeAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}
+
+// unregister removes git's entry for a worktree whose folder has gone. It names
+// that one entry: `git worktree prune` would also take those on an unmounted disk.
+func (r *run) unregister(ctx context.Context, name, path string) error {
+	registry, err := r.lockRegistry(ctx)
+	if err != nil {
+		return err
+	}
+	defer registry.Release()
+	if gitDir := r.gitDirFor(name); exists(gitDir) {
+		// Git goes by the path, so it cannot help if something has written there since, or
+		// if it knew the worktree by a link or under a path from before a move.
+		if exists(path) {
+			err = os.RemoveAll(gitDir)
+		} else if _, err = r.repo.Write("worktree", "remove", "--", path); err != nil && !exists(filepath.Join(gitDir, "locked")) {
+			err = os.RemoveAll(gitDir)
+		}
+	}
+	_ = os.Remove(task.BusyLock(r.project, name))
+	return err
+}
+
+// deleteBranch deletes a branch only if it is still at the commit that was judged.
+func (r *run) deleteBranch(branch, head string) error {
+	if _, err := r.repo.Write("update-ref", "-d", git.Heads+branch, head); err != nil {
+		return err
+	}
+	// Most branches have no section to remove.
+	_, _ = r.repo.Write("config", "--remove-section", "branch."+branch)
+	return nil
+}

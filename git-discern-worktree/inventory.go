@@ -1,0 +1,178 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/task"
+)
+
+// inventory is what a worktree holds besides its commits.
+type inventory struct {
+	changes []git.Change
+	// ignored is saved, less the caches inside it, and caches are deleted.
+	ignored, caches []string
+	// hidden is what git's status does not show, though it is no cache. It is saved as it is.
+	hidden []string
+	// submodules have work that exists nowhere else.
+	submodules []string
+	// keepsModules is set if the populated submodules must be saved, with their git directories.
+	populated    []string
+	keepsModules bool
+	// nested are other repositories and worktrees below this one.
+	nested []string
+	// unreadable is git's complaint. Then everything counts as hidden.
+	unreadable error
+}
+
+func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
+	if !exists(checkout.Path) {
+		// The index outlasts the folder, and may hold staged work.
+		if !task.NeedsCheckout(checkout) {
+			staged, err := git.Client{Dir: checkout.GitDir, GitDir: checkout.GitDir}.Read("diff-index", "--cached", "-z", "--name-only", "--no-renames", "HEAD", "--")
+			for _, path := range git.Records(staged) {
+				v.changes = append(v.changes, git.Change{Path: path})
+			}
+			v.unreadable = err
+		}
+		v.findUniqueCommits(checkout.GitDir)
+		return v
+	}
+	var submodules []string
+	switch {
+	case !checkout.Linked():
+		v.unreadable = errors.New("its .git does not lead back to this repository")
+	case checkout.Head == "":
+		v.unreadable = errors.New("its HEAD names no commit")
+	default:
+		submodules, v.unreadable = v.read(checkout.Path, caches)
+	}
+	v.findUniqueCommits(checkout.GitDir)
+	v.walk(checkout.Path, submodules)
+	if v.unreadable != nil {
+		entries, _ := os.ReadDir(checkout.Path)
+		v.changes, v.ignored, v.caches, v.hidden, v.keepsModules = nil, nil, nil, nil, true
+		for _, entry := range entries {
+			if entry.Name() != ".git" {
+				v.hidden = append(v.hidden, entry.Name())
+			}
+		}
+	}
+	return v
+}
+
+// read asks git about the checkout at root, and returns its populated submodules at any depth.
+func (v *inventory) read(root string, caches []string) (submodules []string, err error) {
+	client := git.Client{Dir: root}
+	if v.changes, err = client.Changes(); err != nil {
+		return nil, err
+	}
+	ignored, err := client.Ignored()
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range ignored {
+		if isCache(root, path, caches) {
+			v.caches = append(v.caches, path)
+		} else {
+			v.ignored = append(v.ignored, path)
+		}
+	}
+	index, err := client.Read("ls-files", "-z", "-v", "--stage")
+	for _, entry := range git.Records(index) {
+		fields, path, _ := strings.Cut(entry, "\t")
+		switch {
+		case strings.HasPrefix(fields[1:], " 160000 "):
+			inner, err := v.readSubmodule(root, path)
+			if submodules = append(submodules, inner...); err != nil {
+				return nil, err
+			}
+		case fields[0] != 'H' && fields[0] != 'M' && exists(filepath.Join(root, path)):
+			// Git does not look for edits to a file marked assume-unchanged or skip-worktree.
+			v.hidden = append(v.hidden, path)
+		}
+	}
+	return submodules, err
+}
+
+func (v *inventory) readSubmodule(root, path string) (submodules []string, _ error) {
+	folder := filepath.Join(root, path)
+	if !exists(filepath.Join(folder, ".git")) {
+		if strays, _ := os.ReadDir(folder); len(strays) > 0 {
+			v.hidden = append(v.hidden, path)
+		}
+		return nil, nil
+	}
+	var inner inventory
+	deeper, err := inner.read(folder, nil)
+	if len(inner.changes)+len(inner.submodules) > 0 {
+		v.submodules = append(v.submodules, path)
+	}
+	if len(inner.changes)+len(inner.ignored)+len(inner.hidden) > 0 {
+		v.keepsModules = true
+	}
+
+	v.populated = append(v.populated, path)
+	for _, below := range deeper {
+		submodules = append(submodules, path+"/"+below)
+	}
+	return append(submodules, path), err
+}
+
+// findUniqueCommits looks into the submodules' git directories, which live inside the worktree's own.
+func (v *inventory) findUniqueCommits(gitDir string) {
+	modules := filepath.Join(gitDir, "modules")
+	_ = filepath.WalkDir(modules, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() != "objects" || !exists(filepath.Join(path, "..", "HEAD")) {
+			return nil
+		}
+		module := filepath.Dir(path)
+		// Its own work tree may be gone, and any will do for this question.
+		unique, err := git.Client{GitDir: module, WorkTree: module}.Commits("-1", "HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes")
+		if name := module[len(modules)+1:]; (len(unique) > 0 || err != nil) && !slices.Contains(v.submodules, name) {
+			v.submodules = append(v.submodules, name)
+		}
+		return fs.SkipDir
+	})
+	v.keepsModules = v.keepsModules || len(v.submodules) > 0
+}
+
+// walk finds what git does not: repositories in ignored folders, and folders that cannot be read.
+func (v *inventory) walk(root string, submodules []string) {
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		relative, _ := filepath.Rel(root, path)
+		switch folder := filepath.Dir(relative); {
+		case err != nil:
+			v.hidden = append(v.hidden, relative)
+		case entry.Name() != ".git":
+		case entry.IsDir():
+			v.nested = append(v.nested, folder)
+			return fs.SkipDir
+		case folder != "." && !slices.Contains(submodules, folder) && isGitLink(path):
+			v.nested = append(v.nested, folder)
+		}
+		return nil
+	})
+}
+
+// isGitLink tells a worktree's .git from the empty ones that some package managers leave as markers.
+func isGitLink(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || info.IsDir() || info.Size() > 0
+}
+
+// toSave lists the paths that move to the recovery folder, each folder before what is in it.
+func (v *inventory) toSave() []string {
+	paths := slices.Concat(v.ignored, v.hidden)
+	if v.keepsModules {
+		paths = append(paths, v.populated...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}

@@ -1,0 +1,170 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/record"
+	"git-discern/lib/task"
+)
+
+const keptFor = 30 * 24 * time.Hour
+
+// recovery is what a removal saved. While the removal is under way, it is also its journal.
+type recovery struct {
+	Version int `json:"version"`
+	// Name is that of its folder and its refs.
+	Name      string    `json:"name"`
+	ID        string    `json:"id"`
+	RemovedBy string    `json:"removed_by"`
+	RemovedAt time.Time `json:"removed_at"`
+	Path      string    `json:"path"`
+	GitName   string    `json:"git_name,omitempty"`
+	HadFolder bool      `json:"had_folder"`
+
+	Branch        string `json:"branch,omitempty"`
+	Head          string `json:"head,omitempty"`
+	DeletesBranch bool   `json:"deletes_branch,omitempty"`
+	Staged        string `json:"staged,omitempty"`
+	Uncommitted   string `json:"uncommitted,omitempty"`
+
+	// Files are bytes, since JSON would mangle a name that is not UTF-8.
+	Files   [][]byte      `json:"files,omitempty"`
+	Modules bool          `json:"modules,omitempty"`
+	Task    task.Metadata `json:"task"`
+
+	ChangesRestored bool `json:"changes_restored,omitempty"`
+	Restored        bool `json:"restored,omitempty"`
+}
+
+func newRecovery(id, removedBy, path string) *recovery {
+	now := time.Now().UTC()
+	stamp := strings.Replace(now.Format("20060102T150405.000Z"), ".", "", 1)
+	return &recovery{
+		Version: record.Version, Name: fmt.Sprintf("%s-%s-%08x", stamp, id, rand.Uint32()), ID: id,
+		RemovedBy: removedBy, RemovedAt: now.Truncate(time.Millisecond), Path: path, HadFolder: exists(path),
+	}
+}
+
+func (saved *recovery) ref() string      { return "refs/discern/recovery/" + saved.Name }
+func (saved *recovery) strayRef() string { return "refs/discern/stray/" + saved.Name }
+
+// trash is where the worktree's folder goes first, in one rename, so that no kill leaves half a worktree.
+func (saved *recovery) trash() string {
+	return filepath.Join(filepath.Dir(saved.Path), ".removing-"+saved.Name)
+}
+
+func recoveryDir(p *project.Project) string { return filepath.Join(p.StateDir(), "recovery") }
+
+func (saved *recovery) folder(p *project.Project, parts ...string) string {
+	return filepath.Join(append([]string{recoveryDir(p), saved.Name}, parts...)...)
+}
+
+func (saved *recovery) journal(p *project.Project) string {
+	return filepath.Join(task.RemovalsDir(p), saved.Name+".json")
+}
+
+func (saved *recovery) write(p *project.Project) error {
+	// Env files go in here.
+	if err := cmp.Or(os.MkdirAll(p.StateDir(), 0o777), os.MkdirAll(recoveryDir(p), 0o700)); err != nil {
+		return err
+	}
+	return record.Write(saved.folder(p)+".json", saved)
+}
+
+// recoveries lists the records of a folder, newest first, and warns of those that cannot be read.
+func (r *run) recoveries(dir string) []*recovery {
+	files, records, err := record.ReadAll[recovery](dir)
+	if err != nil {
+		r.Warn(err.Error())
+	}
+	var valid []*recovery
+	for i, saved := range slices.Backward(records) {
+		// Paths to delete are made from the name.
+		if saved.Name != "" && filepath.Base(files[i]) == saved.Name+".json" {
+			valid = append(valid, saved)
+		}
+	}
+	return valid
+}
+
+// namedBy reports whether a user could mean this record's task by name.
+func (saved *recovery) namedBy(name string) bool {
+	return name != "" && (strings.HasPrefix(saved.ID, name) || saved.isExactly(name))
+}
+
+func (saved *recovery) isExactly(name string) bool {
+	return saved.ID == name || saved.Name == name || saved.Branch == git.ShortName(name) || saved.Path == project.Resolve(name)
+}
+
+func (r *run) forget(saved *recovery) error {
+	if err := removeAll(saved.folder(r.project)); err != nil {
+		return err
+	}
+	if _, err := r.repo.WriteFrom("delete "+saved.ref()+"\ndelete "+saved.strayRef()+"\n", "update-ref", "--stdin"); err != nil {
+		return err
+	}
+	return record.Remove(saved.folder(r.project) + ".json")
+}
+
+// transfer puts what is at from at to, unless that has been done. Between two
+// disks it copies, and leaves the original for whoever clears its folder.
+func transfer(from, to string) error {
+	if !exists(from) || exists(to) {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); !errors.Is(err, syscall.EXDEV) {
+		return err
+	}
+	partial := to + ".discern-partial"
+	if err := cmp.Or(removeAll(partial), copyTree(from, partial)); err != nil {
+		return errors.Join(err, removeAll(partial))
+	}
+	return os.Rename(partial, to)
+}
+
+// copyTree keeps modes, times and links.
+func copyTree(from, to string) error {
+	if output, err := exec.Command("cp", "-pPR", "--", from, to).CombinedOutput(); err != nil {
+		return errors.New(cmp.Or(strings.TrimSpace(string(output)), err.Error()))
+	}
+	return nil
+}
+
+func sizeOf(folder string) (bytes int64) {
+	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				bytes += info.Size()
+			}
+		}
+		return nil
+	})
+	return bytes
+}
+
+func wordSize(bytes int64) string {
+	size, units := float64(bytes), []string{"KiB", "MiB", "GiB", "TiB"}
+	if bytes < 1024 {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	for size /= 1024; size >= 1024 && len(units) > 1; size /= 1024 {
+		units = units[1:]
+	}
+	return fmt.Sprintf("%.1f %s", size, units[0])
+}

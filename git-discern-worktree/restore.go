@@ -1,0 +1,235 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"git-discern/lib/git"
+	"git-discern/lib/lock"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/text"
+	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
+)
+
+func (c commands) declareRestore() {
+	var name string
+	command := verb.WithDryRun(c.Command("restore", "List what removals saved, or bring one task back whole."))
+	command.Arg("task", "The task, or the name of one of its removals. Without it, a list.").StringVar(&name)
+	c.query(command, func(call *verb.Call) (verb.Report, error) {
+		if name == "" {
+			p, err := call.Open("")
+			if err != nil {
+				return verb.Report{}, err
+			}
+			return listRecoveries(&run{Call: call, project: p}), nil
+		}
+		r, err := begin(call, "")
+		if err != nil {
+			return verb.Report{}, err
+		}
+		defer r.releaseLocks()
+		return restore(r, name)
+	})
+}
+
+type recoveryData struct {
+	removedData
+	Name        string    `json:"name"`
+	Title       string    `json:"title,omitempty"`
+	RemovedBy   string    `json:"removed_by"`
+	RemovedAt   time.Time `json:"removed_at"`
+	Uncommitted bool      `json:"uncommitted"`
+	Bytes       int64     `json:"bytes"`
+}
+
+func (r *run) restorable() []*recovery {
+	return slices.DeleteFunc(r.recoveries(recoveryDir(r.project)), func(saved *recovery) bool { return saved.Restored })
+}
+
+func listRecoveries(r *run) verb.Report {
+	var data struct {
+		Recoveries []recoveryData `json:"recoveries"`
+	}
+	data.Recoveries = []recoveryData{}
+	var rows []page.Row
+	for _, saved := range r.restorable() {
+		entry := recoveryData{r.describe(saved), saved.Name, saved.Task.Title, saved.RemovedBy, saved.RemovedAt, saved.Uncommitted != "", sizeOf(saved.folder(r.project))}
+		data.Recoveries = append(data.Recoveries, entry)
+		var holds []string
+		if entry.Uncommitted {
+			holds = append(holds, "uncommitted changes")
+		}
+		if len(saved.Files) > 0 {
+			holds = append(holds, wordSize(entry.Bytes)+" of files")
+		}
+		rows = append(rows, page.Row{Cells: []page.Cell{
+			{Text: saved.ID}, {Text: saved.RemovedBy + " " + text.Ago(saved.RemovedAt, time.Now()), Tone: page.Dim},
+			{Text: cmp.Or(strings.Join(holds, ", "), "commits")}, {Text: entry.Title},
+		}})
+	}
+	if len(rows) == 0 {
+		return say(data, "Nothing is saved.")
+	}
+	return verb.Report{Data: data, Render: func(p *page.Page) {
+		p.Table([]page.Column{{Heading: "TASK"}, {Heading: "REMOVED"}, {Heading: "SAVED", Optional: true}, {Heading: "TITLE", Optional: true}}, rows)
+	}}
+}
+
+// findRecovery takes the newest removal of the task that name means.
+func (r *run) findRecovery(name string) (*recovery, error) {
+	candidates := slices.DeleteFunc(r.restorable(), func(saved *recovery) bool { return !saved.namedBy(name) })
+	if i := slices.IndexFunc(candidates, func(saved *recovery) bool { return saved.isExactly(name) && saved.GitName != "" }); i >= 0 {
+		return candidates[i], nil
+	}
+	var ids []string
+	for _, saved := range candidates {
+		if !slices.Contains(ids, saved.ID) {
+			ids = append(ids, saved.ID)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return nil, result.Errorf(result.UnknownTarget, "nothing is saved of %q", name).Hint("See what is.", ours("restore"))
+	case 1:
+		return candidates[0], nil
+	}
+	return nil, result.Errorf(result.Ambiguous, "%q could be any of %s", name, strings.Join(ids, ", ")).Hint("Give the whole id.", "")
+}
+
+func restore(r *run, name string) (verb.Report, error) {
+	saved, err := r.findRecovery(name)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if exists(saved.journal(r.project)) {
+		return verb.Report{}, result.Errorf(result.PreconditionFailed, "the removal of %s has not finished", saved.ID).Hint("Finish it first.", ours("prune"))
+	}
+	if saved.Head == "" {
+		return restoreFolder(r, saved)
+	}
+	w := &newWorktree{setup: setup{run: r}, metadata: saved.Task, from: saved.ref()}
+	registry, err := r.lockRegistry(r.ctx)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	defer registry.Release()
+	making, err := w.planReturn(saved, registry)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	settingUp, err := w.actions()
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if r.DryRun() {
+		return verb.Preview("Restore "+saved.ID, slices.Concat(making, settingUp, w.returnActions(saved))), nil
+	}
+	if err := r.Execute(r.ctx, making); err != nil {
+		registry.Release()
+		return verb.Report{}, w.undo(context.WithoutCancel(r.ctx), err)
+	}
+	// The files come last, since a step may write over them, and they come even if it fails.
+	setupErr := r.Execute(r.ctx, settingUp)
+	if err := r.Execute(context.WithoutCancel(r.ctx), w.returnActions(saved)); err != nil {
+		return verb.Report{}, err
+	}
+	if setupErr != nil {
+		return verb.Report{}, verb.Explain(setupErr).Hint("The task's work is back. When the cause is mended, finish its setup.", ours("setup", w.checkout.Path))
+	}
+	return say(named{saved.ID, w.checkout.Path}, "Restored "+saved.ID+".",
+		result.Hint{ID: "enter-worktree", Text: "Its resources are new.", Command: text.Command("cd", w.checkout.Path)}), nil
+}
+
+// planReturn lists the steps that bring back the worktree and its uncommitted
+// changes. After a restore that was killed, it lists what is left of them.
+func (w *newWorktree) planReturn(saved *recovery, registry *lock.Lock) (actions []verb.Action, _ error) {
+	_, refs, err := trunk.Read(w.project)
+	if err != nil {
+		return nil, err
+	}
+	checkouts, err := w.project.Checkouts()
+	if err != nil {
+		return nil, err
+	}
+	w.checkout.Branch, w.checkout.Head = saved.Branch, saved.Head
+	// The folder gets git's old name for the worktree, which keeps its id.
+	path := filepath.Join(filepath.Dir(saved.Path), saved.GitName)
+	begun := slices.IndexFunc(checkouts, func(c project.Checkout) bool {
+		metadata, _ := task.ReadMetadata(c)
+		return c.Path == path && c.Linked() && (task.NeedsCheckout(c) || metadata.RestoredFrom == saved.Name)
+	})
+	switch tip := refs[git.Heads+saved.Branch].ID; {
+	case begun >= 0:
+		w.checkout = checkouts[begun]
+	case !w.isFree(path):
+		return nil, result.Errorf(result.PreconditionFailed, "%s, or git's entry of that name, is in the way", path).
+			Hint("Move it, or take what you need from "+saved.ref()+" and "+saved.folder(w.project)+".", "")
+	case saved.Branch == "":
+	case tip == "":
+		w.makesBranch = true
+	case holderOf(saved.Branch, checkouts) == nil && (tip == saved.Head || saved.RemovedBy == "park"):
+		w.checkout.Head = tip
+	default:
+		w.Warn("the branch " + saved.Branch + " has moved or is in use, so the worktree comes back on a detached HEAD")
+		w.checkout.Branch = ""
+	}
+	if w.config, err = w.configAt(w.checkout.Head); err != nil {
+		return nil, err
+	}
+	w.place(path)
+	w.metadata.RestoredFrom = saved.Name
+	w.metadata.CreatedFrom = cmp.Or(w.metadata.CreatedFrom, &task.Origin{Ref: cmp.Or(saved.Branch, "HEAD"), Commit: saved.Head})
+	w.metadata.Started = w.metadata.Started || w.metadata.CreatedFrom.Commit != saved.Head
+	if begun < 0 {
+		saved.ChangesRestored = false
+		actions, err = w.makingActions(registry)
+	} else if registry.Release(); task.NeedsCheckout(w.checkout) {
+		actions = []verb.Action{{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: func() error {
+			return cmp.Or(w.metadata.Write(w.checkout), w.finishCheckout())
+		}}}
+	}
+	if saved.Uncommitted != "" && !saved.ChangesRestored {
+		actions = append(actions, verb.Action{Kind: "git", Label: "changes", Note: "staged, edited and untracked files", Do: func() error { return w.restoreChanges(saved) }})
+	}
+	if begun >= 0 {
+		err = w.occupy(w.checkout.Name())
+	}
+	return actions, err
+}
+
+func (w *newWorktree) restoreChanges(saved *recovery) error {
+	client := clientOf(w.checkout)
+	if _, err := client.Write("read-tree", "-m", "-u", "HEAD", saved.Uncommitted); err != nil {
+		return err
+	}
+	if _, err := client.Write("read-tree", "--reset", cmp.Or(saved.Staged, saved.Head)); err != nil {
+		return err
+	}
+	saved.ChangesRestored = true
+	return saved.write(w.project)
+}
+
+// restoreFolder brings back files that belong to no commit.
+func restoreFolder(r *run, saved *recovery) (verb.Report, error) {
+	if exists(saved.Path) {
+		return verb.Report{}, result.Errorf(result.PreconditionFailed, "%s is in the way", saved.Path).Hint("The files are in "+saved.folder(r.project, "files")+".", "")
+	}
+	action := verb.Action{Kind: "env", Label: "files", Note: saved.Path, Do: func() error {
+		if err := transfer(saved.folder(r.project, "files"), saved.Path); err != nil {
+			return err
+		}
+		saved.Restored = true
+		return saved.write(r.project)
+	}}
+	return r.perform("Restore "+saved.ID, []verb.Action{action}, func() verb.Report {
+		return say(named{saved.ID, saved.Path}, "Restored the files of "+saved.ID+" to "+saved.Path+", which is not a worktree.")
+	})
+}

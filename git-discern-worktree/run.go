@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"git-discern/lib/git"
+	"git-discern/lib/lock"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+// run is one call of a command that has an effect.
+type run struct {
+	*verb.Call
+	project *project.Project
+	ctx     context.Context
+	// repo runs git outside every checkout, any of which may be about to go.
+	repo     git.Client
+	occupied map[string]*lock.Lock
+}
+
+func begin(call *verb.Call, path string) (*run, error) {
+	p, err := call.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &run{Call: call, project: p, ctx: call.Begin(), repo: git.Client{Dir: p.CommonDir, GitDir: p.CommonDir}, occupied: map[string]*lock.Lock{}}, nil
+}
+
+func (r *run) releaseLocks() {
+	for _, held := range r.occupied {
+		held.Release()
+	}
+}
+
+// occupy keeps other runs off the worktree that git calls name, until this one ends.
+func (r *run) occupy(name string) error {
+	if r.DryRun() || r.occupied[name] != nil {
+		return nil
+	}
+	held, err := lock.Take(r.ctx, task.BusyLock(r.project, name), r.Command, func(holder string) error {
+		return result.Errorf(result.PreconditionFailed, "%s is in use by a running %s", name, holder).Hint("Try again when that has ended.", "")
+	})
+	r.occupied[name] = held
+	return err
+}
+
+// lockRegistry keeps our runs from reading each other's half-written entries in
+// git's list of worktrees. It is held for that alone, never for a checkout or a command.
+func (r *run) lockRegistry(ctx context.Context) (*lock.Lock, error) {
+	if r.DryRun() {
+		return nil, nil
+	}
+	return lock.Take(ctx, filepath.Join(r.project.StateDir(), "locks", "registry"), r.Command, func(string) error {
+		r.Progress("waiting for another worktree to be added or removed")
+		return nil
+	})
+}
+
+// linked finds a task's worktree, which must not be the main checkout.
+func (r *run) linked(name string) (project.Checkout, error) {
+	checkout, err := task.Find(r.project, name)
+	if err == nil && checkout.Main {
+		err = result.Errorf(result.PreconditionFailed, "%s is for a task's worktree, and this is the main checkout", r.Command).
+			Hint("Name the task.", "git worktree list")
+	}
+	return checkout, err
+}
+
+// present is linked for a command that works in the worktree's folder, and occupies it.
+func (r *run) present(name string) (project.Checkout, error) {
+	checkout, err := r.linked(name)
+	if err != nil {
+		return checkout, err
+	}
+	if err := requireFolder(checkout); err != nil {
+		return checkout, err
+	}
+	return checkout, r.occupy(checkout.Name())
+}
+
+func requireFolder(checkout project.Checkout) error {
+	if checkout.Linked() {
+		return nil
+	}
+	return result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
+		Hint("If it was moved, run git worktree repair inside it.", "")
+}
+
+// perform prints the plan in a dry run, and otherwise carries it out and reports.
+func (r *run) perform(title string, actions []verb.Action, done func() verb.Report) (verb.Report, error) {
+	if r.DryRun() {
+		return verb.Preview(title, actions), nil
+	}
+	if err := r.Execute(r.ctx, actions); err != nil {
+		return verb.Report{}, err
+	}
+	return done(), nil
+}
+
+// say is a report of one sentence, with what to do next.
+func say(data any, sentence string, hints ...result.Hint) verb.Report {
+	return verb.Report{Data: data, Message: sentence, Hints: hints, Render: func(p *page.Page) {
+		p.Text(page.Normal, sentence)
+		for _, hint := range hints {
+			p.Item(page.Normal, hint.Text, hint.Command)
+		}
+	}}
+}
+
+// ours is a command of this verb, ready to paste.
+func ours(words ...string) string {
+	return text.Command(append([]string{"git", "discern", "worktree"}, words...)...)
+}
+
+func gitIn(checkout project.Checkout, words ...string) string {
+	return text.Command(append([]string{"git", "-C", checkout.Path}, words...)...)
+}
+
+func clientOf(checkout project.Checkout) git.Client {
+	return git.Client{Dir: checkout.Path}
+}
+
+// named is the data of a command that has nothing to tell but the task it worked on.
+type named struct {
+	ID   string `json:"id"`
+	Path string `json:"path"`
+}

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-discern/lib/config"
+	"git-discern/lib/identity"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/verb"
+)
+
+// setup brings one worktree to the state that a config describes.
+type setup struct {
+	*run
+	checkout project.Checkout
+	config   *config.Config
+	identity identity.Identity
+	// unasked is set when a hook or a session's start runs us, and not a person.
+	unasked bool
+	// settle is applied to the journal before it is judged.
+	settle func(*task.Journal) error
+	// includes reads the patterns of .worktreeinclude, if not from the main checkout.
+	includes func() (string, error)
+
+	envFilesChecked, warned []string
+}
+
+func (r *run) setupOf(checkout project.Checkout) (s *setup, err error) {
+	s = &setup{run: r, checkout: checkout}
+	if s.config, err = r.project.ConfigOf(checkout); err == nil {
+		s.identity, err = r.project.IdentityOf(checkout, s.config)
+	}
+	return s, err
+}
+
+// variables are the identity and the tokens, for the environment of a command.
+func (s *setup) variables() []string {
+	env := []string{dirVariable + "=" + s.checkout.Path, "DISCERN_PROJECT_SLUG=" + s.identity.Slug}
+	for _, variable := range s.identity.Variables(s.config.Worktree.ResourceNames()) {
+		env = append(env, variable.Name+"="+variable.Value)
+	}
+	return env
+}
+
+func (s *setup) command(kind, label, command, resource string) verb.Action {
+	script := expand(command, s.identity, s.checkout.Path, resource)
+	return verb.Action{Kind: kind, Label: label, Note: script, Do: func() error {
+		return s.shell(s.ctx, label, script, s.checkout.Path, s.variables())
+	}}
+}
+
+// actions lists what is left to do. For a ready worktree that is no one-time step.
+func (s *setup) actions() ([]verb.Action, error) {
+	ready := task.IsReady(s.checkout)
+	resources, err := s.resourceActions()
+	if err != nil {
+		return nil, err
+	}
+	if ready {
+		return slices.Concat(s.inheritAction(), resources, s.identityAction(true), s.ensureActions(true)), nil
+	}
+	include, err := s.includeAction()
+	if err != nil {
+		return nil, err
+	}
+	steps, err := s.stepActions()
+	if err != nil {
+		return nil, err
+	}
+	if len(steps) > 0 {
+		// A step may need the values, and may also replace the file that holds them.
+		steps = slices.Concat(s.identityAction(false), steps, s.inheritAction())
+	}
+	done := verb.Action{Kind: "task-metadata", Label: "ready", Note: s.identity.ID, Do: func() error {
+		s.warnOfClashes()
+		return task.MarkReady(s.checkout)
+	}}
+	return slices.Concat(include, s.inheritAction(), resources, steps, s.identityAction(true), s.ensureActions(s.unasked), []verb.Action{done}), nil
+}
+
+func (s *setup) ensureActions(advisory bool) (actions []verb.Action) {
+	for _, list := range []struct {
+		kind     string
+		commands []string
+	}{{"repository-ensure", s.config.Repository.Ensure}, {"setup-ensure", s.config.Worktree.Ensure}} {
+		for _, command := range list.commands {
+			action := s.command(list.kind, fmt.Sprintf("ensure %d", len(actions)+1), command, "")
+			action.Advisory = advisory
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
+func (s *setup) stepActions() (actions []verb.Action, _ error) {
+	journal, err := task.ReadJournal(s.checkout, s.config.Worktree.Steps)
+	if err != nil {
+		return nil, result.Errorf(result.ReadFailed, "cannot read the setup journal: %v", err).
+			Hint("If every step may run again, delete that file.", "")
+	}
+	if s.settle != nil {
+		if err := s.settle(journal); err != nil {
+			return nil, err
+		}
+	}
+	if step := journal.Unfinished(); step != nil && (!step.Failed || s.unasked) {
+		return nil, s.howToSettle(step, result.Errorf(result.PreconditionFailed, "a setup step did not finish, and may have done part of its work: %s", step.Command))
+	}
+	for i := range journal.Steps {
+		step := &journal.Steps[i]
+		action := s.command("setup-step", fmt.Sprintf("step %d", i+1), step.Command, "")
+		runStep := action.Do
+		action.Do = func() error {
+			step.State, step.Failed = task.Running, false
+			if err := journal.Write(s.checkout); err != nil {
+				return err
+			}
+			stepErr := runStep()
+			if step.Failed = stepErr != nil && s.ctx.Err() == nil; stepErr == nil {
+				step.State = task.Completed
+			}
+			return cmp.Or(stepErr, journal.Write(s.checkout))
+		}
+		if step.State == task.Completed {
+			action.Do, action.Note = nil, "already done: "+action.Note
+		}
+		actions = append(actions, action)
+	}
+	return actions, nil
+}
+
+func (s *setup) howToSettle(step *task.Step, failure *result.Error) error {
+	return failure.Hint("If it is safe to run again:", ours("setup", s.identity.ID, "--retry-step", step.ID)).
+		Hint("If you have finished its work by hand:", ours("setup", s.identity.ID, "--mark-step-complete", step.ID))
+}
+
+func (s *setup) warnOfClashes() {
+	if warning := s.identity.DBWarning(); warning != "" && slices.ContainsFunc(s.config.Worktree.Resources, config.Resource.Managed) {
+		s.Warn(warning)
+	}
+	checkouts, _ := s.project.Checkouts()
+	for _, other := range checkouts {
+		if id, err := s.project.IdentityOf(other, s.config); err == nil && other.GitDir != s.checkout.GitDir && id.Port() == s.identity.Port() {
+			s.Warn(fmt.Sprintf("%s has port %d too; to get another, set %s in this worktree's env file and run setup again", other.Path, id.Port(), identity.IDVariable))
+		}
+	}
+}
+
+// finishCheckout completes a checkout that a kill cut short. It overwrites no file.
+func (s *setup) finishCheckout() error {
+	_ = os.Remove(filepath.Join(s.checkout.GitDir, "index.lock"))
+	// The index appears last, since it is the sign that the checkout is complete.
+	client, index := clientOf(s.checkout), filepath.Join(s.checkout.GitDir, "index.new")
+	client.Env = []string{"GIT_INDEX_FILE=" + index}
+	_ = os.Remove(index + ".lock")
+	if _, err := client.Write("read-tree", "HEAD"); err != nil {
+		return err
+	}
+	missing, err := client.Read("ls-files", "-z", "--deleted")
+	if err == nil && missing != "" {
+		_, err = client.WriteFrom(missing, "checkout-index", "--index", "-z", "--stdin")
+	}
+	if err != nil {
+		return err
+	}
+	return os.Rename(index, filepath.Join(s.checkout.GitDir, "index"))
+}

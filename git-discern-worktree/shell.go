@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/shell"
+	"git-discern/lib/text"
+)
+
+// shell runs one of the project's commands. Its output is shown only if it fails.
+func (r *run) shell(ctx context.Context, what, script, dir string, env []string) error {
+	output, err := os.CreateTemp("", "git-discern-output-")
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	// The open file outlives its name, so no kill can leave output lying about.
+	_ = os.Remove(output.Name())
+
+	err = shell.Command{Script: script, Dir: dir, Env: slices.Concat(project.Environ(), env, []string{r.SpawnedBy()}), Output: output}.Run(ctx)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	failure := result.Errorf(result.ApplyFailed, "%s failed with %v: %s", what, err, script)
+	diagnostic := result.Diagnostic{Tool: what, Severity: "error", Message: err.Error(), ReproduceCmd: text.Command("cd", dir) + " && " + script}
+	diagnostic.Output, diagnostic.Truncated = shell.Tail(output)
+	failure.Diagnostics = []result.Diagnostic{diagnostic}
+	return failure
+}
+
+// retrying tries again after a quarter of a second, and then after twice as long each time.
+func (r *run) retrying(ctx context.Context, retries int, try func() error) error {
+	for pause := 250 * time.Millisecond; ; pause, retries = 2*pause, retries-1 {
+		err := try()
+		if err == nil || retries == 0 || ctx.Err() != nil {
+			return err
+		}
+		r.Progress("  failed; trying again in " + pause.String())
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+		}
+	}
+}

@@ -1,0 +1,207 @@
+package main
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"git-discern/lib/config"
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/text"
+	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
+)
+
+// findSource settles the commit that a new worktree begins at, and its branch if that exists already.
+func (opts *startOptions) findSource(w *newWorktree, t trunk.Trunk, refs map[string]git.Ref) (err error) {
+	wanted := cmp.Or(opts.from, opts.branch)
+	if wanted != "" && opts.ownerLock == "" && (opts.name == "" || opts.branch != "") {
+		if w.resumes, err = w.findParked(wanted, refs); err != nil {
+			return err
+		}
+	}
+	switch {
+	case w.resumes != nil:
+		w.metadata = w.resumes.Task
+		w.from, w.checkout.Branch, w.checkout.Head = w.resumes.Branch, w.resumes.Branch, refs[git.Heads+w.resumes.Branch].ID
+	case opts.branch != "":
+		err = w.useBranch(opts.branch, t, refs)
+	default:
+		w.from, w.checkout.Head, err = w.resolve(opts.from, t, refs)
+	}
+	if err != nil {
+		return err
+	}
+	m := &w.metadata
+	m.Title, m.Brief, m.OwnerLock = cmp.Or(opts.title, m.Title), cmp.Or(opts.brief, m.Brief), opts.ownerLock
+	m.CreatedFrom = cmp.Or(m.CreatedFrom, &task.Origin{Ref: w.from, Commit: w.checkout.Head})
+	if t.Base.ID == "" || t.Base.ID == w.checkout.Head {
+		return nil
+	}
+	own, err := w.ownCommits(w.checkout.Head, t)
+	if err != nil {
+		return err
+	}
+	m.Started = m.Started || w.checkout.Branch != "" && len(own) > 0
+	behind, err := w.repo.Commits(t.Base.ID, "^"+w.checkout.Head)
+	w.behindTrunk = len(behind)
+	return err
+}
+
+// resolve finds the commit that a user names, or with no name the trunk's. A
+// branch wins over a tag of the same name.
+func (r *run) resolve(name string, t trunk.Trunk, refs map[string]git.Ref) (shown, commit string, _ error) {
+	if name == "" {
+		return git.ShortName(t.Base.Name), t.Base.ID, requireBase(t, refs)
+	}
+	if branch := cmp.Or(refs[git.Heads+name], refs[git.Remotes+name]); branch.ID != "" {
+		return name, branch.ID, nil
+	}
+	// Two steps, since a suffix would become part of a search such as ":/fix".
+	commit, err := git.Line(r.project.Git.Read("rev-parse", "--verify", "--quiet", "--end-of-options", name))
+	if err == nil && !strings.HasPrefix(commit, "^") {
+		if commit, err = git.Line(r.repo.Read("rev-parse", "--verify", "--quiet", commit+"^{commit}")); err == nil {
+			return name, commit, nil
+		}
+	}
+	checkout, err := task.Find(r.project, name)
+	if err == nil && checkout.Head != "" {
+		return cmp.Or(checkout.Branch, name), checkout.Head, nil
+	}
+	if err != nil && verb.Explain(err).Slug != result.UnknownTarget {
+		return "", "", err
+	}
+	return "", "", unknownRef(name, "commit, branch or task", refs)
+}
+
+func unknownRef(name, kinds string, refs map[string]git.Ref) error {
+	failure := result.Errorf(result.UnknownTarget, "no %s is named %q", kinds, name)
+	var branches []string
+	for _, ref := range slices.Sorted(maps.Keys(refs)) {
+		branches = append(branches, git.ShortName(ref))
+	}
+	if len(branches) > 0 {
+		failure.Hint("The nearest branch is "+text.Nearest(name, branches)+". If it is new on the remote, add --fetch.", "")
+	}
+	return failure
+}
+
+func requireBase(t trunk.Trunk, refs map[string]git.Ref) error {
+	switch {
+	case t.Base.ID != "":
+		return nil
+	case len(refs) == 0:
+		return result.Errorf(result.NoTrunk, "there are no commits yet").Hint("A task needs one to start from.", "git add --all && git commit")
+	case t.Name == "":
+		return result.Errorf(result.NoTrunk, "cannot tell which branch is the trunk").Hint(project.SetTrunkAdvice, "")
+	}
+	failure := result.Errorf(result.NoTrunk, "the trunk %s does not exist", git.ShortName(t.Base.Name))
+	switch {
+	case t.Base.Name == t.Remote.Name:
+		return failure.Hint("Fetch it.", text.Command("git", "fetch", t.RemoteName))
+	case t.Remote.ID != "":
+		return failure.Hint("Make it from the remote's.", text.Command("git", "branch", "--track", t.Name, t.Remote.Name))
+	}
+	return failure.Hint(project.SetTrunkAdvice, "")
+}
+
+// useBranch takes a local branch as it is, or makes the local copy of a remote one.
+func (w *newWorktree) useBranch(name string, t trunk.Trunk, refs map[string]git.Ref) error {
+	name = git.ShortName(name)
+	source := cmp.Or(refs[git.Heads+name], refs[git.Remotes+cmp.Or(t.RemoteName, "origin")+"/"+name])
+	if source.ID == "" && refs[git.Remotes+name].ID != "" {
+		source = refs[git.Remotes+name]
+		_, name, _ = strings.Cut(name, "/")
+		source = cmp.Or(refs[git.Heads+name], source)
+	}
+	if source.ID == "" || name == "HEAD" {
+		return unknownRef(name, "local or remote branch", refs)
+	}
+	checkouts, err := w.project.Checkouts()
+	if err != nil {
+		return err
+	}
+	if holder := holderOf(name, checkouts); holder != nil {
+		return result.Errorf(result.PreconditionFailed, "%s is checked out in %s", name, holder.Path).
+			Hint("Start a new branch from it instead.", text.Command("git", "discern", "start", "--from", name))
+	}
+	w.from, w.checkout.Branch, w.checkout.Head = git.ShortName(source.Name), name, source.ID
+	if strings.HasPrefix(source.Name, git.Remotes) {
+		w.makesBranch, w.upstream = true, source.Name
+	}
+	return nil
+}
+
+func holderOf(branch string, checkouts []project.Checkout) *project.Checkout {
+	for i, checkout := range checkouts {
+		if checkout.Holds(branch) {
+			return &checkouts[i]
+		}
+	}
+	return nil
+}
+
+func (r *run) listParked(refs map[string]git.Ref) ([]*task.Parked, error) {
+	checkouts, err := r.project.Checkouts()
+	if err != nil {
+		return nil, err
+	}
+	return task.ListParked(r.project, func(branch string) bool { return refs[git.Heads+branch].ID != "" && holderOf(branch, checkouts) == nil })
+}
+
+// findParked returns nil if name is no parked task's, or is the whole name of another branch.
+func (r *run) findParked(name string, refs map[string]git.Ref) (*task.Parked, error) {
+	parked, err := r.listParked(refs)
+	if err != nil {
+		r.Warn(err.Error())
+	}
+	var ids []string
+	var partial *task.Parked
+	for _, candidate := range parked {
+		if candidate.ID == name || candidate.Branch == git.ShortName(name) {
+			return candidate, nil
+		}
+		if strings.HasPrefix(candidate.ID, name) {
+			ids, partial = append(ids, candidate.ID), candidate
+		}
+	}
+	if partial == nil {
+		return nil, nil
+	}
+	if _, err := r.project.Git.Read("rev-parse", "--verify", "--quiet", "--end-of-options", name); err == nil {
+		return nil, nil
+	}
+	if live, err := task.Find(r.project, name); err == nil && task.ID(r.project, live) == name {
+		return nil, nil
+	} else if err == nil {
+		ids = append(ids, task.ID(r.project, live))
+	}
+	if len(ids) > 1 {
+		return nil, result.Errorf(result.Ambiguous, "%q could be any of %s", name, strings.Join(ids, ", ")).Hint("Give the whole id.", "")
+	}
+	return partial, nil
+}
+
+// configAt is the config that a checkout of the commit will have.
+func (r *run) configAt(commit string) (*config.Config, error) {
+	content, found, err := r.repo.File(commit, config.FileName)
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return r.project.ConfigOf(project.Checkout{})
+	}
+	return r.parseConfig(git.ShortID(commit)+":"+config.FileName, content)
+}
+
+func (r *run) parseConfig(name, content string) (*config.Config, error) {
+	c, err := config.Parse(name, content)
+	if err != nil {
+		return nil, err
+	}
+	return r.project.Complete(c)
+}

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+
+	"git-discern/lib/git"
+	"git-discern/lib/logbook"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
+)
+
+type updateOptions struct {
+	task, from string
+	fetch      bool
+}
+
+func (c commands) declareUpdate() {
+	var opts updateOptions
+	command := c.effect(c.Command("update", "Merge the trunk into a task, and run its ensure commands again."), opts.update)
+	optionalTask(command, &opts.task)
+	command.Flag("from", "Merge this commit or task, not the trunk.").PlaceHolder("REF").StringVar(&opts.from)
+	command.Flag("fetch", "Fetch first.").BoolVar(&opts.fetch)
+}
+
+type updateData struct {
+	ID     string `json:"id"`
+	From   string `json:"from"`
+	Commit string `json:"commit"`
+	// Behind and Files count what comes in. Overlap is what both sides changed.
+	Behind    int      `json:"behind"`
+	Files     int      `json:"files"`
+	Overlap   []string `json:"overlap"`
+	Conflicts []string `json:"conflicts,omitempty"`
+}
+
+type merge struct {
+	*setup
+	updateData
+	// ref is the surest name for the incoming commit, for a command to paste.
+	ref string
+}
+
+func (opts *updateOptions) update(r *run) (verb.Report, error) {
+	checkout, err := r.present(opts.task)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	s, err := r.setupOf(checkout)
+	if err == nil {
+		err = requireCommitted(checkout)
+	}
+	if err != nil {
+		return verb.Report{}, err
+	}
+	t, refs, err := r.readTrunk(opts.fetch, opts.from)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	m := &merge{setup: s, updateData: updateData{ID: s.identity.ID, Overlap: []string{}}}
+	if m.From, m.Commit, err = r.resolve(opts.from, t, refs); err != nil {
+		return verb.Report{}, err
+	}
+	m.ref = cmp.Or(refs[git.Heads+m.From].Name, refs[git.Remotes+m.From].Name, m.Commit)
+	if err := m.measure(); err != nil {
+		return verb.Report{}, err
+	}
+	r.Facts.Update = &logbook.Update{Behind: m.Behind, Files: m.Files, Overlap: len(m.Overlap)}
+
+	action := verb.Action{Kind: "git", Label: "merge", Note: "it has all of " + m.From}
+	if m.Behind > 0 {
+		action.Note, action.Do = text.Count(m.Behind, "commit")+" of "+m.From, m.merge
+	}
+	if r.DryRun() {
+		var details []string
+		if len(m.Overlap) > 0 {
+			details = []string{"Changed on both sides: " + text.List(m.Overlap, 20)}
+		}
+		preview := verb.Preview("Update "+m.ID, append([]verb.Action{action}, s.ensureActions(true)...), details...)
+		preview.Data = m.updateData
+		return preview, nil
+	}
+	if err := r.Execute(r.ctx, []verb.Action{action}); err != nil {
+		return verb.Report{}, err
+	}
+	// The merge may have brought new commands.
+	if s, err = r.setupOf(checkout); err == nil {
+		err = r.Execute(r.ctx, s.ensureActions(true))
+	}
+	return m.report(t, opts), err
+}
+
+func (m *merge) report(t trunk.Trunk, opts *updateOptions) verb.Report {
+	sentence := m.ID + " already has all of " + m.From
+	if m.Behind > 0 {
+		sentence = "Merged " + text.Count(m.Behind, "commit") + " of " + m.From + " into " + m.ID
+	}
+	var hints []result.Hint
+	if len(m.Overlap) > 0 {
+		hints = append(hints, result.Hint{ID: "update-overlap", Text: "Both sides changed these, so read them again: " + text.List(m.Overlap, 20)})
+	}
+	if opts.fetch && opts.from == "" && t.Remote.ID != "" {
+		if missed, _ := m.repo.Commits("-1", t.Remote.ID, "^"+m.Commit); len(missed) > 0 {
+			hints = append(hints, result.Hint{ID: "trunk-behind", Text: "The local trunk lacks commits that the fetch brought.", Command: ours("trunk")})
+		}
+	}
+	return say(m.updateData, sentence+m.exceptFailures()+".", hints...)
+}
+
+// requireCommitted allows untracked files. Edits are refused, since an aborted merge could not keep them apart.
+func requireCommitted(checkout project.Checkout) error {
+	if kind := checkout.Stopped().Kind; kind != "" {
+		return result.Errorf(result.PreconditionFailed, "a git %s is under way", kind).Hint("Finish or abort it first.", gitIn(checkout, "status"))
+	}
+	if checkout.Head == "" {
+		return result.Errorf(result.PreconditionFailed, "this worktree's branch has no commits")
+	}
+	changes, err := clientOf(checkout).Changes()
+	if edited := slices.DeleteFunc(changes, func(change git.Change) bool { return change.Untracked }); len(edited) > 0 {
+		return result.Errorf(result.DirtyWorktree, "there are uncommitted changes to %s", text.List(git.Paths(edited), 6)).
+			Hint("Commit them first.", gitIn(checkout, "commit", "--all"))
+	}
+	return err
+}
+
+func (m *merge) measure() error {
+	head := m.checkout.Head
+	incoming, err := m.repo.Commits(m.Commit, "^"+head)
+	if m.Behind = len(incoming); err != nil || m.Behind == 0 {
+		return err
+	}
+	fork, err := git.Line(m.repo.Read("merge-base", head, m.Commit))
+	if git.AnsweredNo(err) {
+		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", m.ID, m.From)
+		if m.project.Shallow {
+			failure.Hint("This clone is shallow.", "git fetch --unshallow")
+		}
+		return failure
+	} else if err != nil {
+		return err
+	}
+	diffs, err := m.repo.Diffs(head+" "+fork, m.Commit+" "+fork)
+	if err != nil {
+		return err
+	}
+	m.Files, m.Overlap = len(diffs[1].Changed), append(m.Overlap, git.Shared(diffs[0].Changed, diffs[1].Changed)...)
+	return m.requireRoom(diffs[1].Changed)
+}
+
+// requireRoom protects ignored files, which a merge replaces without a word.
+func (m *merge) requireRoom(incoming []string) error {
+	ignored, err := clientOf(m.checkout).Ignored()
+	if inTheWay := git.Obstructed(m.checkout.Path, ignored, incoming); len(inTheWay) > 0 {
+		return result.Errorf(result.Conflict, "%s would replace ignored files: %s", m.From, text.List(inTheWay, 6)).Hint("Move them away first.", "")
+	}
+	return err
+}
+
+func (m *merge) merge() error {
+	client := clientOf(m.checkout)
+	message := "Merge " + m.From + " into " + cmp.Or(m.checkout.Branch, m.ID)
+	// Each flag overrules a setting. The stash is shared by all worktrees, so it is never used.
+	_, mergeErr := client.Write("-c", "rerere.autoUpdate=false", "merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "-m", message, m.Commit)
+	if mergeErr == nil {
+		m.Facts.AddMerge(m.ID, "update", m.checkout.Head, m.Commit, nil)
+		return nil
+	}
+	changes, err := client.Changes()
+	m.Conflicts = git.Paths(slices.DeleteFunc(changes, func(change git.Change) bool { return !change.Conflicted }))
+	if err == nil && len(m.checkout.MergeHeads()) > 0 {
+		_, err = client.Write("merge", "--abort")
+	}
+	if err != nil {
+		return result.Errorf(result.ApplyFailed, "the merge failed, and could not be taken back: %v", err).Hint("See where it stands.", gitIn(m.checkout, "status"))
+	}
+	if len(m.Conflicts) == 0 {
+		return mergeErr
+	}
+	m.Facts.AddMerge(m.ID, "update", m.checkout.Head, m.Commit, m.Conflicts)
+	failure := result.Errorf(result.Conflict, "%s conflicts with this task in %s", m.From, text.List(m.Conflicts, 20)).
+		Hint("The worktree is as it was. Merge by hand, resolve the conflicts and commit.", gitIn(m.checkout, "merge", m.ref)).
+		Hint("Then run the ensure commands.", text.Command("git", "discern", "update", m.ID))
+	failure.Data = m.updateData
+	return failure
+}
