@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"git-discern/lib/git"
 )
 
 // adr is a new architecture decision record. Each folder of them counts on its own.
@@ -27,28 +29,28 @@ func adrsOf(paths []string, mapDir string) (found []adr) {
 }
 
 type adrCollision struct {
-	Number   string   `json:"number"`
-	Branches []string `json:"branches"`
-	paths    []string
+	Number       string   `json:"number"`
+	Branches     []string `json:"branches"`
+	names, paths []string
 }
 
 func (s *survey) findADRCollisions() (collisions []adrCollision) {
 	type claim struct {
-		branch, path string
-		line         *line
+		branch, name, path string
+		line               *line
 	}
 	claims := map[string][]claim{}
-	add := func(branch string, l *line, paths []string) {
+	add := func(branch, name string, l *line, paths []string) {
 		for _, record := range adrsOf(paths, s.project.Config.Map.Dir) {
 			key := record.number + " " + record.folder
-			claims[key] = append(claims[key], claim{branch, record.path, l})
+			claims[key] = append(claims[key], claim{branch, name, record.path, l})
 		}
 	}
 	for _, t := range s.linked() {
-		add(t.branchOrID(), &t.line, t.newPaths())
+		add(t.branchOrID(), t.name(), &t.line, t.newPaths())
 	}
 	for _, l := range s.loose {
-		add(l.branch, l, l.files.added)
+		add(l.branch, l.branch, l, l.files.Added)
 	}
 	for _, key := range slices.Sorted(maps.Keys(claims)) {
 		collision := adrCollision{Number: key[:4]}
@@ -56,11 +58,13 @@ func (s *survey) findADRCollisions() (collisions []adrCollision) {
 		contested, first := false, claims[key][0]
 		for _, c := range claims[key] {
 			collision.Branches, collision.paths = append(collision.Branches, c.branch), append(collision.paths, c.path)
-			contested = contested || c.path != first.path || c.line != first.line && len(shared(c.line.own, first.line.own)) == 0
+			collision.names = append(collision.names, c.name)
+			contested = contested || c.path != first.path || c.line != first.line && len(git.Shared(c.line.own, first.line.own)) == 0
 		}
-		slices.Sort(collision.Branches)
-		slices.Sort(collision.paths)
-		collision.Branches, collision.paths = slices.Compact(collision.Branches), slices.Compact(collision.paths)
+		for _, list := range []*[]string{&collision.Branches, &collision.names, &collision.paths} {
+			slices.Sort(*list)
+			*list = slices.Compact(*list)
+		}
 		concernsView := s.fleet || s.project.Here.Main || s.here != nil && slices.Contains(collision.Branches, s.here.branchOrID())
 		if contested && len(collision.Branches) > 1 && concernsView {
 			collisions = append(collisions, collision)

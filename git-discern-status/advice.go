@@ -3,14 +3,17 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
+	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
 
@@ -38,7 +41,7 @@ func advise(where place, id, command, format string, args ...any) []advice {
 
 // advise lists all hints that apply, the most pressing first.
 func (s *survey) advise() []advice {
-	all := slices.Concat(s.trunkAdvice(), s.ownProblems(), s.nextStep(), s.riskAdvice(), s.fleetAdvice())
+	all := slices.Concat(s.trunkAdvice(), s.ownProblems(), s.recoveryAdvice(), s.nextStep(), s.riskAdvice(), s.fleetAdvice())
 	if !s.verbose {
 		all = append(all, advise(forPrograms, "full-detail", s.again("--verbose", "--json"), "Lists stop at %d members; the full result has them all.", sampleSize)...)
 	}
@@ -56,8 +59,16 @@ func (s *survey) again(flags ...string) string {
 	return text.Command(append(words, flags...)...)
 }
 
+// via is `git discern WORDS` if the executable for it is installed, and else the plain command given.
+func via(executable, plain string, words ...string) string {
+	if !verb.Installed(executable) {
+		return plain
+	}
+	return text.Command(append([]string{"git", "discern"}, words...)...)
+}
+
 // gitIn is a git command for a task, from where the user stands.
-func gitIn(t *task, args ...string) string {
+func gitIn(t *row, args ...string) string {
 	if !t.current {
 		args = append([]string{"-C", t.Path}, args...)
 	}
@@ -78,6 +89,8 @@ func (s *survey) trunkAdvice() []advice {
 	case t.Name == "":
 		return advise(nextAction, "trunk-missing", "", "No branch looks like the trunk. %s", project.SetTrunkAdvice)
 	case t.Base.ID != "":
+	case s.byPullRequest() && !slices.ContainsFunc(slices.Collect(maps.Keys(s.refs)), func(ref string) bool { return strings.HasPrefix(ref, git.Remotes) }):
+		return advise(nextAction, "trunk-missing", "git fetch --all", "Tasks land by pull request, but no remote has been fetched. Add one if there is none.")
 	case s.byPullRequest():
 		return advise(nextAction, "trunk-missing", text.Command("git", "fetch", t.RemoteName),
 			"Tasks land by pull request, but there is no %s to measure them against.", s.baseName())
@@ -87,8 +100,16 @@ func (s *survey) trunkAdvice() []advice {
 	default:
 		return advise(nextAction, "trunk-missing", "", "The trunk %s does not exist. %s", t.Name, project.SetTrunkAdvice)
 	}
-	if slices.ContainsFunc(s.shown(), func(t *task) bool { return errors.Is(t.historyErr, errShallow) }) {
+	if slices.ContainsFunc(s.shown(), func(t *row) bool { return errors.Is(t.historyErr, errShallow) }) {
 		return advise(attention, "shallow-clone", "git fetch --unshallow", "This clone is too shallow to count commits against the trunk.")
+	}
+	if standing := s.standing(s.localTrunk); standing == trunk.Lagging || standing == trunk.Stale {
+		var checkouts []project.Checkout
+		for _, t := range s.tasks {
+			checkouts = append(checkouts, t.Checkout)
+		}
+		return advise(attention, "trunk-behind", t.CatchUp(checkouts, s.localTrunk.ahead > 0), "The local trunk is %s: %s behind %s.",
+			standing, text.Count(s.localTrunk.behind, "commit"), git.ShortName(t.Remote.Name))
 	}
 	return nil
 }
@@ -118,6 +139,9 @@ func (s *survey) nextStep() []advice {
 	if here != nil && !here.readable() {
 		return advise(nextAction, "unreadable", "git status", "Git cannot read this checkout.")
 	}
+	if here != nil && here.needsSetup() {
+		return setupAdvice(nextAction, here, "This worktree")
+	}
 	if here != nil && s.stateOf(here) == blocked {
 		return []advice{{unblock(here, "This checkout"), nextAction}}
 	}
@@ -131,74 +155,26 @@ func (s *survey) nextStep() []advice {
 	if here != nil && here.Branch != s.trunk.Name {
 		all = advise(attention, "main-off-trunk", "", "The main checkout is not on the trunk, %s.", s.trunk.Name)
 	}
-	return append(all, advise(fallbackAction, "start-task", s.startCommand(), "Give each new task a worktree of its own.")...)
+	return append(all, advise(fallbackAction, "start-task", via("worktree", s.plainStartCommand(), "start"), "Give each new task a worktree of its own.")...)
 }
 
-func (s *survey) startCommand() string {
+func setupAdvice(where place, t *row, subject string) []advice {
+	command := ""
+	if verb.Installed("worktree") {
+		command = t.setup.Repair.Command
+	}
+	return advise(where, "setup-incomplete", command, "%s is not ready: %s.", subject, t.setup.Repair.Reason)
+}
+
+func (s *survey) plainStartCommand() string {
 	folder := filepath.Dir(s.project.CommonDir)
 	if main := s.main(); main != nil && main.GitDir == s.project.CommonDir && main.Path != "" {
 		folder = main.Path + ".worktrees"
 	}
 	prefix := s.project.Config.Repository.BranchPrefix
 	name := "new-task"
-	for n := 2; s.refs[git.Heads+prefix+name].ID != ""; n++ {
+	for n := 2; s.refs[git.Heads+prefix+name].ID != "" || lookAt(filepath.Join(folder, name)).State == isDirectory; n++ {
 		name = fmt.Sprintf("new-task-%d", n)
 	}
 	return text.Command("git", "worktree", "add", "--no-track", "-b", prefix+name, filepath.Join(folder, name), s.trunk.Base.Name)
-}
-
-func unblock(t *task, subject string) result.Hint {
-	hint := result.Hint{ID: "operation-in-progress", Command: gitIn(t, "status")}
-	switch kind := t.operation.Kind; {
-	case kind == "":
-		hint.Text = fmt.Sprintf("%s has %s to resolve.", subject, text.Count(t.conflicts(), "conflict"))
-	case t.conflicts() > 0:
-		hint.Text = fmt.Sprintf("%s has %s to resolve before its git %s can go on.", subject, text.Count(t.conflicts(), "conflict"), kind)
-	case kind == "bisect":
-		hint.Text, hint.Command = subject+" is in a git bisect. End it when you are done.", gitIn(t, "bisect", "reset")
-	default:
-		hint.Text, hint.Command = fmt.Sprintf("%s is in the middle of a git %s.", subject, kind), gitIn(t, kind, "--continue")
-	}
-	return hint
-}
-
-func (s *survey) nextStepOfTask(t *task) (all []advice) {
-	if t.Branch == "" && (t.dirty() || len(t.own) > 0) && s.identityErr == nil {
-		command := ""
-		if s.refs[git.Heads+s.identity.Branch].ID == "" {
-			command = text.Command("git", "switch", "--create", s.identity.Branch)
-		}
-		all = advise(nextAction, "detached", command, "HEAD is detached. Put this work on a branch.")
-	}
-	if t.dirty() {
-		all = append(all, advise(nextAction, "commit", "git add --all && git commit", "Commit the %s when the work is ready.", text.Count(len(t.changes), "changed file"))...)
-	}
-	if t.behind > 0 {
-		all = append(all, advise(nextAction, "update", text.Command("git", "merge", s.trunk.Base.Name),
-			"Bring in the %s that %s has gained.", text.Count(t.behind, "commit"), s.baseName())...)
-	}
-	switch {
-	case len(all) > 0 || !t.counted:
-		return all
-	case len(t.own) == 0:
-		return advise(nextAction, "no-work", "", "This task has no work that the trunk lacks.")
-	}
-	return s.landingAdvice(t, "This task")
-}
-
-// landingAdvice is for a clean task that holds the trunk's tip.
-func (s *survey) landingAdvice(t *task, subject string) []advice {
-	commits := text.Count(len(t.own), "commit")
-	switch {
-	case !s.byPullRequest():
-		return advise(nextAction, "review", text.Command("git", "log", "--patch", s.trunk.Base.Name+".."+git.Heads+t.Branch),
-			"%s has %s to review before landing.", subject, commits)
-	case t.unpushed != nil && *t.unpushed == 0:
-		return advise(nextAction, "pull-request", "", "%s is pushed. Open its pull request, or wait for it to be merged.", subject)
-	}
-	remote := s.trunk.RemoteName
-	if ref := s.refs[git.Heads+t.Branch]; t.published.ID != "" && ref.Upstream == t.published.Name {
-		remote = ref.Remote
-	}
-	return advise(nextAction, "push", gitIn(t, "push", "--set-upstream", remote, "HEAD"), "%s has %s for a pull request.", subject, commits)
 }

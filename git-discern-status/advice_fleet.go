@@ -9,7 +9,9 @@ import (
 
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
+	"git-discern/lib/verb"
 )
 
 // limit is how many members of a list to name.
@@ -22,7 +24,7 @@ func (s *survey) limit(members int) int {
 
 func (s *survey) list(items []string) string { return text.List(items, s.limit(len(items))) }
 
-func (s *survey) names(tasks []*task) string {
+func (s *survey) names(tasks []*row) string {
 	names := make([]string, len(tasks))
 	for i, t := range tasks {
 		names[i] = t.name()
@@ -31,7 +33,7 @@ func (s *survey) names(tasks []*task) string {
 }
 
 func (s *survey) riskAdvice() (all []advice) {
-	if s.fleet && slices.ContainsFunc(s.linked(), func(t *task) bool { return !t.current }) {
+	if s.fleet && slices.ContainsFunc(s.linked(), func(t *row) bool { return !t.current }) {
 		all = advise(forPrograms, "fleet-ownership", "", "Every other worktree belongs to another task. Clean does not mean free: do not work in one that is not yours.")
 	}
 	for _, collision := range s.adrs[:s.limit(len(s.adrs))] {
@@ -65,7 +67,7 @@ func (s *survey) clashAdvice(c clash) []advice {
 		}
 		command = text.Command("printf", `\n`+lines+`\n`) + " >>" + text.Quote(filepath.Join(mover.Path, file))
 	}
-	return advise(attention, c.kind+"-clash", command, "%s have the same %s, %s. A new id for %s also changes its database and site names.",
+	return advise(attention, c.kind+"-clash", command, "%s have the same %s, %s. A new id for %s also changes its database and site names, and must stay out of commits.",
 		s.names(c.tasks), c.kind, c.value, mover.name())
 }
 
@@ -81,6 +83,9 @@ func (s *survey) fleetAdvice() (all []advice) {
 			"Some tasks change the same files, such as %s. Whichever lands later may conflict.", s.overlaps[0].paths[0])...)
 	}
 	unlanded, contained := s.looseWork()
+	unlanded = slices.DeleteFunc(unlanded, func(l *line) bool {
+		return slices.ContainsFunc(s.parked, func(parked *task.Parked) bool { return parked.Branch == l.branch })
+	})
 	if len(unlanded) > 0 {
 		all = append(all, advise(attention, "unlanded-branches", "", "Unlanded work without a worktree: %s.", s.list(branchesOf(unlanded)))...)
 	}
@@ -91,13 +96,13 @@ func (s *survey) fleetAdvice() (all []advice) {
 }
 
 func (s *survey) taskAdvice() (all []advice) {
-	others := func(wanted state) []*task {
-		return slices.DeleteFunc(s.inState(wanted), func(t *task) bool { return t.current })
+	others := func(wanted state) []*row {
+		return slices.DeleteFunc(s.inState(wanted), func(t *row) bool { return t.current })
 	}
-	if dirty := others(inProgress); len(dirty) > 0 {
+	if dirty := slices.DeleteFunc(others(inProgress), func(t *row) bool { return t.busyWith != "" }); len(dirty) > 0 {
 		all = advise(forPrograms, "fleet-dirty", "", "Uncommitted work: %s.", s.names(dirty))
 	}
-	if ready := slices.DeleteFunc(others(committed), func(t *task) bool { return t.Main || t.Branch == "" }); len(ready) > 0 && s.project.Here.Main {
+	if ready := slices.DeleteFunc(others(committed), func(t *row) bool { return t.Main || t.Branch == "" }); len(ready) > 0 && s.project.Here.Main {
 		all = append(all, s.landingAdvice(ready[0], ready[0].name())...)
 	}
 	troubled := append(others(broken), others(blocked)...)
@@ -117,21 +122,29 @@ func (s *survey) taskAdvice() (all []advice) {
 	return all
 }
 
-func (s *survey) repairAdvice(t *task) []advice {
+func (s *survey) repairAdvice(t *row) []advice {
 	worktree := func(args ...string) string { return text.Command(append([]string{"git", "worktree"}, args...)...) }
+	rescue := "rescued-" + git.ShortID(t.Head)
 	switch gone := t.filesystem.State == isMissing; {
 	case t.Path == "":
 		return nil
 	case gone && t.Locked:
 		return advise(attention, "worktree-locked-missing", worktree("unlock", t.Path), "%s is locked and its folder is away. Unlock it only if it will not come back.", t.name())
-	case gone && t.Branch == "" && (len(t.own) > 0 || !t.counted):
-		return advise(attention, "worktree-missing", text.Command("git", "branch", "rescued-"+git.ShortID(t.Head), t.Head),
+	case gone && slices.Contains(s.halfRemoved, t.identity.ID):
+		return nil
+	case gone && t.Branch == "" && (len(t.own) > 0 || !t.counted) && s.refs[git.Heads+rescue].ID == "":
+		return advise(attention, "worktree-missing", text.Command("git", "branch", rescue, t.Head),
 			"The folder of %s is gone, and its detached HEAD may hold the only copy of some commits.", t.name())
+	case gone && task.IsReady(t.Checkout) && verb.Installed("worktree"):
+		return advise(attention, "worktree-missing", via("worktree", "", "worktree", "drop", t.Path),
+			"The folder of %s is gone. If it was moved, run git worktree repair inside it. If it was deleted, drop the task with its resources.", t.name())
 	case gone:
 		return advise(attention, "worktree-missing", worktree("remove", t.Path),
 			"The folder of %s is gone. If it was moved, run git worktree repair inside it. If it was deleted, have git forget it; the branch stays.", t.name())
 	case !t.Linked() && t.filesystem.State == isDirectory:
 		return advise(attention, "worktree-unlinked", worktree("repair"), "%s has lost its link to this repository.", t.name())
+	case t.needsSetup():
+		return setupAdvice(attention, t, t.name())
 	case !t.readable():
 		return advise(attention, "worktree-unreadable", gitIn(t, "status"), "Git cannot read %s.", t.name())
 	}

@@ -1,12 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"maps"
 	"time"
 
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/project"
+	"git-discern/lib/task"
+	"git-discern/lib/trunk"
 )
 
 // data is the answer under --json. docs/status.md describes each field.
@@ -16,6 +21,8 @@ type data struct {
 	Project  string        `json:"project"`
 	Worktree *worktreeData `json:"worktree"`
 	Git      *gitData      `json:"git"`
+	Task     *task.Summary `json:"task,omitempty"`
+	Setup    *task.Setup   `json:"setup,omitempty"`
 	Trunk    *trunkData    `json:"trunk,omitempty"`
 
 	Scopes         []string        `json:"scopes,omitzero"`
@@ -30,6 +37,8 @@ type data struct {
 	IdentityClashes  []clashData     `json:"identity_clashes,omitempty"`
 	UnlandedBranches []string        `json:"unlanded_branches,omitempty"`
 	ContainedRefs    []containedRef  `json:"contained_refs,omitempty"`
+
+	recoveryData
 
 	Projection projection `json:"projection"`
 }
@@ -57,10 +66,10 @@ type gitData struct {
 
 // progress is what the local block and a fleet row say alike.
 type progress struct {
-	Unpushed       *int      `json:"unpushed,omitempty"`
-	InProgress     operation `json:"in_progress,omitzero"`
-	Conflicts      int       `json:"conflicts,omitempty"`
-	HistoryFailure *failure  `json:"history_failure,omitempty"`
+	Unpushed       *int            `json:"unpushed,omitempty"`
+	InProgress     project.Stopped `json:"in_progress,omitzero"`
+	Conflicts      int             `json:"conflicts,omitempty"`
+	HistoryFailure *failure        `json:"history_failure,omitempty"`
 }
 
 type trunkData struct {
@@ -71,6 +80,9 @@ type trunkData struct {
 	Ahead     *count    `json:"ahead_remote,omitempty"`
 	Behind    *count    `json:"behind_remote,omitempty"`
 	FetchedAt time.Time `json:"fetched_at,omitzero"`
+
+	Standing           trunk.Standing `json:"standing"`
+	LocalTrunkStanding trunk.Standing `json:"local_trunk_standing"`
 }
 
 type previewAction struct {
@@ -134,10 +146,13 @@ func (s *survey) data() *data {
 	d := &data{
 		Location: "worktree", Root: s.project.Here.Path, Project: c.Project.Slug, Standards: []string{},
 		Worktree: s.worktreeData(), Git: s.gitData(), Trunk: s.trunkData(),
-		FleetCollisions: collidingPairs(s.overlaps), ADRCollisions: s.adrs,
+		FleetCollisions: collidingPairs(s.overlaps), ADRCollisions: s.adrs, recoveryData: s.recoveryData(),
 	}
 	if s.project.Here.Main {
 		d.Location = "main"
+	}
+	if s.here != nil {
+		d.Task, d.Setup = s.here.summary(), s.here.setup
 	}
 	for _, standard := range c.Standards {
 		d.Standards = append(d.Standards, standard.Name)
@@ -191,9 +206,10 @@ func (s *survey) worktreeData() *worktreeData {
 	return d
 }
 
-// recordedResources are the declared resources whose handle is in the env files.
-func (t *task) recordedResources() map[string]string {
+// recordedResources are those that setup created, and the declared ones whose handle is in the env files.
+func (t *row) recordedResources() map[string]string {
 	handles := map[string]string{}
+	maps.Copy(handles, t.resources)
 	if t.settingsErr != nil {
 		return handles
 	}
@@ -203,6 +219,13 @@ func (t *task) recordedResources() map[string]string {
 		}
 	}
 	return handles
+}
+
+func (t *row) summary() *task.Summary {
+	if t.Main {
+		return nil
+	}
+	return new(t.metadata.Summarize(cmp.Or(t.identity.ID, t.Name()), t.Branch, t.metadataErr))
 }
 
 func (s *survey) gitData() *gitData {
@@ -222,10 +245,10 @@ func (s *survey) gitData() *gitData {
 }
 
 // incomingOverlap is the files that both the task and the trunk changed since they parted.
-func (t *task) incomingOverlap() []string { return shared(t.changedPaths(), t.incoming.changed) }
+func (t *row) incomingOverlap() []string { return git.Shared(t.changedPaths(), t.incoming.Changed) }
 
-func (t *task) progress() progress {
-	return progress{t.unpushed, t.operation, t.conflicts(), failureOf(t.historyErr)}
+func (t *row) progress() progress {
+	return progress{t.unpushed, t.stopped, t.conflicts(), failureOf(t.historyErr)}
 }
 
 func (s *survey) trunkData() *trunkData {
@@ -238,6 +261,10 @@ func (s *survey) trunkData() *trunkData {
 	}
 	if s.trunk.Remote.ID != "" {
 		d.Remote = s.trunk.Remote.Name
+	}
+	d.Standing, d.LocalTrunkStanding = trunk.Unmeasured, s.standing(s.localTrunk)
+	if s.here != nil {
+		d.Standing = s.standing(&s.here.line)
 	}
 	if s.localTrunk != nil {
 		d.Ahead, d.Behind = s.localTrunk.counts()

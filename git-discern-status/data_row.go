@@ -1,6 +1,10 @@
 package main
 
-import "time"
+import (
+	"time"
+
+	"git-discern/lib/task"
+)
 
 // rowData is one entry of data.fleet.
 type rowData struct {
@@ -27,6 +31,8 @@ type rowData struct {
 	GitFailure     *failure `json:"git_failure,omitempty"`
 	ReadFailure    *failure `json:"read_failure,omitempty"`
 
+	Setup     *task.Setup       `json:"setup,omitempty"`
+	Task      *task.Summary     `json:"task,omitempty"`
 	Resources map[string]string `json:"resources,omitempty"`
 }
 
@@ -37,30 +43,30 @@ type registration struct {
 	Prunable   bool   `json:"prunable"`
 }
 
-func (s *survey) rowData(t *task) rowData {
-	row := rowData{
+func (s *survey) rowData(t *row) rowData {
+	d := rowData{
 		Path: t.Path, IsMain: t.Main, IsCurrent: t.current, Branch: t.Branch,
 		Registration: registration{t.Head, t.Locked, t.LockReason, t.Prunable}, Filesystem: t.filesystem,
-		ContainedIn: t.containedIn, progress: t.progress(), LastActivity: timestamp(t.lastActivity()),
+		ContainedIn: t.containedIn, Setup: t.setup, progress: t.progress(), LastActivity: timestamp(t.lastActivity()),
 		GitUnavailable: !t.readable(), GitFailure: failureOf(t.statusErr), ReadFailure: failureOf(t.settingsErr),
 	}
 	if t.Branch != "" {
-		row.BranchReachable = new(t.Head != "")
+		d.BranchReachable = new(t.Head != "")
 	}
 	if t.readable() {
-		row.Clean, row.ChangedFiles = new(!t.dirty()), new(len(t.changes))
+		d.Clean, d.ChangedFiles = new(!t.dirty()), new(len(t.changes))
 	}
 	if t.readable() || t.counted {
-		row.Ahead, row.Behind = t.counts()
+		d.Ahead, d.Behind = t.counts()
 	}
 	if !t.Main && t.settingsErr == nil {
-		row.ID = t.identity.ID
+		d.ID = t.identity.ID
 		if _, recorded := t.recordedPort(); recorded || t.config.Worktree.ExportPort {
-			row.Port = t.port()
+			d.Port = t.port()
 		}
 	}
 	if s.verbose {
-		row.Resources = t.recordedResources()
+		d.Task, d.Resources = t.summary(), t.recordedResources()
 	}
-	return row
+	return d
 }

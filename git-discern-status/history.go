@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +15,8 @@ type line struct {
 	against       string
 	published     git.Ref
 	wantsIncoming bool
+	// merging are the commits that a merge under way brings in.
+	merging []string
 
 	measurement
 	// containedIn is a branch that has all of this one's commits, and more.
@@ -28,10 +29,14 @@ type measurement struct {
 	// own are the commits that neither the local nor the remote trunk has.
 	own      []string
 	unpushed *int
+	// unpulled counts the commits that only the published copy has.
+	unpulled int
+	// behindRemote is nil where it is unknown.
+	behindRemote *int
 
 	filesKnown bool
 	// files are what the own commits change, and incoming what the trunk changed meanwhile.
-	files, incoming diff
+	files, incoming git.Diff
 	// historyErr says why something above is unknown.
 	historyErr error
 }
@@ -66,7 +71,7 @@ func (s *survey) measure(lines []*line) {
 func (s *survey) measureTogether(lines []*line) error {
 	tips := s.trunk.Tips()
 	for _, l := range lines {
-		tips = append(tips, l.head, l.published.ID)
+		tips = append(append(tips, l.head, l.published.ID), l.merging...)
 	}
 	g, err := readGraph(s.project.Git, tips)
 	if err != nil {
@@ -89,6 +94,12 @@ func (s *survey) measureTogether(lines []*line) error {
 		}
 		if l.published.ID != "" || s.trunk.Remote.ID != "" {
 			l.unpushed = new(history.countNotIn(g.reach(l.published.ID, s.trunk.Remote.ID)))
+		}
+		if l.published.ID != "" {
+			l.unpulled = g.reach(l.published.ID).countNotIn(history)
+		}
+		if remote := references[s.trunk.Remote.ID]; s.trunk.Remote.ID != "" && (!s.project.Shallow || !g.cutBetween(history, remote)) {
+			l.behindRemote = new(remote.countNotIn(g.reach(append([]string{l.head}, l.merging...)...)))
 		}
 		forks := g.mergeBases(history, trunks)
 		if l.filesKnown = len(forks) > 0; len(l.own) > 0 {
@@ -124,79 +135,35 @@ func readGraph(client git.Client, tips []string) (*graph, error) {
 	return parseGraph(listing, floor), err
 }
 
-type diff struct{ changed, added []string }
-
 // comparison asks what a tip changed since it forked. A tip that merged both a
 // local and a remote trunk has two forks, and its own change differs from each.
 type comparison struct {
 	tip   string
 	forks []string
-	into  *diff
+	into  *git.Diff
 }
 
 func compare(client git.Client, comparisons []comparison) error {
-	var input strings.Builder
-	pairs := 0
+	var questions []string
 	for _, c := range comparisons {
 		for _, fork := range c.forks {
-			input.WriteString(c.tip + " " + fork + "\n")
-			pairs++
+			questions = append(questions, c.tip+" "+fork)
 		}
 	}
-	if pairs == 0 {
-		return nil
-	}
-	// --always prints a header for an empty diff too, which keeps answers and questions in step.
-	output, err := client.ReadFrom(input.String(), "diff-tree", "--stdin", "--always", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=none")
+	diffs, err := client.Diffs(questions...)
 	if err != nil {
 		return err
 	}
-	diffs := parseDiffs(output)
-	if len(diffs) != pairs {
-		return fmt.Errorf("git diff-tree compared %d of %d commits", len(diffs), pairs)
-	}
 	for _, c := range comparisons {
-		for i := range c.forks {
-			if next := diffs[i]; i == 0 {
-				*c.into = next
-			} else {
-				*c.into = diff{shared(c.into.changed, next.changed), shared(c.into.added, next.added)}
+		for i, next := range diffs[:len(c.forks)] {
+			if i > 0 {
+				next = git.Diff{Changed: git.Shared(c.into.Changed, next.Changed), Added: git.Shared(c.into.Added, next.Added)}
 			}
+			*c.into = next
 		}
 		diffs = diffs[len(c.forks):]
 	}
 	return nil
-}
-
-func parseDiffs(output string) (diffs []diff) {
-	records := git.Records(output)
-	for i := 0; i < len(records); i++ {
-		status := records[i]
-		if len(status) != 1 || len(diffs) == 0 || i+1 == len(records) {
-			diffs = append(diffs, diff{})
-			continue
-		}
-		i++
-		last := &diffs[len(diffs)-1]
-		if last.changed = append(last.changed, records[i]); status == "A" {
-			last.added = append(last.added, records[i])
-		}
-	}
-	return diffs
-}
-
-// shared keeps those of a that b has too.
-func shared(a, b []string) (both []string) {
-	inB := make(map[string]bool, len(b))
-	for _, item := range b {
-		inB[item] = true
-	}
-	for _, item := range a {
-		if inB[item] {
-			both = append(both, item)
-		}
-	}
-	return both
 }
 
 // findContained marks each line whose unlanded work is part of a longer branch.

@@ -58,8 +58,8 @@ func TestMeasureAgreesWithGit(t *testing.T) {
 				t.Fatalf("files known: %v, with merge bases %v", l.filesKnown, forks)
 			}
 			if len(forks) == 1 {
-				if want := ask("", "diff", "--name-only", "--no-renames", forks[0], l.head); !slices.Equal(l.files.changed, want) {
-					t.Fatalf("changed %v, want %v", l.files.changed, want)
+				if want := ask("", "diff", "--name-only", "--no-renames", forks[0], l.head); !slices.Equal(l.files.Changed, want) {
+					t.Fatalf("changed %v, want %v", l.files.Changed, want)
 				}
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
 	"git-discern/lib/scope"
+	"git-discern/lib/task"
 	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
@@ -27,10 +29,10 @@ type survey struct {
 	refs    map[string]git.Ref
 
 	// tasks are all checkouts. Unless fleet is set, only here was asked for its changes.
-	tasks []*task
+	tasks []*row
 	fleet bool
 	// here is nil in a bare repository without a main checkout.
-	here *task
+	here *row
 	// loose are the task branches that no worktree has checked out.
 	loose []*line
 	// localTrunk is measured against the remote trunk.
@@ -42,6 +44,7 @@ type survey struct {
 	// impact is nil where the view leaves the checks out.
 	impact *scope.Impact
 
+	leftBehind
 	overlaps []overlap
 	adrs     []adrCollision
 	clashes  []clash
@@ -74,7 +77,7 @@ func observe(open func() (*project.Project, error), opts options) (*survey, erro
 		s.here.workingTree = newWorkingTree(s.here.Path, changes, statusErr)
 		if !s.fleet && !s.here.Main && len(adrsOf(s.here.newPaths(), p.Config.Map.Dir)) > 0 {
 			// Only a new decision record makes other branches this worktree's concern.
-			s.measure(s.lines(slices.DeleteFunc(slices.Clone(s.tasks), func(t *task) bool { return t.current }), true))
+			s.measure(s.lines(slices.DeleteFunc(slices.Clone(s.tasks), func(t *row) bool { return t.current }), true))
 		}
 	}
 	s.identity, s.identityErr = p.Identity()
@@ -91,14 +94,26 @@ func (s *survey) readRepository() error {
 	if err := cmp.Or(listErr, refsErr); err != nil {
 		return err
 	}
-	verb.Together(s.inspectTasks, s.readHistory, s.readReflogs)
+	for _, t := range s.tasks {
+		if t.Branch != "" {
+			continue
+		}
+		// Halfway through a rebase or a bisect, HEAD has only part of the task.
+		if tip := s.refs[git.Heads+t.Stopped().Branch]; tip.ID != "" {
+			t.line.branch, t.line.head = git.ShortName(tip.Name), tip.ID
+		}
+	}
+	verb.Together(s.inspectTasks, s.readHistory, s.readReflogs, s.readLeftBehind, s.readLedger)
 	return nil
 }
 
 func (s *survey) listTasks() error {
 	checkouts, err := s.project.Checkouts()
 	for _, checkout := range checkouts {
-		t := &task{Checkout: checkout, current: checkout.GitDir == s.project.Here.GitDir && s.project.Here.Path != ""}
+		if task.IsTemporary(checkout) && checkout.GitDir != s.project.Here.GitDir {
+			continue
+		}
+		t := &row{Checkout: checkout, current: checkout.GitDir == s.project.Here.GitDir && s.project.Here.Path != ""}
 		t.line = line{branch: checkout.Branch, head: checkout.Head}
 		if s.tasks = append(s.tasks, t); t.current {
 			s.here = t
@@ -109,14 +124,14 @@ func (s *survey) listTasks() error {
 }
 
 // linked are the tasks proper: every checkout but the main one.
-func (s *survey) linked() []*task {
+func (s *survey) linked() []*row {
 	if s.main() != nil {
 		return s.tasks[1:]
 	}
 	return s.tasks
 }
 
-func (s *survey) main() *task {
+func (s *survey) main() *row {
 	if len(s.tasks) > 0 && s.tasks[0].Main {
 		return s.tasks[0]
 	}
@@ -124,12 +139,12 @@ func (s *survey) main() *task {
 }
 
 // shown are the checkouts that get a row.
-func (s *survey) shown() []*task {
+func (s *survey) shown() []*row {
 	switch {
 	case s.fleet:
 		return s.tasks
 	case s.here != nil:
-		return []*task{s.here}
+		return []*row{s.here}
 	}
 	return nil
 }
@@ -164,15 +179,17 @@ func (s *survey) readHistory() {
 
 // lines prepares the histories of some tasks for measuring, and if asked finds
 // the loose branches and adds theirs.
-func (s *survey) lines(tasks []*task, withLoose bool) (lines []*line) {
+func (s *survey) lines(tasks []*row, withLoose bool) (lines []*line) {
 	for _, t := range tasks {
-		t.wantsIncoming = t.current && !t.Main
+		if t.wantsIncoming = t.current && !t.Main; t.current {
+			t.merging = t.MergeHeads()
+		}
 		lines = append(lines, &t.line)
 	}
 	if withLoose {
 		checkedOut := map[string]bool{s.trunk.Name: true}
 		for _, t := range s.tasks {
-			checkedOut[t.Branch] = true
+			checkedOut[t.line.branch] = true
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.refs)) {
 			if strings.HasPrefix(name, git.Heads+s.project.Config.Repository.BranchPrefix) && !checkedOut[git.ShortName(name)] {
@@ -198,17 +215,20 @@ func (s *survey) publishedTip(branch string) git.Ref {
 	return s.refs[git.Remotes+cmp.Or(s.trunk.RemoteName, "origin")+"/"+branch]
 }
 
-// conclude derives what needs no further reading.
+// conclude derives what depends on all checkouts together.
 func (s *survey) conclude() {
-	rebasing := map[string]bool{}
-	for _, t := range s.tasks {
-		rebasing[t.operation.Branch] = true
+	if main := s.main(); main != nil {
+		// A worktree inside the main checkout is no change to it.
+		main.changes = slices.DeleteFunc(main.changes, func(change git.Change) bool {
+			folder, whole := strings.CutSuffix(change.Path, "/")
+			return whole && slices.ContainsFunc(s.linked(), func(t *row) bool { return t.Path == filepath.Join(main.Path, folder) })
+		})
 	}
-	s.loose = slices.DeleteFunc(s.loose, func(l *line) bool { return rebasing[l.branch] })
 	s.findContained()
 	slices.SortStableFunc(s.linked(), s.byAttention)
 
 	if s.fleet {
+		s.readStacks()
 		s.overlaps = findOverlaps(s.linked())
 	}
 	s.adrs = s.findADRCollisions()

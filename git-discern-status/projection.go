@@ -29,7 +29,7 @@ func orient(d *data) {
 	}
 	// The caller's own row takes the last place, rather than fall out of the sample.
 	last := mainRows + sampleSize - 1
-	if own := slices.IndexFunc(d.Fleet, func(row rowData) bool { return row.IsCurrent }); own > last {
+	if own := slices.IndexFunc(d.Fleet, func(r rowData) bool { return r.IsCurrent }); own > last {
 		d.Fleet[last] = d.Fleet[own]
 	}
 	var bound func(value reflect.Value, path string)

@@ -13,7 +13,7 @@ func (s *survey) readReflogs() {
 		// Activity tells tasks apart, and is not worth a process for one's own.
 		return
 	}
-	byRef := map[string]*task{}
+	byRef := map[string]*row{}
 	var refs strings.Builder
 	for _, t := range s.tasks {
 		ref := "worktrees/" + t.Name() + "/HEAD"
@@ -30,7 +30,7 @@ func (s *survey) readReflogs() {
 	}
 	// On a failure, the checkouts that git did not reach keep an unknown time.
 	output, _ := s.project.Git.ReadFrom(refs.String(),
-		"log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--no-mailmap", "--date=unix", "--format=%gD", "--stdin")
+		"log", "--walk-reflogs", "--ignore-missing", "--no-show-signature", "--no-mailmap", "--encoding=UTF-8", "--date=unix", "--format=%gD", "--stdin")
 	for entry := range strings.Lines(output) {
 		ref, stamp, _ := strings.Cut(strings.TrimSuffix(entry, "}\n"), "@{")
 		seconds, err := strconv.ParseInt(stamp, 10, 64)

@@ -10,6 +10,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/text"
+	"git-discern/lib/trunk"
 )
 
 func (s *survey) render(p *page.Page, all []advice) {
@@ -18,6 +19,7 @@ func (s *survey) render(p *page.Page, all []advice) {
 	s.renderTable(p)
 	s.renderDetails(p)
 
+	s.renderParked(p)
 	p.Section("Owner attention")
 	for _, item := range all {
 		if item.place == attention {
@@ -40,14 +42,16 @@ func (s *survey) render(p *page.Page, all []advice) {
 
 func (s *survey) headline(p *page.Page) string {
 	c := s.project.Config.Project
-	trunk := "trunk " + s.trunk.Name
+	trunkName := "trunk " + s.trunk.Name
 	switch {
 	case s.trunk.Name == "":
-		trunk = "no trunk"
+		trunkName = "no trunk"
+	case len(s.refs) == 0:
+		trunkName += " (no commits)"
 	case len(s.trunk.Tips()) == 0:
-		trunk += " (no commits)"
+		trunkName += " (missing)"
 	}
-	return p.Join(cmp.Or(c.Name, c.Slug), trunk, text.Count(len(s.linked()), "task"), s.remoteStanding(p))
+	return p.Join(cmp.Or(c.Name, c.Slug), trunkName, text.Count(len(s.linked()), "task"), s.remoteStanding(p))
 }
 
 // remoteStanding says how the local trunk stands against the remote one.
@@ -64,6 +68,9 @@ func (s *survey) remoteStanding(p *page.Page) string {
 		standing += " current"
 	default:
 		standing = drift(p, l) + " from " + standing
+		if judged := s.standing(l); judged == trunk.Lagging || judged == trunk.Stale {
+			standing += " (" + string(judged) + ")"
+		}
 	}
 	if !s.fetchedAt.IsZero() {
 		standing += ", fetched " + text.Ago(s.fetchedAt, s.now)
@@ -82,146 +89,6 @@ func drift(p *page.Page, l *line) string {
 	return strings.Join(parts, " ")
 }
 
-func (s *survey) renderTable(p *page.Page) {
-	tasks, left := s.shown(), 0
-	if p.Markdown && s.fleet {
-		// Markdown is read by agents, and is bounded like the JSON.
-		left = len(s.linked()) - s.limit(len(s.linked()))
-		kept := slices.Clone(tasks[:len(tasks)-left])
-		if s.here != nil && !slices.Contains(kept, s.here) {
-			kept[len(kept)-1] = s.here
-		}
-		tasks = kept
-	}
-	var rows []page.Row
-	for _, t := range tasks {
-		name := page.Cell{Text: t.name()}
-		if t.current {
-			name.Tone = page.Strong
-		}
-		rows = append(rows, page.Row{
-			Mark:  s.mark(p, t),
-			Cells: []page.Cell{name, s.branchCell(t), gitCell(t), s.driftCell(p, t), s.unpushedCell(t), s.activityCell(p, t)},
-			Notes: s.notes(p, t),
-		})
-	}
-	p.Table([]page.Column{
-		{Heading: "TASK", Elastic: true},
-		{Heading: "BRANCH", Elastic: true, Optional: true},
-		{Heading: "GIT", Elastic: true},
-		{Heading: "DRIFT"},
-		{Heading: "UNPUSHED", Optional: true},
-		{Heading: "ACTIVITY", Elastic: true},
-	}, rows)
-	if left > 0 {
-		p.Item(page.Dim, "Not shown: "+text.Count(left, "more task")+".", s.again("--verbose", "--markdown"))
-	}
-}
-
-func (s *survey) mark(p *page.Page, t *task) page.Cell {
-	if t.current {
-		return page.Cell{Text: p.Glyph("▸", ">"), Tone: page.Accent}
-	}
-	switch s.rank(t) {
-	case broken:
-		return page.Cell{Text: p.Glyph("✗", "x"), Tone: page.Bad}
-	case blocked, stale:
-		return page.Cell{Text: "!", Tone: page.Warn}
-	case inProgress:
-		return page.Cell{Text: p.Glyph("●", "*"), Tone: page.Warn}
-	case behind, committed:
-		return page.Cell{Text: p.Glyph("○", "o")}
-	}
-	return page.Cell{}
-}
-
-// branchCell is empty where the task's name already says it.
-func (s *survey) branchCell(t *task) page.Cell {
-	branch := cmp.Or(t.Branch, t.operation.Branch)
-	switch {
-	case branch == "":
-		return page.Cell{Text: "detached at " + git.ShortID(t.Head), Tone: page.Warn}
-	case branch == t.name() || branch == t.identity.Branch && !t.Main:
-		return page.Cell{}
-	}
-	return page.Cell{Text: branch}
-}
-
-func gitCell(t *task) page.Cell {
-	switch gone := t.filesystem.State == isMissing; {
-	case gone && t.Locked:
-		return page.Cell{Text: "locked, missing", Tone: page.Bad}
-	case gone:
-		return page.Cell{Text: "missing", Tone: page.Bad}
-	case !t.readable():
-		return page.Cell{Text: "unreadable", Tone: page.Bad}
-	case t.conflicts() > 0:
-		return page.Cell{Text: strings.TrimPrefix(t.operation.Kind+", ", ", ") + text.Count(t.conflicts(), "conflict"), Tone: page.Bad}
-	case t.operation.Kind != "":
-		return page.Cell{Text: t.operation.Kind + " under way", Tone: page.Warn}
-	case t.dirty():
-		return page.Cell{Text: text.Count(len(t.changes), "file") + " changed", Tone: page.Warn}
-	}
-	return page.Cell{Text: "clean", Tone: page.Good}
-}
-
-func (s *survey) driftCell(p *page.Page, t *task) page.Cell {
-	switch {
-	case !t.counted && (t.Head != "" || t.historyErr != nil):
-		return page.Cell{Text: "unknown", Tone: page.Warn}
-	case t.behind > 0:
-		return page.Cell{Text: drift(p, &t.line), Tone: page.Warn}
-	}
-	return page.Cell{Text: drift(p, &t.line)}
-}
-
-// unpushedCell is empty for a branch that nobody means to push.
-func (s *survey) unpushedCell(t *task) page.Cell {
-	if t.unpushed == nil || *t.unpushed == 0 || t.published.ID == "" && !s.byPullRequest() {
-		return page.Cell{}
-	}
-	return page.Cell{Text: strconv.Itoa(*t.unpushed)}
-}
-
-func (s *survey) activityCell(p *page.Page, t *task) page.Cell {
-	switch active := t.lastActivity(); {
-	case !s.fleet:
-		return page.Cell{}
-	case active.IsZero():
-		return page.Cell{Text: "unknown", Tone: page.Dim}
-	case s.stateOf(t) == stale:
-		return page.Cell{Text: p.Join("stale", text.Ago(active, s.now)), Tone: page.Warn}
-	default:
-		return page.Cell{Text: text.Ago(active, s.now), Tone: page.Dim}
-	}
-}
-
-func (s *survey) notes(p *page.Page, t *task) (notes []string) {
-	if s.verbose && s.fleet {
-		identity := ""
-		if t.settingsErr == nil {
-			identity = p.Join("id "+t.identity.ID, "port "+strconv.Itoa(t.port()))
-		}
-		notes = append(notes, t.Path, p.Join(t.Branch, git.ShortID(t.Head), identity))
-	}
-	if t.Locked && (t.LockReason != "" || t.filesystem.State != isMissing) {
-		notes = append(notes, strings.TrimSuffix("locked: "+t.LockReason, ": "))
-	}
-	if t.statusErr != nil && t.filesystem.State != isMissing {
-		notes = append(notes, strings.Split(t.statusErr.Error(), "\n")...)
-	}
-	if t.settingsErr != nil && !t.current && !t.Main {
-		notes = append(notes, strings.Split(t.settingsErr.Error(), "\n")...)
-	}
-	if t.historyErr != nil {
-		notes = append(notes, strings.Split(t.historyErr.Error(), "\n")...)
-	}
-	if t.containedIn != "" {
-		notes = append(notes, "its commits are part of "+t.containedIn)
-	}
-	return notes
-}
-
 func (s *survey) renderRisks(p *page.Page) {
 	p.Section("Landing risks")
 	var risks []page.Field
@@ -235,7 +102,7 @@ func (s *survey) renderRisks(p *page.Page) {
 		}
 	}
 	for _, collision := range s.adrs[:s.limit(len(s.adrs))] {
-		claimants := s.list(collision.Branches)
+		claimants := s.list(collision.names)
 		if s.verbose {
 			claimants += " (" + s.list(collision.paths) + ")"
 		}

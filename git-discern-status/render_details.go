@@ -2,10 +2,13 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 
+	"git-discern/lib/git"
+	"git-discern/lib/identity"
 	"git-discern/lib/page"
 	"git-discern/lib/text"
 )
@@ -16,8 +19,8 @@ func (s *survey) renderDetails(p *page.Page) {
 		if s.verbose {
 			p.Section("Changes")
 			p.Fields(
-				page.Field{Label: "Uncommitted", Value: s.list(s.here.uncommittedPaths())},
-				page.Field{Label: "Committed", Value: s.list(s.here.files.changed)},
+				page.Field{Label: "Uncommitted", Value: s.list(git.Paths(s.here.changes))},
+				page.Field{Label: "Committed", Value: s.list(s.here.files.Changed)},
 			)
 		}
 		s.renderChecks(p)
@@ -56,6 +59,13 @@ func (s *survey) renderChecks(p *page.Page) {
 func (s *survey) renderEnvironment(p *page.Page) {
 	p.Section("Local environment")
 	port := page.Field{Label: "Port", Value: strconv.Itoa(s.identity.Port())}
+	if recorded, ok := s.here.recordedPort(); ok && recorded != s.identity.Port() {
+		port.Value = fmt.Sprintf("%d in %s, though the id gives %d", recorded, s.here.env[identity.PortVariable].File, s.identity.Port())
+	}
+	id := page.Field{Label: "Id", Value: s.identity.ID}
+	if id.Value != s.here.identity.ID {
+		id.Value += ", from " + identity.IDVariable + " in the environment"
+	}
 	if !s.verbose {
 		if s.project.Config.Worktree.ExportPort && s.impact != nil {
 			p.Fields(port)
@@ -66,7 +76,7 @@ func (s *survey) renderEnvironment(p *page.Page) {
 		{Label: "Path", Value: s.here.Path},
 		{Label: "Config", Value: cmp.Or(s.project.Config.Path, "none")},
 		{Label: "Branch", Value: s.here.Branch},
-		{Label: "Id", Value: s.identity.ID},
+		id,
 		port,
 		{Label: "Site", Value: s.identity.Site()},
 		{Label: "Database", Value: s.identity.DB()},

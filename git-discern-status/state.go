@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"time"
+
+	"git-discern/lib/trunk"
 )
 
 // state is the one thing to know about a task. The most pressing comes first.
@@ -21,12 +23,14 @@ const (
 
 const staleAfter = 7 * 24 * time.Hour
 
-func (s *survey) stateOf(t *task) state {
-	hasWork := len(t.own) > 0
+func (s *survey) stateOf(t *row) state {
+	hasWork := t.hasWork()
 	switch active := t.lastActivity(); {
-	case !t.readable() || t.settingsErr != nil && !t.Main:
+	case t.busyWith != "":
+		return inProgress
+	case !t.readable() || t.settingsErr != nil && !t.Main || t.needsSetup():
 		return broken
-	case t.operation.Kind != "" || t.conflicts() > 0:
+	case t.stopped.Kind != "" || t.conflicts() > 0:
 		return blocked
 	case !t.Main && !active.IsZero() && s.now.Sub(active) >= staleAfter && (t.dirty() || hasWork):
 		return stale
@@ -40,7 +44,7 @@ func (s *survey) stateOf(t *task) state {
 	return idle
 }
 
-func (s *survey) byAttention(a, b *task) int {
+func (s *survey) byAttention(a, b *row) int {
 	return cmp.Or(
 		cmp.Compare(s.rank(a), s.rank(b)),
 		trueFirst(a.current, b.current),
@@ -51,7 +55,7 @@ func (s *survey) byAttention(a, b *task) int {
 }
 
 // rank keeps a task that is behind but holds no work from burying those that do.
-func (s *survey) rank(t *task) state {
+func (s *survey) rank(t *row) state {
 	if state := s.stateOf(t); state != behind || t.ahead > 0 {
 		return state
 	}
@@ -69,7 +73,7 @@ func trueFirst(a, b bool) int {
 }
 
 // inState lists the tasks of the fleet that are in a state.
-func (s *survey) inState(wanted state) (tasks []*task) {
+func (s *survey) inState(wanted state) (tasks []*row) {
 	for _, t := range s.shown() {
 		if s.stateOf(t) == wanted {
 			tasks = append(tasks, t)
@@ -88,9 +92,20 @@ func (s *survey) looseWork() (unlanded, contained []*line) {
 		switch {
 		case l.containedIn != "":
 			contained = append(contained, l)
-		case len(l.own) > 0 || !l.counted:
+		case l.hasWork() || !l.counted:
 			unlanded = append(unlanded, l)
 		}
 	}
 	return unlanded, contained
+}
+
+// hasWork is false, too, for commits that change nothing any more, as after the trunk took them in a squash.
+func (l *line) hasWork() bool { return len(l.own) > 0 && (!l.filesKnown || len(l.files.Changed) > 0) }
+
+// standing judges a line against the remote trunk.
+func (s *survey) standing(l *line) trunk.Standing {
+	if l == nil || l.behindRemote == nil {
+		return trunk.Unmeasured
+	}
+	return trunk.Judge(*l.behindRemote, s.project.Config.TrunkDistance)
 }

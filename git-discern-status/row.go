@@ -16,18 +16,32 @@ import (
 	"git-discern/lib/envfile"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/lock"
 	"git-discern/lib/project"
+	"git-discern/lib/task"
 )
 
-// task is one checkout, the main one included.
-type task struct {
+// row is one checkout, the main one included.
+type row struct {
 	project.Checkout
 	line
 	workingTree
 	current bool
+	// touches lists, by file, the commits that changed it, and the checkout's path for
+	// an uncommitted change. It is set only for a task that shares commits with another.
+	touches map[string][]string
+
+	metadata    task.Metadata
+	metadataErr error
+	// setup is nil where there is nothing to set up.
+	setup *task.Setup
+	// resources are the handles that the ledger shows as created, by name.
+	resources map[string]string
+	// busyWith names the command that is at work on the worktree.
+	busyWith string
 
 	filesystem filesystem
-	operation  operation
+	stopped    project.Stopped
 	// headMovedAt is the time of the reflog's last entry.
 	headMovedAt time.Time
 
@@ -55,17 +69,11 @@ const (
 	isMissing   = "missing"
 )
 
-// operation is a git command that stopped halfway and waits for the user.
-type operation struct {
-	Kind string `json:"kind"`
-	// Branch is the branch being rebased or bisected, while HEAD is detached.
-	Branch string `json:"branch,omitempty"`
-}
-
 // inspect reads what the files alone can tell.
-func (t *task) inspect(p *project.Project) {
+func (t *row) inspect(p *project.Project) {
 	t.filesystem = lookAt(t.Path)
-	t.operation = operationIn(t.GitDir)
+	t.stopped = t.Stopped()
+	t.metadata, t.metadataErr = task.ReadMetadata(t.Checkout)
 	if t.config = p.Config; !t.current {
 		if t.config, t.settingsErr = p.ConfigOf(t.Checkout); t.settingsErr != nil {
 			return
@@ -74,7 +82,15 @@ func (t *task) inspect(p *project.Project) {
 	if t.identity, t.settingsErr = p.IdentityOf(t.Checkout, t.config); t.settingsErr == nil && t.Path != "" {
 		t.env, t.settingsErr = envfile.Read(t.Path, t.config.Worktree.EnvFiles)
 	}
+	if !t.Main && t.settingsErr == nil && t.filesystem.State == isDirectory {
+		t.setup = task.SetupOf(t.Checkout, t.identity.ID, t.config, t.metadata)
+	}
+	if busy := task.BusyLock(p, t.Name()); t.needsSetup() && lock.Held(busy) {
+		t.busyWith = lock.Holder(busy)
+	}
 }
+
+func (t *row) needsSetup() bool { return t.setup != nil && t.setup.Repair != nil && t.busyWith == "" }
 
 func lookAt(path string) filesystem {
 	info, err := os.Stat(path)
@@ -91,34 +107,11 @@ func lookAt(path string) filesystem {
 	return filesystem{State: isDirectory}
 }
 
-// operationIn looks for the files that git's own prompt script looks for.
-func operationIn(gitDir string) operation {
-	for _, sign := range []struct{ file, kind, branchFile string }{
-		{"rebase-merge", "rebase", "rebase-merge/head-name"},
-		{"rebase-apply/applying", "am", ""},
-		{"rebase-apply", "rebase", "rebase-apply/head-name"},
-		{"MERGE_HEAD", "merge", ""},
-		{"CHERRY_PICK_HEAD", "cherry-pick", ""},
-		{"REVERT_HEAD", "revert", ""},
-		{"BISECT_LOG", "bisect", "BISECT_START"},
-	} {
-		if _, err := os.Lstat(filepath.Join(gitDir, sign.file)); err != nil {
-			continue
-		}
-		found := operation{Kind: sign.kind}
-		if name, err := os.ReadFile(filepath.Join(gitDir, sign.branchFile)); err == nil && !strings.HasPrefix(string(name), "detached HEAD") {
-			found.Branch = git.ShortName(strings.TrimSpace(string(name)))
-		}
-		return found
-	}
-	return operation{}
-}
-
 var errUnlinked = errors.New("its .git does not lead back to this repository")
 
 // readOwnWorkingTree makes sure that git's answer is about this checkout, and
 // not about a repository around it or one that has taken its place.
-func (t *task) readOwnWorkingTree(settings []string) workingTree {
+func (t *row) readOwnWorkingTree(settings []string) workingTree {
 	if t.filesystem.State != isDirectory {
 		return workingTree{statusErr: errors.New(cmp.Or(t.filesystem.Reason, "its folder is missing"))}
 	}
@@ -142,11 +135,11 @@ func newWorkingTree(root string, changes []git.Change, err error) workingTree {
 	return tree
 }
 
-func (t *task) readable() bool { return t.statusErr == nil }
+func (t *row) readable() bool { return t.statusErr == nil }
 
-func (t *task) dirty() bool { return len(t.changes) > 0 }
+func (t *row) dirty() bool { return len(t.changes) > 0 }
 
-func (t *task) conflicts() (n int) {
+func (t *row) conflicts() (n int) {
 	for _, change := range t.changes {
 		if change.Conflicted {
 			n++
@@ -155,29 +148,22 @@ func (t *task) conflicts() (n int) {
 	return n
 }
 
-func (t *task) lastActivity() time.Time {
+func (t *row) lastActivity() time.Time {
 	if t.editedAt.After(t.headMovedAt) {
 		return t.editedAt
 	}
 	return t.headMovedAt
 }
 
-func (t *task) uncommittedPaths() (paths []string) {
-	for _, change := range t.changes {
-		paths = append(paths, change.Path)
-	}
-	return paths
-}
-
 // changedPaths are the task's own changes, committed or not.
-func (t *task) changedPaths() []string {
-	paths := append(t.uncommittedPaths(), t.files.changed...)
+func (t *row) changedPaths() []string {
+	paths := append(git.Paths(t.changes), t.files.Changed...)
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
 
-func (t *task) newPaths() []string {
-	paths := slices.Clone(t.files.added)
+func (t *row) newPaths() []string {
+	paths := slices.Clone(t.files.Added)
 	for _, change := range t.changes {
 		if change.New {
 			paths = append(paths, change.Path)
@@ -187,12 +173,12 @@ func (t *task) newPaths() []string {
 }
 
 // recordedPort is the port in the env files, which is the one that programs use.
-func (t *task) recordedPort() (int, bool) {
+func (t *row) recordedPort() (int, bool) {
 	port, err := strconv.Atoi(strings.TrimSpace(t.env[identity.PortVariable].Value))
 	return port, err == nil && port > 0
 }
 
-func (t *task) port() int {
+func (t *row) port() int {
 	if port, ok := t.recordedPort(); ok {
 		return port
 	}
@@ -201,7 +187,7 @@ func (t *task) port() int {
 
 // name is how sentences refer to the task. An id has lost every letter that is
 // not ASCII, so for such a task the folder's name says more.
-func (t *task) name() string {
+func (t *row) name() string {
 	switch folder := filepath.Base(t.Path); {
 	case t.Main:
 		return cmp.Or(t.Branch, "main checkout")
@@ -211,7 +197,10 @@ func (t *task) name() string {
 	return t.identity.ID
 }
 
+// label is how the table refers to the task.
+func (t *row) label() string { return cmp.Or(t.metadata.Title, t.name()) }
+
 // branchOrID is how the JSON refers to the task.
-func (t *task) branchOrID() string {
-	return cmp.Or(t.Branch, t.operation.Branch, t.identity.ID, t.Name())
+func (t *row) branchOrID() string {
+	return cmp.Or(t.Branch, t.stopped.Branch, t.identity.ID, t.Name())
 }
