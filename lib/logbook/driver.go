@@ -22,6 +22,14 @@ type Driver struct {
 	CI           bool     `json:"ci"`
 	SpawnedBy    string   `json:"spawned_by,omitempty"`
 	AgentSignals []Signal `json:"agent_signals,omitempty"`
+	Client       *Client  `json:"mcp_client,omitempty"`
+}
+
+// Client is what an MCP client said of itself.
+type Client struct {
+	Name    string `json:"name"`
+	Title   string `json:"title,omitempty"`
+	Version string `json:"version"`
 }
 
 // Signal is one sign of a coding agent. Markers are names, never values.
@@ -30,6 +38,9 @@ type Signal struct {
 	Source  string   `json:"source"`
 	Markers []string `json:"markers"`
 }
+
+// Ambient reports a sign that belongs to the machine, and says nothing of one run.
+func (s Signal) Ambient() bool { return s.Source == "host-filesystem" }
 
 // InCI reports whether the environment claims to be continuous integration.
 func InCI() bool { return os.Getenv("CI") != "" && os.Getenv("CI") != "false" }

@@ -46,7 +46,7 @@ func EachLine(r io.Reader, visit func(line []byte)) error {
 		}
 		if oversized {
 			visit(nil)
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+		} else if line = trimLine(line); len(line) > 0 {
 			visit(line)
 		}
 		if errors.Is(err, io.EOF) {
@@ -55,6 +55,10 @@ func EachLine(r io.Reader, visit func(line []byte)) error {
 			return err
 		}
 	}
+}
+
+func trimLine(line []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
 }
 
 type pruneEvent struct {
