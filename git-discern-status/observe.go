@@ -100,7 +100,7 @@ func (s *survey) readRepository() error {
 		}
 		// Halfway through a rebase or a bisect, HEAD has only part of the task.
 		if tip := s.refs[git.Heads+t.Stopped().Branch]; tip.ID != "" {
-			t.line.branch, t.line.head = git.ShortName(tip.Name), tip.ID
+			t.branch, t.head = git.ShortName(tip.Name), tip.ID
 		}
 	}
 	verb.Together(s.inspectTasks, s.readHistory, s.readReflogs, s.readLeftBehind, s.readLedger)
@@ -189,7 +189,7 @@ func (s *survey) lines(tasks []*row, withLoose bool) (lines []*line) {
 	if withLoose {
 		checkedOut := map[string]bool{s.trunk.Name: true}
 		for _, t := range s.tasks {
-			checkedOut[t.line.branch] = true
+			checkedOut[t.branch] = true
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.refs)) {
 			if strings.HasPrefix(name, git.Heads+s.project.Config.Repository.BranchPrefix) && !checkedOut[git.ShortName(name)] {

@@ -27,7 +27,7 @@ func (s *survey) readLeftBehind() {
 	var checkouts []project.Checkout
 	inUse := map[string]bool{}
 	for _, t := range s.tasks {
-		checkouts, inUse[t.line.branch] = append(checkouts, t.Checkout), true
+		checkouts, inUse[t.branch] = append(checkouts, t.Checkout), true
 	}
 	s.parked, s.parkedErr = task.ListParked(s.project, func(branch string) bool { return s.refs[git.Heads+branch].ID != "" && !inUse[branch] })
 	s.reappeared = task.FindReappeared(s.project, checkouts)

@@ -6,6 +6,7 @@ require (
 	git-discern/lib v0.0.0
 	github.com/alecthomas/kingpin/v2 v2.4.0
 	github.com/google/renameio/v2 v2.0.2
+	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -18,12 +18,14 @@ import (
 )
 
 var commands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
-	"exits":    exits,
-	"fits":     fits,
-	"follow":   follow,
-	"json":     checkJSON,
-	"snapshot": snapshot,
-	"terminal": terminal,
+	"exits":     exits,
+	"fits":      fits,
+	"follow":    follow,
+	"json":      checkJSON,
+	"kill-each": killEach,
+	"let":       let,
+	"snapshot":  snapshot,
+	"terminal":  terminal,
 }
 
 // exits CODE PROGRAM ARG... runs a program that must end with that code.
@@ -32,6 +34,14 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if got := strconv.Itoa(exitCode(ts, err)); got != args[0] {
 		ts.Fatalf("exit code %s, want %s", got, args[0])
 	}
+}
+
+// command is env(1) with the script's own folder and environment.
+func command(ts *testscript.TestScript, args ...string) *exec.Cmd {
+	ts.Check(ts.Exec("env"))
+	cmd := exec.Command("env", args...)
+	cmd.Dir, cmd.Env = ts.MkAbs("."), strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n")
+	return cmd
 }
 
 func exitCode(ts *testscript.TestScript, err error) int {
@@ -71,6 +81,15 @@ func checkJSON(ts *testscript.TestScript, negated bool, args []string) {
 	if holds == negated {
 		ts.Fatalf("%s is %q", args[0], value)
 	}
+}
+
+// let NAME PATH sets a variable to what a gjson path of stdout holds.
+func let(ts *testscript.TestScript, _ bool, args []string) {
+	found := document(ts).Get(args[1])
+	if !found.Exists() {
+		ts.Fatalf("%s does not exist", args[1])
+	}
+	ts.Setenv(args[0], found.String())
 }
 
 // follow REGEXP pastes into a shell the command of the first matching hint in stdout's JSON.

@@ -1,7 +1,6 @@
 package scenarios
 
 import (
-	"os/exec"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,9 +22,7 @@ func terminal(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	steps = steps[:len(steps)-len(program)]
 
-	ts.Check(ts.Exec("env"))
-	cmd := exec.Command("env", program[1:]...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), append(strings.Split(strings.TrimSpace(ts.ReadFile("stdout")), "\n"), "TERM=xterm")
+	cmd := command(ts, append([]string{"TERM=xterm"}, program[1:]...)...)
 	screen, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: uint16(columns)})
 	ts.Check(err)
 	defer screen.Close()

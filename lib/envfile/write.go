@@ -65,7 +65,7 @@ func set(content, key, raw string) (string, bool) {
 		entries[last].Raw = raw
 	} else {
 		newline := "\n"
-		if strings.Contains(content, "\r\n") {
+		if strings.HasSuffix(content[:strings.LastIndexByte(content, '\n')+1], "\r\n") {
 			newline = "\r\n"
 		}
 		if strings.TrimPrefix(content, byteOrderMark) == "" || strings.HasSuffix(content, "\n") {
