@@ -14,7 +14,7 @@ func TestSet(t *testing.T) {
 		"Z=z":                       "Z=z\nK=v",
 		"Z=z\r\n":                   "Z=z\r\nK=v\r\n",
 		"K=1\nexport K = 2 # why\n": "K=1\nexport K = v # why\n",
-		"K= # empty":                "K= v # empty",
+		"K= # empty":                "K=v # empty",
 		"K=\"a\nb\"\nZ=z\n":         "K=v\nZ=z\n",
 		"P=\"a\r\nK=9\"\n":          "P=\"a\r\nK=9\"\nK=v\n",
 	} {
