@@ -18,10 +18,15 @@ import (
 // field named "version" or "schema_version".
 const Version = 1
 
+const largest = 16 << 20
+
 // ErrNewer means that a later release wrote the record.
 var ErrNewer = errors.New("it was written by a newer git discern")
 
 func load(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
+		return nil, fmt.Errorf("%s: not a regular file of at most 16 MiB", path)
+	}
 	content, err := os.ReadFile(path)
 	for _, version := range gjson.GetManyBytes(content, "version", "schema_version") {
 		if version.Num > Version {

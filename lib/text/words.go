@@ -2,6 +2,8 @@ package text
 
 import (
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,6 +40,26 @@ func Duration(d time.Duration) string {
 		return fmt.Sprintf("%dh", d/time.Hour)
 	}
 	return fmt.Sprintf("%dd", d/(24*time.Hour))
+}
+
+// Seconds words how long a job took: "0.4s", "12s", "2m05s".
+func Seconds(seconds float64) string {
+	whole := int(math.Round(seconds))
+	switch {
+	case seconds < 9.95:
+		return fmt.Sprintf("%.1fs", max(0, seconds))
+	case whole < 60:
+		return fmt.Sprintf("%ds", whole)
+	}
+	return fmt.Sprintf("%dm%02ds", whole/60, whole%60)
+}
+
+// Number writes n exactly, with an exponent only if it is huge or tiny. TOML reads the result.
+func Number(n float64) string {
+	if size := math.Abs(n); size >= 1e15 || size > 0 && size < 1e-6 {
+		return strconv.FormatFloat(n, 'e', -1, 64)
+	}
+	return strconv.FormatFloat(n, 'f', -1, 64)
 }
 
 // Ago words how long before now something happened.
