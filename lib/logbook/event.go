@@ -53,6 +53,7 @@ type Facts struct {
 	From   string  `json:"from,omitempty"`
 	Update *Update `json:"update,omitempty"`
 	Merges *Merges `json:"merges,omitempty"`
+	GateFacts
 }
 
 // Update counts what an update brought in.

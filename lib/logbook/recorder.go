@@ -45,7 +45,11 @@ func (r *Recorder) End(ending Ending) {
 	if ending.HintIDs == nil {
 		ending.HintIDs = []string{}
 	}
-	r.append(now, append(events, verbEvent{newHeader("verb", r.writer, now), r.run, ending, r.epoch.Fingerprint})...)
+	events = append(events, verbEvent{newHeader("verb", r.writer, now), r.run, ending, r.epoch.Fingerprint})
+	for _, pin := range ending.Pins {
+		events = append(events, pinEvent{newHeader("pin", r.writer, now), r.run.Branch, pin})
+	}
+	r.append(now, events...)
 }
 
 func (r *Recorder) append(at time.Time, events ...any) {

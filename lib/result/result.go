@@ -12,6 +12,7 @@ type Envelope struct {
 	Message     string       `json:"message,omitempty"`
 	Hints       []string     `json:"hints,omitempty"`
 	DryRun      bool         `json:"dry_run,omitempty"`
+	WaitedMS    *int64       `json:"waited_ms,omitempty"`
 	Plan        *Plan        `json:"plan,omitempty"`
 	Steps       []Step       `json:"steps,omitempty"`
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty"`
@@ -40,10 +41,12 @@ type Slug string
 const (
 	Ambiguous            Slug = "ambiguous"
 	ApplyFailed          Slug = "apply_failed"
+	AwaitingDeclaration  Slug = "awaiting_declaration"
 	ConfirmationRequired Slug = "confirmation_required"
 	Conflict             Slug = "conflict"
 	DetachedHead         Slug = "detached_head"
 	DirtyWorktree        Slug = "dirty_worktree"
+	GateFailed           Slug = "gate_failed"
 	IdentityFailed       Slug = "identity_failed"
 	InternalError        Slug = "internal_error"
 	Interrupted          Slug = "interrupted"
@@ -55,7 +58,9 @@ const (
 	NoTrunk              Slug = "no_trunk"
 	PreconditionFailed   Slug = "precondition_failed"
 	ReadFailed           Slug = "read_failed"
+	UnchangedTreeRerun   Slug = "unchanged_tree_rerun"
 	UnknownCommand       Slug = "unknown_command"
+	UnknownStandard      Slug = "unknown_standard"
 	UnknownTarget        Slug = "unknown_target"
 	WriteDenied          Slug = "write_denied"
 )

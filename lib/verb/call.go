@@ -146,7 +146,7 @@ func (c *Call) perform(handle Handler) (exit int) {
 	wentWrong := func(step result.Step) bool {
 		return !step.Advisory && (step.Outcome == result.StepFailed || step.Outcome == result.StepCancelled)
 	}
-	if slices.Contains([]result.Slug{result.ReadFailed, result.ApplyFailed, result.Interrupted}, failure.Slug) || slices.ContainsFunc(c.Steps, wentWrong) {
+	if slices.Contains([]result.Slug{result.ReadFailed, result.ApplyFailed, result.GateFailed, result.Interrupted}, failure.Slug) || slices.ContainsFunc(c.Steps, wentWrong) {
 		ending.Outcome = logbook.Failed
 	}
 	c.record(ending, failure.Hints)

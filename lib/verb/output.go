@@ -65,7 +65,7 @@ func (c *Call) render(report Report) string {
 }
 
 func (c *Call) marshal(envelope result.Envelope, hints []result.Hint) string {
-	envelope.Verb, envelope.DryRun, envelope.Steps = c.name, c.dryRun, c.Steps
+	envelope.Verb, envelope.DryRun, envelope.Steps, envelope.WaitedMS = c.name, c.dryRun, c.Steps, c.Facts.WaitedMS
 	for _, hint := range hints {
 		envelope.Hints = append(envelope.Hints, hint.String())
 	}
@@ -93,7 +93,11 @@ func (c *Call) fail(failure *result.Error, exit int) int {
 			p.Text(page.Normal, line)
 		}
 		for _, diagnostic := range failure.Diagnostics {
+			if len(failure.Diagnostics) > 1 {
+				p.Section(diagnostic.Tool)
+			}
 			p.Output(lastLines(diagnostic.Output))
+			p.Gap()
 		}
 		for _, hint := range failure.Hints {
 			p.Item(page.Normal, hint.Text, hint.Command)
@@ -112,7 +116,11 @@ func (c *Call) fail(failure *result.Error, exit int) int {
 
 func (c *Call) showOutput(diagnostics []result.Diagnostic) {
 	for _, diagnostic := range diagnostics {
-		for _, line := range lastLines(diagnostic.Output) {
+		lines := lastLines(diagnostic.Output)
+		if len(diagnostics) > 1 && len(lines) > 0 {
+			c.tell("", diagnostic.Tool+":")
+		}
+		for _, line := range lines {
 			c.tell("  | ", line)
 		}
 	}
@@ -121,14 +129,17 @@ func (c *Call) showOutput(diagnostics []result.Diagnostic) {
 // lastLines is the end of a command's output as a terminal would leave it,
 // without colours and without what a carriage return wrote over.
 func lastLines(output string) (lines []string) {
-	const most = 40
+	const most, longest = 40, 1000
 	if output = strings.TrimRight(output, "\r\n"); output == "" {
 		return nil
 	}
 	all := strings.Split(regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`).ReplaceAllString(output, ""), "\n")
 	for _, line := range all[max(0, len(all)-most):] {
 		line = strings.TrimRight(line, "\r")
-		lines = append(lines, strings.ReplaceAll(line[strings.LastIndexByte(line, '\r')+1:], "\t", "    "))
+		if line = line[strings.LastIndexByte(line, '\r')+1:]; len(line) > longest {
+			line = strings.ToValidUTF8(line[:longest], "") + "..."
+		}
+		lines = append(lines, strings.ReplaceAll(line, "\t", "    "))
 	}
 	return lines
 }
