@@ -39,6 +39,9 @@ type Config struct {
 	Unknown []Issue
 	// Ignored lists the dotted names of valid keys that have no effect here.
 	Ignored []string
+	// Unenforced lists what the gate would check less for ignoring: typos among
+	// the checks, and keys of theirs that are not supported.
+	Unenforced []Issue
 }
 
 // Project is [project].

@@ -62,6 +62,7 @@ func Parse(file, content string) (*Config, error) {
 		return nil, invalid(result.InvalidConfig, file, doc.issues)
 	}
 	c.Unknown, c.Ignored = doc.unknown(), doc.ignored
+	c.noteUnenforced(root)
 	return c, nil
 }
 

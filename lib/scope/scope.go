@@ -32,9 +32,12 @@ func Match(pattern, path string) bool {
 	return pattern == path
 }
 
-func contains(scope config.Scope, path string) bool {
-	return slices.ContainsFunc(scope.Paths, func(pattern string) bool { return Match(pattern, path) })
+// MatchAny reports whether a path fits one of the patterns.
+func MatchAny(patterns []string, path string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return Match(pattern, path) })
 }
+
+func contains(scope config.Scope, path string) bool { return MatchAny(scope.Paths, path) }
 
 // Impact is what a change touches. Scopes are in the order of their declaration.
 type Impact struct {

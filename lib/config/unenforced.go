@@ -1,0 +1,115 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"git-discern/lib/text"
+)
+
+var checkSections = []string{"jobs", "scopes", "standards", "checkpoints", "acceptance", "generated"}
+
+// noteUnenforced runs once the file is read. Ignoring a key that only caches a
+// job or narrows a checkpoint checks more, not less, so those are not listed.
+func (c *Config) noteUnenforced(root *table) {
+	for _, t := range root.doc.tables {
+		c.noteTypos(t)
+		if len(t.path) != 2 {
+			continue
+		}
+		switch section, name := t.path[0], t.path[1]; section {
+		case "jobs":
+			c.noteNeeds(t, c.stageOf(name))
+		case "scopes":
+			c.noteNeeds(t, "check")
+		case "standards":
+			c.noteStandard(t, name)
+		case "checkpoints":
+			c.noteCheckpoint(t, name)
+		}
+	}
+	if root.isTable("generated") && len(root.doc.value(root.entries["generated"]).(map[string]any)) > 0 {
+		c.note(root, "generated", "is not supported; run the generator as a job of the fix stage")
+	}
+	slices.SortStableFunc(c.Unenforced, func(a, b Issue) int { return a.Line - b.Line })
+}
+
+func (c *Config) note(t *table, key, format string, args ...any) {
+	if len(c.Unenforced) == mostIssues {
+		return
+	}
+	entry, present := t.entries[key]
+	if !present {
+		entry = t.self
+	}
+	c.Unenforced = append(c.Unenforced, Issue{Kind: "unenforced", Key: t.dotted(key), Line: t.doc.line(entry), Message: fmt.Sprintf(format, args...)})
+}
+
+// noteTypos covers [job] and [Standards] too, which lose a whole section.
+func (c *Config) noteTypos(t *table) {
+	if t.openEnded || len(t.path) > 0 && !slices.Contains(checkSections, t.path[0]) {
+		return
+	}
+	for _, key := range t.keys() {
+		resembles := func(section string) bool {
+			return levenshtein.ComputeDistance(strings.ToLower(key), section) <= len(section)/4
+		}
+		if !slices.Contains(t.known, key) && (len(t.path) > 0 || slices.ContainsFunc(checkSections, resembles)) {
+			c.note(t, key, "is unknown; the nearest known key is %q", text.Nearest(key, t.known))
+		}
+	}
+}
+
+func (c *Config) stageOf(job string) string {
+	if i := slices.IndexFunc(c.Jobs, func(j Job) bool { return j.Name == job }); i >= 0 {
+		return c.Jobs[i].Stage
+	}
+	return ""
+}
+
+// noteNeeds lets pass a need that the order of the stages already meets.
+func (c *Config) noteNeeds(t *table, stage string) {
+	if !t.has("needs") {
+		return
+	}
+	needs, ok := asList(t.doc.value(t.entries["needs"]))
+	unmet := func(need string) bool {
+		needed := c.stageOf(strings.TrimPrefix(need, "jobs."))
+		return needed != "fix" && needed != "build" || slices.Index(stages, needed) >= slices.Index(stages, stage)
+	}
+	if !ok || slices.ContainsFunc(needs, unmet) {
+		c.note(t, "needs", "is supported only for a fix or build job of an earlier stage")
+	}
+}
+
+func (c *Config) noteStandard(t *table, name string) {
+	c.noteNeeds(t, "check")
+	for _, key := range []string{"producer", "extract", "artifact", "per", "scale"} {
+		if t.has(key) {
+			c.note(t, key, "is not supported; have run print the final number")
+		}
+	}
+	standard := c.Standards[slices.IndexFunc(c.Standards, func(s Standard) bool { return s.Name == name })]
+	if standard.Run == "" && !t.has("producer") {
+		c.note(t, "run", "is required")
+	}
+}
+
+func (c *Config) noteCheckpoint(t *table, name string) {
+	checkpoint := c.Checkpoints[slices.IndexFunc(c.Checkpoints, func(p Checkpoint) bool { return p.Name == name })]
+	switch {
+	case t.has("question_file"):
+		c.note(t, "question_file", "is not supported; put the text in question")
+	case strings.TrimSpace(checkpoint.Question) == "":
+		c.note(t, "question", "is required; there are no built-in checkpoints")
+	}
+	switch {
+	case t.has("scope") && t.has("paths"):
+		c.note(t, "scope", "cannot be combined with paths")
+	case t.has("scope") && !slices.ContainsFunc(c.Scopes, func(s Scope) bool { return s.Name == checkpoint.Scope }):
+		c.note(t, "scope", "there is no scope %q", checkpoint.Scope)
+	}
+}
