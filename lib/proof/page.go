@@ -1,0 +1,83 @@
+package proof
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"git-discern/lib/page"
+	"git-discern/lib/text"
+)
+
+// line is stored, and shown under --plain too, so it has no symbols.
+func (r *Record) line() string {
+	passed := "passed " + text.Count(len(r.Completion.Checks), "check")
+	if held := len(r.Completion.Standards); held > 0 {
+		passed += " and " + text.Count(held, "standard")
+	}
+	parts := []string{r.subject() + " " + passed}
+	if size := r.size(); size != "" {
+		parts = append(parts, size)
+	}
+	if met := r.concluded(Met); len(met) > 0 {
+		parts = append(parts, "met: "+strings.Join(met, ", "))
+	}
+	if unmet := r.Unmet(); len(unmet) > 0 {
+		parts = append(parts, "unmet, so landing needs a variance: "+strings.Join(unmet, ", "))
+	}
+	if r.Mode == Report {
+		parts = append(parts, "report only")
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (r *Record) subject() string {
+	return cmp.Or(r.Proof.Branch, "detached HEAD") + " at " + r.Proof.Head
+}
+
+func (r *Record) size() string {
+	stat := r.Proof.Diffstat
+	if stat == nil || stat.FilesTotal == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s +%d -%d against %s", text.Count(stat.FilesTotal, "file"), stat.Insertions, stat.Deletions, r.Proof.Trunk)
+}
+
+// Render writes the Proof page into the page's current section.
+func (r *Record) Render(p *page.Page, now time.Time) {
+	var checks []string
+	for _, check := range r.Completion.Checks {
+		checks = append(checks, check.Label+" "+text.Seconds(check.DurationS))
+	}
+	passed := text.Ago(r.Completion.At, now)
+	if r.Mode == Report {
+		passed += ", report only"
+	}
+	fields := []page.Field{
+		{Label: "Commit", Value: r.subject()},
+		{Label: "Passed", Value: passed},
+		{Label: "Change", Value: r.size()},
+		{Label: "Checks", Value: p.Join(checks...)},
+	}
+	for _, standard := range r.Completion.Standards {
+		fields = append(fields, page.Field{Label: "Standard", Value: standard.Name + " " + standard.String()})
+	}
+	for _, answer := range r.Evidence {
+		field := page.Field{Label: "Checkpoint", Value: answer.ID + " " + answer.Conclusion + ": " + strings.Join(strings.Fields(answer.Question), " ")}
+		if answer.Conclusion == Unmet {
+			field.Value, field.Tone = field.Value+" Why not: "+answer.Why, page.Warn
+		}
+		fields = append(fields, field)
+	}
+	p.Fields(fields...)
+}
+
+// String sets the value beside its limit: "81.5, at least 80".
+func (s Standard) String() string {
+	bound := "at most"
+	if s.Direction == "up" {
+		bound = "at least"
+	}
+	return text.Number(s.Value) + ", " + bound + " " + text.Number(s.Limit)
+}
