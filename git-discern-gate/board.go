@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
+
+	"git-discern/lib/operation"
+	"git-discern/lib/page"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+const framePeriod = 100 * time.Millisecond
+
+// board shows the jobs on stderr. On a terminal, those that have ended scroll
+// away above those that are redrawn; anywhere else, each change is a plain line.
+type board struct {
+	call       *verb.Call
+	jobs       []*job
+	live       bool
+	labelWidth int
+	// drawn counts the lines that the next frame replaces.
+	drawn int
+}
+
+func newBoard(call *verb.Call, jobs []*job) *board {
+	b := &board{call: call, jobs: jobs, live: call.Live() && term.IsTerminal(int(os.Stderr.Fd()))}
+	for _, j := range jobs {
+		b.labelWidth = min(32, max(b.labelWidth, len(j.Label)))
+	}
+	return b
+}
+
+func (j *job) ended() bool {
+	return j.State != operation.JobPending && j.State != operation.JobWaiting && j.State != operation.JobRunning
+}
+
+func (b *board) note(j *job) {
+	switch {
+	case !b.live:
+		b.call.Progress(j.Label + ": " + plainState(j))
+	case j.ended():
+		b.draw(b.line(j))
+	default:
+		b.draw("")
+	}
+}
+
+func plainState(j *job) string {
+	state := j.State
+	switch {
+	case j.State == operation.JobWaiting:
+		return j.Note
+	case j.State == operation.JobRunning && j.usualS > 0:
+		return "started, usually " + text.Seconds(j.usualS)
+	case j.State == operation.JobRunning:
+		return "started"
+	case !j.StartedAt.IsZero():
+		state += " after " + text.Seconds(j.DurationS)
+	}
+	if j.Note != "" {
+		state += " (" + j.Note + ")"
+	}
+	return state
+}
+
+// draw adds a lasting line, if there is one, and redraws the jobs that have not ended.
+func (b *board) draw(lasting string) {
+	if !b.live {
+		return
+	}
+	// The carriage return also takes back the ^C that a terminal echoes.
+	frame := "\r" + strings.Repeat("\x1b[A", b.drawn) + "\x1b[J" + lasting
+	_, rows := terminalSize()
+	open := where(b.jobs, func(j *job) bool { return !j.ended() })
+	// The cursor cannot go back up to a line that has left the screen.
+	b.drawn = min(len(open), max(1, rows-1))
+	for _, j := range open[:b.drawn] {
+		frame += b.line(j)
+	}
+	fmt.Fprint(os.Stderr, frame)
+}
+
+// close leaves an empty line before the verdict.
+func (b *board) close() {
+	if b.live {
+		b.draw("\n")
+	}
+}
+
+func terminalSize() (columns, rows int) {
+	columns, rows, _ = term.GetSize(int(os.Stderr.Fd()))
+	return cmp.Or(max(0, columns), 80), cmp.Or(max(0, rows), 24)
+}
+
+func (b *board) line(j *job) string {
+	p := page.New(page.Style{Color: b.call.Style().Color})
+	mark, tone, detail := "·", page.Dim, j.Note
+	took := ""
+	if !j.StartedAt.IsZero() {
+		took = text.Seconds(j.DurationS)
+	}
+	switch j.State {
+	case operation.JobRunning:
+		spinner, elapsed := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), time.Since(j.StartedAt)
+		mark, tone, detail = string(spinner[int(elapsed/framePeriod)%len(spinner)]), page.Normal, text.Seconds(elapsed.Seconds())
+		if j.usualS > 0 {
+			detail = p.Join(detail, "usually "+text.Seconds(j.usualS))
+		}
+	case result.StepOK:
+		mark, tone, detail = "✓", page.Good, p.Join(took, j.Note)
+	case result.StepFailed:
+		mark, tone, detail = "✗", page.Bad, p.Join(took, j.Note)
+	case result.StepCancelled, result.StepSkipped:
+		mark, detail = "-", p.Join(took, j.State)
+	}
+	columns, _ := terminalSize()
+	line := text.Printable(fmt.Sprintf("%s %-*s  %s", mark, b.labelWidth, j.Label, detail))
+	p.Text(tone, runewidth.Truncate(strings.TrimRight(line, " "), columns-1, "…"))
+	return p.String()
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"slices"
+	"time"
+
+	"git-discern/lib/config"
+	"git-discern/lib/logbook"
+	"git-discern/lib/page"
+	"git-discern/lib/proof"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+type doneData struct {
+	runData
+	// Head is the full id of the proven commit.
+	Head        string           `json:"head,omitempty"`
+	Mode        string           `json:"mode,omitempty"`
+	Proof       *proof.Summary   `json:"proof,omitempty"`
+	Scopes      []string         `json:"scopes,omitempty"`
+	Checkpoints []checkpointData `json:"checkpoints,omitempty"`
+}
+
+// data has no runner if a Proof was reused, and no Proof if the run failed.
+func (a *attempt) data(passed *proof.Record, r *runner) doneData {
+	data := doneData{Scopes: a.call.Facts.Scopes, Checkpoints: a.review.data()}
+	if r != nil {
+		data.runData = r.data()
+	}
+	if passed != nil {
+		data.Head, data.Mode, data.Proof, data.Scopes = passed.Head, passed.Mode, &passed.Proof, passed.Completion.Scopes
+	}
+	if passed != nil && data.Checkpoints == nil {
+		for _, answer := range passed.Evidence {
+			data.Checkpoints = append(data.Checkpoints, question{Answer: answer, mode: stopMode}.data())
+		}
+	}
+	return data
+}
+
+func (a *attempt) report(passed *proof.Record, r *runner) verb.Report {
+	var questions []result.Hint
+	for _, q := range a.review.questions {
+		if q.Conclusion == "" {
+			questions = append(questions, result.Hint{ID: "checkpoint_" + q.mode, Text: q.String()})
+		}
+	}
+	next := a.nextSteps(passed)
+	message := "Proof: " + passed.Proof.Line
+	return verb.Report{Data: a.data(passed, r), Message: message, Hints: slices.Concat(questions, next), Render: func(p *page.Page) {
+		if p.Markdown {
+			p.Title("Proof")
+			p.Text(page.Normal, passed.Proof.Line)
+			passed.Render(p, time.Now())
+		} else {
+			p.Text(page.Strong, message)
+		}
+		if r == nil {
+			p.Text(page.Dim, "Nothing has changed since it passed "+text.Ago(passed.Completion.At, time.Now())+", so no job ran. With --rerun they do.")
+		}
+		renderHints(p, "To review", questions)
+		renderHints(p, "Next", next)
+	}}
+}
+
+func (a *attempt) nextSteps(passed *proof.Record) (hints []result.Hint) {
+	ownWork := passed.Proof.Diffstat == nil || passed.Proof.FilesTotal > 0
+	switch {
+	case !ownWork || a.Here.Main || a.ci:
+	case a.Config.Repository.Landing == config.LandPullRequest && a.Here.Branch != "" && a.trunk.Remote.ID != "":
+		command := text.Command("git", "push", "--set-upstream", a.trunk.RemoteName, "HEAD")
+		hints = append(hints, result.Hint{ID: "push", Text: "Publish it for review.", Command: command})
+	case a.Config.Repository.Landing == config.LandLocal && verb.Installed("accept"):
+		hints = append(hints, result.Hint{ID: "accept", Text: "Submit it for landing.", Command: "git discern accept"})
+	}
+	if slices.ContainsFunc(a.call.Facts.Standards, func(r logbook.Reading) bool { return r.PinEligible }) && !a.ci {
+		hints = append(hints, pinHint)
+	}
+	return hints
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"git-discern/lib/config"
+)
+
+func TestReadMetric(t *testing.T) {
+	for output, want := range map[string]float64{
+		"DISCERN_METRIC m 1":                                 1,
+		"\ufeffDISCERN_METRIC m -2.5\r\n\r\n":                -2.5,
+		"DISCERN_METRIC m x\nok\tDISCERN_METRIC m +3e2 %\n":  300,
+		"DISCERN_METRIC m 4\nDISCERN_METRIC mm 5\n\xff":      4,
+		"DISCERN_METRIC m 6\nxDISCERN_METRIC m 7\n":          6,
+		strings.Repeat(".", 1<<17-9) + " DISCERN_METRIC m 8": 8,
+	} {
+		if got, err := readMetric(strings.NewReader(output), "m"); got != want || err != nil {
+			t.Errorf("%.60q: got %v, %v", output, got, err)
+		}
+	}
+	for _, last := range []string{"", "\n1", "NaN", "inf", "0x10", "1e999", "1_0", "80%", "1,5"} {
+		if got, err := readMetric(strings.NewReader("DISCERN_METRIC m 1\nDISCERN_METRIC m "+last), "m"); err == nil {
+			t.Errorf("%q passed as %v", last, got)
+		}
+	}
+}
+
+func TestPinTarget(t *testing.T) {
+	for _, c := range []struct {
+		direction                    string
+		limit, margin, value, target float64
+		eligible                     bool
+	}{
+		{"up", 70, 1, 81.256, 80.25, true},
+		{"up", 0, 0, 0.29, 0.29, true},
+		{"down", 1, 0, 0.07, 0.07, true},
+		{"down", 100, 2, 90.001, 92.01, true},
+		{"down", 100, 2, 99, 101, false},
+		{"up", 80, 0, 80.004, 80, false},
+	} {
+		target, eligible := pinTarget(config.Standard{Direction: c.direction, Limit: c.limit, Margin: c.margin}, c.value)
+		if target != c.target || eligible != c.eligible {
+			t.Errorf("%+v: got %v, %v", c, target, eligible)
+		}
+	}
+}
+
+func TestAPinIsStoredExactlyAndStillHolds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		direction, value := rapid.SampledFrom([]string{"up", "down"}).Draw(t, "direction"), rapid.Float64().Draw(t, "value")
+		target, eligible := pinTarget(config.Standard{Direction: direction, Limit: 5}, value)
+		if !eligible {
+			return
+		}
+		content, err := withLimit("[standards.s]\nrun='x'\nlimit=5\ndirection='"+direction+"'", "s", target)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if c, _ := config.Parse("", content); !keeps(c.Standards[0], value) || !tighter(c.Standards[0], 5) {
+			t.Fatalf("%s", content)
+		}
+	})
+}
+
+func TestWithLimitChangesOnlyTheNumber(t *testing.T) {
+	for _, layout := range []string{
+		"\ufeff# limit = 1\r\n[standards.a]\r\ndirection='up'\r\nlimit = 1\r\n[standards.b]\r\ndirection='up'\r\nlimit\t= @ # why\r\n",
+		"[standards]\nb = {run = 'x --limit=1', direction = 'up', 'limit'=@}",
+		"standards.b.direction = 'up'\nstandards.b.run = '''\nlimit = 1\n'''\nstandards.\"b\".limit = @",
+	} {
+		got, err := withLimit(strings.Replace(layout, "@", "1_0", 1), "b", 12.5)
+		if want := strings.Replace(layout, "@", "12.5", 1); got != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+}
+
+func TestHoldStandards(t *testing.T) {
+	floor := func(run string, limit float64) []config.Standard {
+		return []config.Standard{{Name: "s", Direction: "up", Run: run, Limit: limit}}
+	}
+	const refused, absent = -1, 0
+	for name, c := range map[string]struct {
+		own, onTrunk, atFork []config.Standard
+		want                 float64
+	}{
+		"tightened":                      {floor("a", 9), floor("a", 5), floor("a", 5), 9},
+		"added":                          {floor("a", 1), nil, nil, 1},
+		"loosened":                       {floor("a", 4), floor("a", 5), floor("a", 5), refused},
+		"redefined":                      {floor("b", 9), floor("a", 5), floor("a", 5), refused},
+		"removed":                        {nil, floor("a", 5), floor("a", 5), refused},
+		"trunk tightened":                {floor("a", 5), floor("a", 7), floor("a", 5), 7},
+		"trunk loosened":                 {floor("a", 5), floor("a", 3), floor("a", 5), 3},
+		"trunk added":                    {nil, floor("a", 5), nil, absent},
+		"trunk redefined":                {floor("a", 5), floor("b", 50), floor("a", 5), 5},
+		"both tightened":                 {floor("a", 6), floor("a", 7), floor("a", 5), 7},
+		"both added, looser":             {floor("a", 4), floor("a", 5), nil, refused},
+		"loosened while trunk redefined": {floor("a", 4), floor("b", 1), floor("a", 5), refused},
+	} {
+		held, loosened := holdStandards(c.own, c.onTrunk, c.atFork)
+		got := float64(absent)
+		if len(loosened) > 0 {
+			got = refused
+		} else if len(held) > 0 {
+			got = held[0].Limit
+		}
+		if got != c.want {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}

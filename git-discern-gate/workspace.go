@@ -1,0 +1,155 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"git-discern/lib/config"
+	"git-discern/lib/git"
+	"git-discern/lib/lock"
+	"git-discern/lib/operation"
+	"git-discern/lib/project"
+	"git-discern/lib/record"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
+)
+
+// workspace is the checkout as a command found it.
+type workspace struct {
+	*project.Project
+	call        *verb.Call
+	trunk       trunk.Trunk
+	uncommitted []git.Change
+}
+
+func observe(call *verb.Call) (*workspace, error) {
+	w := &workspace{call: call}
+	var err, statusErr error
+	verb.Together(
+		func() {
+			if w.Project, err = call.Open(""); err == nil {
+				w.trunk, _, err = trunk.Read(w.Project)
+			}
+		},
+		// This is the slowest call, so it does not wait to learn where we are.
+		func() { w.uncommitted, statusErr = git.Client{}.Changes() },
+	)
+	if err != nil {
+		return nil, err
+	}
+	if w.Here.Path == "" {
+		return nil, result.Errorf(result.PreconditionFailed, "this repository is bare, and the gate needs a checkout").
+			Hint("Run it inside one of the worktrees.", "git worktree list")
+	}
+	if statusErr != nil || os.Getenv("GIT_DIR")+os.Getenv("GIT_WORK_TREE") != "" {
+		// The working directory need not be in this checkout.
+		if w.uncommitted, err = w.Git.Changes(); err != nil {
+			return nil, err
+		}
+	}
+	call.Facts.Clean = new(len(w.uncommitted) == 0)
+	return w, nil
+}
+
+// begin is observe for a command that runs the project's checks.
+func begin(call *verb.Call) (context.Context, *workspace, error) {
+	w, err := observe(call)
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx := call.Begin()
+	if len(w.Config.Unenforced) == 0 {
+		return ctx, w, nil
+	}
+	lines := []string{"the gate would check less than discern.toml asks for"}
+	for _, issue := range w.Config.Unenforced {
+		lines = append(lines, issue.In(w.Config.Path))
+	}
+	refusal := result.Errorf(result.InvalidConfig, "%s", strings.Join(lines, "\n")).Hint("Correct or remove those keys.", "")
+	refusal.Data = issuesData{w.Config.Unenforced}
+	return nil, nil, refusal
+}
+
+func (w *workspace) requireCommit() error {
+	if w.Here.Head == "" {
+		return result.Errorf(result.PreconditionFailed, "there is no commit yet").Hint("Make the first commit.", commitCommand)
+	}
+	return nil
+}
+
+const commitCommand = "git add --all && git commit"
+
+func (w *workspace) dirtyRefusal(because string) *result.Error {
+	paths := pathsOf(w.uncommitted)
+	return result.Errorf(result.DirtyWorktree, "%s uncommitted, and %s: %s", are(len(paths), "file"), because, text.List(paths, 5)).
+		Hint("Commit your work first.", commitCommand)
+}
+
+func are(n int, noun string) string {
+	if n == 1 {
+		return text.Count(n, noun) + " is"
+	}
+	return text.Count(n, noun) + " are"
+}
+
+func pathsOf(changes []git.Change) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
+
+// takeTurn keeps a second run out of the checkout, where the two would spoil each other's files.
+func (w *workspace) takeTurn(ctx context.Context) (*lock.Lock, error) {
+	turn, err := lock.Take(ctx, filepath.Join(w.Here.StateDir(), "checkout.lock"), w.call.Command, func(holder string) error {
+		refusal := result.Errorf(result.PreconditionFailed, "git discern %s is already running in this checkout", holder)
+		if running := operation.Latest(w.Project, w.Here); running != nil && running.State == operation.Running {
+			return refusal.Hint("Wait for it to end, and see how it is doing.", "git discern progress "+running.Handle)
+		}
+		return refusal.Hint("Wait for it to end, then run the command again.", "")
+	})
+	return turn, unwritable(err)
+}
+
+// unwritable explains a failure to store one of our own records.
+func unwritable(err error) error {
+	if _, explained := errors.AsType[*result.Error](err); err == nil || explained {
+		return err
+	}
+	if errors.Is(err, record.ErrNewer) {
+		return result.Errorf(result.PreconditionFailed, "%v", err).Hint("Upgrade git discern, or delete that file.", "")
+	}
+	return result.Errorf(result.WriteDenied, "cannot keep the gate's records: %v", err).Hint("Make that path writable, or delete it.", "")
+}
+
+// trunkTip is the commit whose discern.toml sets the rules. A CI checkout often has only the remote trunk.
+func (w *workspace) trunkTip() git.Ref {
+	for _, ref := range []git.Ref{w.trunk.Base, w.trunk.Local, w.trunk.Remote} {
+		if ref.ID != "" {
+			return ref
+		}
+	}
+	return git.Ref{}
+}
+
+func (w *workspace) name() string { return cmp.Or(w.Here.Branch, filepath.Base(w.Here.Path)) }
+
+// fingerprint is a short digest of plain data.
+func fingerprint(values ...any) string {
+	encoded, _ := json.Marshal(values)
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:12])
+}
+
+type issuesData struct {
+	Issues []config.Issue `json:"issues"`
+}
