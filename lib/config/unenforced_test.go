@@ -11,7 +11,7 @@ func TestUnenforced(t *testing.T) {
 	for content, want := range map[string]string{
 		"[jobs.test]\nrun='x'\ninputs=['a']\ntoolchain=['b']":          "",
 		"[jobs]\nbuild='x'\ntest={run='x',needs=['jobs.build']}":       "",
-		"[project]\nnmae='x'\n[mine]\na=1\n[generated]":                "",
+		"[project]\ntitle='x'\n[mine]\na=1\n[generated]":               "",
 		checkpoint + "exclude_paths=['a']\nwhen='x'\nmin_commits=2":    "",
 		"[jobs]\nlint='x'\ntest={run='x',needs=['jobs.lint']}":         "jobs.test.needs",
 		"[jobs]\nbuild={run='x',needs=['jobs.build']}":                 "jobs.build.needs",
