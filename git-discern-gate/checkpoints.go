@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"git-discern/lib/logbook"
 	"git-discern/lib/page"
 	"git-discern/lib/proof"
 	"git-discern/lib/text"
@@ -52,6 +54,9 @@ func (o *outlook) allCheckpoints() []checkpointData {
 			all = append(all, checkpointData{ID: checkpoint.Name, Mode: checkpoint.Mode, State: state, Question: strings.TrimSpace(checkpoint.Question)})
 		}
 	}
+	for i := range all {
+		all[i].Economics = logbook.CostOf(all[i].ID, o.recent.Entries)
+	}
 	return all
 }
 
@@ -75,5 +80,27 @@ func (c checkpointData) render(p *page.Page) {
 		page.Field{Label: "Question", Value: strings.Join(strings.Fields(c.Question), " ")},
 		page.Field{Label: "Files", Value: files},
 		page.Field{Label: "Why not", Value: c.Why, Tone: page.Warn},
+		page.Field{Label: "Lately", Value: p.Join(costWords(c.Economics)...), Tone: page.Dim},
 	)
+}
+
+func costWords(cost logbook.CheckpointCost) (facts []string) {
+	add := func(n int, format string) {
+		if n > 0 {
+			facts = append(facts, fmt.Sprintf(format, n))
+		}
+	}
+	if cost.Fires > 0 {
+		facts = append(facts, "came up "+text.Count(cost.Fires, "time")+" in "+text.Count(cost.EffortsFired, "task"))
+	}
+	add(cost.Declared, "%d answered")
+	add(cost.DeclaredUnchanged, "%d without an edit")
+	add(cost.DeclaredUnmet, "%d unmet")
+	add(cost.Reopened, "%d reopened")
+	add(cost.Variances, "%d landed unmet")
+	add(cost.Abandoned, "%d abandoned")
+	if cost.MedianDeclareS != nil {
+		facts = append(facts, "usually "+text.Seconds(*cost.MedianDeclareS)+" to answer")
+	}
+	return facts
 }

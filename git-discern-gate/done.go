@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"git-discern/lib/config"
@@ -40,15 +39,22 @@ func done(call *verb.Call, opts doneOptions) (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	a := &attempt{workspace: w, doneOptions: opts, evidence: w.newEvidence(fullGate)}
-	defer func() { call.Facts.Validation = a.evidence.conclude(a.jobs) }()
-	if err := cmp.Or(opts.check(opts.ci), w.requireCommit(), a.requireChecks(), a.requireClean()); err != nil {
+	report, err := a.carryOut(ctx)
+	if call.Facts.Validation = a.evidence.conclude(a.jobs); err != nil && ctx.Err() == nil {
+		err = a.advised(err)
+	}
+	return report, err
+}
+
+func (a *attempt) carryOut(ctx context.Context) (verb.Report, error) {
+	if err := cmp.Or(a.check(a.ci), a.requireCommit(), a.requireChecks(), a.requireClean()); err != nil {
 		return verb.Report{}, err
 	}
-	if earlier := a.reusable(); earlier != nil && !opts.any() && !call.DryRun() {
+	if earlier := a.reusable(); earlier != nil && !a.any() && !a.call.DryRun() {
 		return a.report(earlier, nil), nil
 	}
-	if !call.DryRun() {
-		turn, err := w.takeTurn(ctx)
+	if !a.call.DryRun() {
+		turn, err := a.takeTurn(ctx)
 		if err != nil {
 			return verb.Report{}, err
 		}
@@ -57,7 +63,7 @@ func done(call *verb.Call, opts doneOptions) (verb.Report, error) {
 	if err := a.plan(); err != nil {
 		return verb.Report{}, err
 	}
-	if call.DryRun() {
+	if a.call.DryRun() {
 		return a.preview(), nil
 	}
 	if err := a.settleCheckpoints(); err != nil {
@@ -70,7 +76,7 @@ func done(call *verb.Call, opts doneOptions) (verb.Report, error) {
 	if err := cmp.Or(a.refuseRepeat(), a.requireOwnFormat()); err != nil {
 		return verb.Report{}, err
 	}
-	return w.conduct(ctx, a.jobs, func(r *runner) (verb.Report, error) { return a.prove(ctx, r) })
+	return a.conduct(ctx, a.jobs, func(r *runner) (verb.Report, error) { return a.prove(ctx, r) })
 }
 
 func (a *attempt) requireChecks() error {
@@ -143,7 +149,7 @@ func (a *attempt) settleCheckpoints() error {
 	}
 	a.call.Facts.Checkpoints = a.review.events
 	if len(a.review.open()) > 0 {
-		return withData(a.review.refusal(a.rerun), doneData{Checkpoints: a.review.data()})
+		return withData(a.review.refusal(a.rerun), doneData{Checkpoints: a.review.data(), Awaiting: idsOf(a.review.open())})
 	}
 	return nil
 }
@@ -158,10 +164,11 @@ func (a *attempt) refuseRepeat() error {
 	if a.ci {
 		again += " --ci"
 	}
-	return result.Errorf(result.UnchangedTreeRerun, "%s failed on %s %s, and nothing has changed since",
+	refusal := result.Errorf(result.UnchangedTreeRerun, "%s failed on %s %s, and nothing has changed since",
 		text.List(last.Failed, 5), git.ShortID(last.Head), text.Ago(last.At, time.Now())).
 		Hint("See that run, and commit a fix.", text.Command("git", "discern", "progress", last.Handle)).
 		Hint("If the cause lay outside the commit, run the gate again.", again)
+	return withData(refusal, runData{Handle: last.Handle, Failed: last.Failed})
 }
 
 func (a *attempt) prove(ctx context.Context, r *runner) (verb.Report, error) {
@@ -250,24 +257,4 @@ func (a *attempt) recordPass() (*proof.Record, error) {
 		return found.Record, nil
 	}
 	return passed, passed.Store(a.Here.StateDir())
-}
-
-func (a *attempt) preview() verb.Report {
-	var details []string
-	skip := ""
-	open := a.review.open()
-	switch repeat := a.refuseRepeat(); {
-	case len(open) > 0 && !a.ci:
-		skip = "an answer is missing"
-		details = append(details, "These checkpoints need an answer first: "+strings.Join(idsOf(open), ", ")+".")
-	case a.reusable() != nil && len(a.review.events.Declared) == 0:
-		skip = "already proven"
-		details = append(details, "This commit's Proof would be reused. With --rerun, the jobs run again.")
-	case repeat != nil:
-		skip = "already failed"
-		details = append(details, "It would refuse without --rerun: "+repeat.Error()+".")
-	default:
-		details = append(details, "Fixers take turns, then the builds run, then all the rest side by side.")
-	}
-	return preview("done on "+a.name()+" at "+git.ShortID(a.Here.Head), a.jobs, skip, details...)
 }

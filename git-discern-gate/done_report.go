@@ -2,9 +2,12 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"git-discern/lib/config"
+	"git-discern/lib/finding"
+	"git-discern/lib/git"
 	"git-discern/lib/logbook"
 	"git-discern/lib/page"
 	"git-discern/lib/proof"
@@ -21,6 +24,8 @@ type doneData struct {
 	Proof       *proof.Summary   `json:"proof,omitempty"`
 	Scopes      []string         `json:"scopes,omitempty"`
 	Checkpoints []checkpointData `json:"checkpoints,omitempty"`
+	// Awaiting are the ids of the checkpoints that stop the gate until they are answered.
+	Awaiting []string `json:"awaiting,omitempty"`
 }
 
 // data has no runner if a Proof was reused, and no Proof if the run failed.
@@ -47,9 +52,9 @@ func (a *attempt) report(passed *proof.Record, r *runner) verb.Report {
 			questions = append(questions, result.Hint{ID: "checkpoint_" + q.mode, Text: q.String()})
 		}
 	}
-	next := a.nextSteps(passed)
+	next, findings := a.nextSteps(passed), a.findings()
 	message := "Proof: " + passed.Proof.Line
-	return verb.Report{Data: a.data(passed, r), Message: message, Hints: slices.Concat(questions, next), Render: func(p *page.Page) {
+	return verb.Report{Data: a.data(passed, r), Message: message, Hints: slices.Concat(questions, next, findings), Render: func(p *page.Page) {
 		if p.Markdown {
 			p.Title("Proof")
 			p.Text(page.Normal, passed.Proof.Line)
@@ -61,8 +66,24 @@ func (a *attempt) report(passed *proof.Record, r *runner) verb.Report {
 			p.Text(page.Dim, "Nothing has changed since it passed "+text.Ago(passed.Completion.At, time.Now())+", so no job ran. With --rerun they do.")
 		}
 		renderHints(p, "To review", questions)
+		renderHints(p, "From the logbook", findings)
 		renderHints(p, "Next", next)
 	}}
+}
+
+// findings are about the branch's earlier runs: this one is not on record yet.
+func (a *attempt) findings() []result.Hint {
+	if a.ci || a.Here.Branch == "" {
+		return nil
+	}
+	return finding.ForDone(a.recent, a.Here.Branch)
+}
+
+// advised adds the findings to a failure, after its own hints.
+func (a *attempt) advised(err error) error {
+	failure := verb.Explain(err)
+	failure.Hints = append(failure.Hints, a.findings()...)
+	return failure
 }
 
 func (a *attempt) nextSteps(passed *proof.Record) (hints []result.Hint) {
@@ -79,4 +100,24 @@ func (a *attempt) nextSteps(passed *proof.Record) (hints []result.Hint) {
 		hints = append(hints, pinHint)
 	}
 	return hints
+}
+
+func (a *attempt) preview() verb.Report {
+	var details []string
+	skip := ""
+	open := a.review.open()
+	switch repeat := a.refuseRepeat(); {
+	case len(open) > 0 && !a.ci:
+		skip = "an answer is missing"
+		details = append(details, "These checkpoints need an answer first: "+strings.Join(idsOf(open), ", ")+".")
+	case a.reusable() != nil && len(a.review.events.Declared) == 0:
+		skip = "already proven"
+		details = append(details, "This commit's Proof would be reused. With --rerun, the jobs run again.")
+	case repeat != nil:
+		skip = "already failed"
+		details = append(details, "It would refuse without --rerun: "+repeat.Error()+".")
+	default:
+		details = append(details, "Fixers take turns, then the builds run, then all the rest side by side.")
+	}
+	return preview("done on "+a.name()+" at "+git.ShortID(a.Here.Head), a.jobs, skip, details...)
 }

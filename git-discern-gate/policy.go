@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
+	"git-discern/lib/trunk"
 )
 
 // policy is the rules that a branch may not set for itself.
@@ -26,8 +26,8 @@ type policy struct {
 
 // readPolicy falls back on the checkout's own rules until the trunk has a discern.toml.
 func (w *workspace) readPolicy() (policy, error) {
-	tip := w.trunkTip()
-	onTrunk, err := w.configAt(tip.ID, git.ShortName(tip.Name))
+	tip := w.trunk.Tip()
+	onTrunk, err := w.trunk.Config(w.fetching())
 	if failure, ok := errors.AsType[*result.Error](err); ok {
 		failure.Hints = nil
 		failure.Hint("Standards and checkpoints come from the trunk's discern.toml. Correct it there.", text.Command("git", "show", tip.Name+":"+config.FileName))
@@ -63,7 +63,7 @@ func (w *workspace) standardsAtFork(tip string, ifUnknown []config.Standard) []c
 	if err != nil {
 		return ifUnknown
 	}
-	atFork, err := w.configAt(fork, git.ShortID(fork))
+	atFork, err := trunk.ConfigAt(w.fetching(), fork, git.ShortID(fork))
 	switch {
 	case err != nil:
 		return ifUnknown
@@ -73,29 +73,11 @@ func (w *workspace) standardsAtFork(tip string, ifUnknown []config.Standard) []c
 	return atFork.Standards
 }
 
-// configAt returns nil if the commit has no discern.toml.
-func (w *workspace) configAt(commit, name string) (*config.Config, error) {
-	if commit == "" {
-		return nil, nil
-	}
-	// Not Read: a partial clone must fetch the file, or its rules would seem absent.
-	output, err := w.Git.WriteFrom(commit+":"+config.FileName+"\n", "cat-file", "--batch", "--follow-symlinks")
-	if err != nil {
-		return nil, err
-	}
-	name += ":" + config.FileName
-	header, content, _ := strings.Cut(output, "\n")
-	fields := strings.Fields(header)
-	if strings.HasSuffix(header, " missing") {
-		return nil, nil
-	}
-	if len(fields) != 3 || fields[1] != "blob" {
-		return nil, result.Errorf(result.InvalidConfig, "%s is not a file of the repository", name)
-	}
-	if size, _ := strconv.Atoi(fields[2]); size > 1<<20 {
-		return nil, result.Errorf(result.InvalidConfig, "%s is over the limit of 1 MiB", name)
-	}
-	return config.Parse(name, content)
+// fetching lets a partial clone get the file that holds the rules.
+func (w *workspace) fetching() git.Client {
+	repo := w.Git
+	repo.Env = []string{"GIT_NO_LAZY_FETCH=0"}
+	return repo
 }
 
 func resolveCheckpoints(c *config.Config) []config.Checkpoint {
@@ -165,7 +147,7 @@ func (w *workspace) refuseLoosening(rules policy) error {
 	if len(rules.loosened) == 0 {
 		return nil
 	}
-	tip := w.trunkTip()
+	tip := w.trunk.Tip()
 	return result.Errorf(result.PreconditionFailed, "this branch loosens the standards of %s: %s", git.ShortName(tip.Name), strings.Join(rules.loosened, "; ")).
 		Hint("Undo that. A standard is loosened or redefined only by a commit on the trunk itself.",
 			text.Command("git", "diff", tip.Name, "--", ":/"+config.FileName))

@@ -149,7 +149,7 @@ func (r *review) declare(d declarations, now time.Time) error {
 			continue
 		}
 		event := q.event()
-		event.Conclusion, event.Revised = conclusion, q.Revised
+		event.Conclusion, event.Revised = conclusion, new(q.Revised)
 		if q.Conclusion == "" {
 			event.ElapsedMS = new(max(0, now.Sub(q.AskedAt).Milliseconds()))
 		}
@@ -238,6 +238,8 @@ type checkpointData struct {
 	// Files are the first few of FilesTotal.
 	Files      []string `json:"files,omitempty"`
 	FilesTotal int      `json:"files_total,omitempty"`
+	// Economics covers all branches. Only `checkpoints` gives it.
+	Economics logbook.CheckpointCost `json:"economics,omitzero"`
 }
 
 func (q question) state() string {

@@ -47,6 +47,10 @@ func (w *workspace) conduct(ctx context.Context, jobs []*job, work func(*runner)
 			w.call.Progress("ended what an interrupted run left running: " + strings.Join(ended, ", "))
 		}
 	}
+	for _, j := range jobs {
+		usual, _ := w.recent.TypicalJob(j.Label)
+		j.usualS = usual.Seconds()
+	}
 	r := &runner{workspace: w, jobs: jobs, identity: id, board: newBoard(w.call, jobs), changed: make(chan struct{}, 1)}
 	r.env = append(project.EnvironAs(id, w.Config.Worktree.ResourceNames()), "CI=1", w.call.SpawnedBy())
 	if r.record, err = operation.Start(w.Project, w.call.Command, r.states()); err != nil {

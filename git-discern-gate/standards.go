@@ -72,6 +72,8 @@ func standards(call *verb.Call, opts standardsOptions) (verb.Report, error) {
 		call.Facts.Standards = readings(jobs)
 		data := standardsData{runData: r.data()}
 		if err == nil && opts.pin {
+			// The commit's hooks may run the gate themselves.
+			turn.Release()
 			data.Pinned, data.Commit, err = start.pin(data.Standards)
 			call.Facts.Pins = data.Pinned
 		}

@@ -100,8 +100,8 @@ func (w *workspace) readBaseline() (baseline, error) {
 
 // reflog lists where HEAD has been, newest first. A repository need not keep one.
 func (w *workspace) reflog() []string {
-	output, _ := w.Git.Read("rev-list", "--walk-reflogs", "HEAD", "--")
-	return strings.Fields(output)
+	commits, _ := w.Git.Commits("--walk-reflogs", "HEAD")
+	return commits
 }
 
 // drift is how a checkout has left its baseline.

@@ -66,7 +66,7 @@ func validated(jobs []*job) []*job {
 
 // capture fingerprints the checkout and the plan, just before the checks.
 func (e *evidence) capture(jobs []*job, readIndex func() (index, error)) {
-	if e.Config.Path == "" || !e.Config.Project.RecordLogbook {
+	if !e.Config.Logs() {
 		return
 	}
 	started := time.Now()

@@ -9,15 +9,18 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
+	"git-discern/lib/logbook"
 	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
@@ -29,6 +32,8 @@ type workspace struct {
 	call        *verb.Call
 	trunk       trunk.Trunk
 	uncommitted []git.Change
+	// recent is empty if the project keeps no logbook.
+	recent logbook.Recent
 }
 
 func observe(call *verb.Call) (*workspace, error) {
@@ -36,9 +41,14 @@ func observe(call *verb.Call) (*workspace, error) {
 	var err, statusErr error
 	verb.Together(
 		func() {
-			if w.Project, err = call.Open(""); err == nil {
-				w.trunk, _, err = trunk.Read(w.Project)
+			if w.Project, err = call.Open(""); err != nil {
+				return
 			}
+			verb.Together(func() { w.trunk, _, err = trunk.Read(w.Project) }, func() {
+				if w.Config.Logs() {
+					w.recent = logbook.ReadRecent(w.StateDir())
+				}
+			})
 		},
 		// This is the slowest call, so it does not wait to learn where we are.
 		func() { w.uncommitted, statusErr = git.Client{}.Changes() },
@@ -89,9 +99,16 @@ func (w *workspace) requireCommit() error {
 const commitCommand = "git add --all && git commit"
 
 func (w *workspace) dirtyRefusal(because string) *result.Error {
-	paths := pathsOf(w.uncommitted)
-	return result.Errorf(result.DirtyWorktree, "%s uncommitted, and %s: %s", are(len(paths), "file"), because, text.List(paths, 5)).
-		Hint("Commit your work first.", commitCommand)
+	paths := git.Paths(w.uncommitted)
+	refusal := result.Errorf(result.DirtyWorktree, "%s uncommitted, and %s: %s", are(len(paths), "file"), because, text.List(paths, 5))
+	// To add everything now could commit conflict markers.
+	if stopped := w.Here.Stopped().Kind; stopped != "" && stopped != "bisect" {
+		return refusal.Hint("Finish or abort the "+stopped+" first.", "git status")
+	}
+	if slices.ContainsFunc(w.uncommitted, func(c git.Change) bool { return c.Conflicted }) {
+		return refusal.Hint("Resolve the conflicts, and commit.", "git status")
+	}
+	return refusal.Hint("Commit your work first.", commitCommand)
 }
 
 func are(n int, noun string) string {
@@ -101,22 +118,20 @@ func are(n int, noun string) string {
 	return text.Count(n, noun) + " are"
 }
 
-func pathsOf(changes []git.Change) (paths []string) {
-	for _, change := range changes {
-		paths = append(paths, change.Path)
-	}
-	return paths
-}
-
-// takeTurn keeps a second run out of the checkout, where the two would spoil each other's files.
+// takeTurn keeps out another run, which would spoil this one's files, and any
+// command that would update or remove the worktree.
 func (w *workspace) takeTurn(ctx context.Context) (*lock.Lock, error) {
-	turn, err := lock.Take(ctx, filepath.Join(w.Here.StateDir(), "checkout.lock"), w.call.Command, func(holder string) error {
-		refusal := result.Errorf(result.PreconditionFailed, "git discern %s is already running in this checkout", holder)
+	turn, err := lock.Take(ctx, task.BusyLock(w.Project, w.Here.Name()), w.call.Command, func(holder string) error {
+		refusal := result.Errorf(result.PreconditionFailed, "this checkout is in use by a running %s", holder)
 		if running := operation.Latest(w.Project, w.Here); running != nil && running.State == operation.Running {
 			return refusal.Hint("Wait for it to end, and see how it is doing.", "git discern progress "+running.Handle)
 		}
 		return refusal.Hint("Wait for it to end, then run the command again.", "")
 	})
+	if _, gone := os.Stat(w.Here.GitDir); gone != nil {
+		turn.Release()
+		return nil, result.Errorf(result.PreconditionFailed, "this worktree has just been removed").Hint("See which are left.", "git discern status")
+	}
 	return turn, unwritable(err)
 }
 
@@ -129,16 +144,6 @@ func unwritable(err error) error {
 		return result.Errorf(result.PreconditionFailed, "%v", err).Hint("Upgrade git discern, or delete that file.", "")
 	}
 	return result.Errorf(result.WriteDenied, "cannot keep the gate's records: %v", err).Hint("Make that path writable, or delete it.", "")
-}
-
-// trunkTip is the commit whose discern.toml sets the rules. A CI checkout often has only the remote trunk.
-func (w *workspace) trunkTip() git.Ref {
-	for _, ref := range []git.Ref{w.trunk.Base, w.trunk.Local, w.trunk.Remote} {
-		if ref.ID != "" {
-			return ref
-		}
-	}
-	return git.Ref{}
 }
 
 func (w *workspace) name() string { return cmp.Or(w.Here.Branch, filepath.Base(w.Here.Path)) }

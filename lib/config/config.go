@@ -44,6 +44,9 @@ type Config struct {
 	Unenforced []Issue
 }
 
+// Logs reports whether runs go into the logbook. Without a file they do not.
+func (c *Config) Logs() bool { return c.Path != "" && c.Project.RecordLogbook }
+
 // Project is [project].
 type Project struct {
 	Name          string

@@ -30,7 +30,9 @@ type Extras struct {
 	Waited  time.Duration
 	Capped  bool
 	GateRan Answer
-	lock    string
+	// Checkpoints is nil if none of them came up.
+	Checkpoints *Checkpoints
+	lock        string
 }
 
 // Answer is a yes or no that a line may leave open.

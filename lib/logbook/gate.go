@@ -72,6 +72,6 @@ type Checkpoint struct {
 	Definition string `json:"definition,omitempty"`
 	Subject    string `json:"subject,omitempty"`
 	Conclusion string `json:"conclusion,omitempty"`
-	Revised    bool   `json:"revised,omitempty"`
+	Revised    *bool  `json:"revised,omitempty"`
 	ElapsedMS  *int64 `json:"elapsed_ms,omitempty"`
 }

@@ -118,6 +118,11 @@ func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 		e.ownExtras().Flags = list(p, value, p.name)
 	case "steps":
 		e.ownExtras().Steps = list(p, value, p.step)
+	case "checkpoints":
+		if log := new(Checkpoints); json.Unmarshal([]byte(value.Raw), log) == nil {
+			e.ownExtras().Checkpoints = log
+		}
+		fallthrough
 	default:
 		p.expect(p.Other == nil || p.Other(key, *value))
 	}

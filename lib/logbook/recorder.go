@@ -25,7 +25,7 @@ type Recorder struct {
 
 // NewRecorder returns nil, which records nothing, unless a config file allows recording.
 func NewRecorder(stateDir string, c *config.Config, writer string, run Run) *Recorder {
-	if c.Path == "" || !c.Project.RecordLogbook {
+	if !c.Logs() {
 		return nil
 	}
 	return &Recorder{stateDir: stateDir, dir: Dir(stateDir), writer: writer, run: run, epoch: epochOf(c)}
