@@ -63,7 +63,7 @@ func (a *attempt) report(passed *proof.Record, r *runner) verb.Report {
 			p.Text(page.Strong, message)
 		}
 		if r == nil {
-			p.Text(page.Dim, "Nothing has changed since it passed "+text.Ago(passed.Completion.At, time.Now())+", so no job ran. With --rerun they do.")
+			p.Text(page.Dim, "It passed "+text.Ago(passed.Completion.At, time.Now())+", so no job ran. With --rerun they run again.")
 		}
 		renderHints(p, "To review", questions)
 		renderHints(p, "From the logbook", findings)

@@ -2,12 +2,15 @@
 package shell
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -64,12 +67,29 @@ func (c Command) Run(ctx context.Context) error {
 // EndGroup asks every process of a group to end, and kills those that do not.
 func EndGroup(group int) {
 	err := syscall.Kill(-group, syscall.SIGTERM)
-	for deadline := time.Now().Add(grace); err == nil && time.Now().Before(deadline); err = syscall.Kill(-group, 0) {
+	for deadline := time.Now().Add(grace); err == nil && time.Now().Before(deadline) && !onlyZombies(group); err = syscall.Kill(-group, 0) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	if err == nil {
 		_ = syscall.Kill(-group, syscall.SIGKILL)
 	}
+}
+
+// onlyZombies reports a group that has ended but for its orphans, which the first
+// process of a container may never reap. Without /proc it cannot tell.
+func onlyZombies(group int) (found bool) {
+	processes, _ := filepath.Glob("/proc/[0-9]*")
+	for _, process := range processes {
+		stat, _ := os.ReadFile(process + "/stat")
+		// After the name in parentheses come the state, the parent and the group.
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		if len(fields) > 2 && fields[2] == strconv.Itoa(group) {
+			if found = fields[0] == "Z"; !found {
+				return false
+			}
+		}
+	}
+	return found
 }
 
 // Tail is the end of an output file, at most 64 KiB of it, as valid text.
