@@ -47,7 +47,7 @@ func (r *runner) reproduction(j *job) string {
 	if verb.Installed("identity") && environment == strings.Join(assignments, " ") {
 		environment = "$(git discern identity --env)"
 	}
-	command := j.command
+	command := strings.TrimSpace(j.command)
 	if !isPlainCommand(command) {
 		command = text.Command("sh", "-c", command)
 	}
