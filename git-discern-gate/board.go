@@ -77,15 +77,15 @@ func (b *board) draw(lasting string) {
 		return
 	}
 	// The carriage return also takes back the ^C that a terminal echoes.
-	frame := "\r" + strings.Repeat("\x1b[A", b.drawn) + "\x1b[J" + lasting
+	frame := []string{"\r", strings.Repeat("\x1b[A", b.drawn), "\x1b[J", lasting}
 	_, rows := terminalSize()
 	open := where(b.jobs, func(j *job) bool { return !j.ended() })
 	// The cursor cannot go back up to a line that has left the screen.
 	b.drawn = min(len(open), max(1, rows-1))
 	for _, j := range open[:b.drawn] {
-		frame += b.line(j)
+		frame = append(frame, b.line(j))
 	}
-	fmt.Fprint(os.Stderr, frame)
+	fmt.Fprint(os.Stderr, strings.Join(frame, ""))
 }
 
 // close leaves an empty line before the verdict.

@@ -173,10 +173,10 @@ func (a *attempt) refuseRepeat() error {
 
 func (a *attempt) prove(ctx context.Context, r *runner) (verb.Report, error) {
 	a.call.Facts.GateRan = new(true)
-	r.afterFixer = func(fixer *job) error { return a.holdStill(r, fixer) }
+	r.afterFixer = a.holdStill
 	r.beforeChecks = func() error {
 		if slices.ContainsFunc(a.jobs, func(j *job) bool { return j.group() == buildGroup }) {
-			if err := a.holdStill(r, nil); err != nil {
+			if err := a.holdStill(nil); err != nil {
 				return err
 			}
 		}
@@ -186,7 +186,7 @@ func (a *attempt) prove(ctx context.Context, r *runner) (verb.Report, error) {
 	err := r.run(ctx)
 	a.call.Facts.Standards = readings(a.jobs)
 	if err == nil {
-		err = a.holdStill(r, nil)
+		err = a.holdStill(nil)
 	}
 	if err != nil {
 		if r.red() || ctx.Err() == nil {
@@ -204,7 +204,7 @@ func (a *attempt) prove(ctx context.Context, r *runner) (verb.Report, error) {
 const treeDrift = "tree_drift"
 
 // holdStill fails the run if the checkout is no longer the commit that it began as.
-func (a *attempt) holdStill(r *runner, fixer *job) error {
+func (a *attempt) holdStill(fixer *job) error {
 	moved, err := a.baseline.drift()
 	if moved == nil {
 		return err

@@ -218,12 +218,12 @@ func answerHints(open []question, rerun bool) []result.Hint {
 	if rerun {
 		command += " --rerun"
 	}
-	allMet := command
+	allMet := []string{command}
 	for _, q := range open {
-		allMet += option("met", q.ID)
+		allMet = append(allMet, option("met", q.ID))
 	}
 	return []result.Hint{
-		{ID: "checkpoint_met", Text: "Check the change against each question. If it holds, say so.", Command: allMet},
+		{ID: "checkpoint_met", Text: "Check the change against each question. If it holds, say so.", Command: strings.Join(allMet, "")},
 		{ID: "checkpoint_unmet", Text: "If one does not, mend the change, or give your reason; landing then needs the owner's variance.",
 			Command: command + option("unmet", open[0].ID) + " --why 'REASON'"},
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -40,7 +41,7 @@ func TestABreachedBudgetLeavesNoDigest(t *testing.T) {
 			return index{}, nil
 		})
 		block, got := e.conclude(jobs), ""
-		if gaps := append(block.State.Incomplete, block.Execution.Incomplete...); len(gaps) > 0 {
+		if gaps := slices.Concat(block.State.Incomplete, block.Execution.Incomplete); len(gaps) > 0 {
 			got = gaps[0].Reason
 		}
 		if digested := block.State.Digest != "" && block.Execution.ConfigDigest != ""; got != reason || digested != (reason == "") {
