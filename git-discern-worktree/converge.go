@@ -13,6 +13,7 @@ import (
 
 type setupOptions struct {
 	task, retry, markComplete string
+	landed                    bool
 }
 
 func (c commands) declareSetup() {
@@ -23,13 +24,23 @@ func (c commands) declareSetup() {
 	command.Flag("mark-step-complete", "Take this unfinished step as done.").PlaceHolder("ID").StringVar(&opts.markComplete)
 	command.Flag("confirmed", "Accepted for scripts that pass it.").Hidden().Bool()
 
-	optionalTask(c.effect(c.Command("ensure", "Setup for the start of a session: safe anywhere, and it replays no failed step."), opts.ensure), &opts.task)
+	command = c.effect(c.Command("ensure", "Setup for the start of a session: safe anywhere, and it replays no failed step."), opts.ensure)
+	optionalTask(command, &opts.task)
+	command.Flag("landed", "For accept: run only [repository].ensure, in the checkout that holds the trunk.").Hidden().BoolVar(&opts.landed)
 	optionalTask(c.effect(c.Command("teardown", "Destroy a worktree's resources, and keep the worktree."), opts.teardown), &opts.task)
 }
 
 func (opts *setupOptions) setup(r *run) (verb.Report, error) { return opts.converge(r, false) }
 
 func (opts *setupOptions) ensure(r *run) (verb.Report, error) {
+	if opts.landed {
+		s, err := r.setupOf(r.project.Here)
+		if err != nil {
+			return verb.Report{}, err
+		}
+		s.config.Worktree.Ensure = nil
+		return r.perform("Ensure "+s.identity.ID, s.ensureActions(false), func() verb.Report { return say(nil, "The ensure commands passed.") })
+	}
 	if r.project.Here.Main && opts.task == "" {
 		return say(nil, "This is the main checkout, which needs no setup.",
 			result.Hint{ID: "start-task", Text: "Give each new task a worktree of its own.", Command: "git discern start"}), nil
