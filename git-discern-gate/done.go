@@ -9,6 +9,7 @@ import (
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
+	"git-discern/lib/landing"
 	"git-discern/lib/proof"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
@@ -30,6 +31,8 @@ type attempt struct {
 	review   review
 	jobs     []*job
 	evidence *evidence
+	// owed are the emergency landings that this commit contains, and no pass has settled.
+	owed []*landing.Exception
 }
 
 func done(call *verb.Call, opts doneOptions) (verb.Report, error) {
@@ -131,7 +134,8 @@ func (a *attempt) plan() error {
 	if err := cmp.Or(treeErr, changeErr, policyErr, a.refuseLoosening(rules)); err != nil {
 		return err
 	}
-	a.jobs = wholeGate(a.Config, a.change.impact(a.Config.Scopes), rules.standards)
+	a.owed = a.outstanding()
+	a.jobs = wholeGate(a.Config, a.withOwedScopes(a.change.impact(a.Config.Scopes)), rules.standards)
 	stored, err := a.readAnswers()
 	if err != nil {
 		return err
@@ -198,6 +202,7 @@ func (a *attempt) prove(ctx context.Context, r *runner) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, unwritable(err)
 	}
+	a.settle(passed)
 	return a.report(passed, r), nil
 }
 

@@ -119,5 +119,7 @@ func (a *attempt) preview() verb.Report {
 	default:
 		details = append(details, "Fixers take turns, then the builds run, then all the rest side by side.")
 	}
-	return preview("done on "+a.name()+" at "+git.ShortID(a.Here.Head), a.jobs, skip, details...)
+	report := preview("done on "+a.name()+" at "+git.ShortID(a.Here.Head), a.jobs, skip, details...)
+	report.Data = doneData{Checkpoints: a.review.data(), Awaiting: idsOf(open)}
+	return report
 }

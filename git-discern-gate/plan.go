@@ -5,6 +5,7 @@ import (
 
 	"git-discern/lib/config"
 	"git-discern/lib/operation"
+	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/scope"
 	"git-discern/lib/verb"
@@ -60,7 +61,7 @@ func jobsOf(c *config.Config, stages ...string) (jobs []*job) {
 func gatesOf(changed scope.Impact) (jobs []*job) {
 	for _, s := range changed.Changed {
 		if s.Gate != "" {
-			jobs = append(jobs, &job{Job: pending("scope:" + s.Name), kind: scopeGate, stage: "scope_gates", command: s.Gate, timeout: s.Timeout, timeoutKey: "scopes." + s.Name})
+			jobs = append(jobs, &job{Job: pending(proof.ScopeLabel + s.Name), kind: scopeGate, stage: "scope_gates", command: s.Gate, timeout: s.Timeout, timeoutKey: "scopes." + s.Name})
 		}
 	}
 	return jobs
@@ -69,7 +70,7 @@ func gatesOf(changed scope.Impact) (jobs []*job) {
 func measurementsOf(standards []config.Standard) (jobs []*job) {
 	for _, s := range standards {
 		jobs = append(jobs, &job{
-			Job: pending("standard:" + s.Name), kind: measurement, stage: "standards", command: s.Run, timeout: s.Timeout, timeoutKey: "standards." + s.Name, standard: &s,
+			Job: pending(proof.StandardLabel + s.Name), kind: measurement, stage: "standards", command: s.Run, timeout: s.Timeout, timeoutKey: "standards." + s.Name, standard: &s,
 		})
 	}
 	return jobs

@@ -48,12 +48,29 @@ type Run struct {
 type Facts struct {
 	Clean  *bool    `json:"clean"`
 	Scopes []string `json:"scopes,omitempty"`
-	// Target is the branch that a start made, and From the ref that it forked from.
+	// Target is the branch that a start made or an accept was for, and From the ref that it forked from.
 	Target string  `json:"target,omitempty"`
 	From   string  `json:"from,omitempty"`
 	Update *Update `json:"update,omitempty"`
 	Merges *Merges `json:"merges,omitempty"`
 	GateFacts
+
+	Consent *Consent `json:"consent,omitempty"`
+	Landing *Landing `json:"landing,omitempty"`
+}
+
+// Consent is what allowed a landing.
+type Consent struct {
+	Source string   `json:"source"`
+	Scopes []string `json:"scopes,omitempty"`
+}
+
+// Landing is how far a landing got.
+type Landing struct {
+	RecoveryPerformed bool `json:"recovery_performed"`
+	TrunkLanded       bool `json:"trunk_landed"`
+	WorktreeRemoved   bool `json:"worktree_removed"`
+	BranchDeleted     bool `json:"branch_deleted"`
 }
 
 // Update counts what an update brought in.

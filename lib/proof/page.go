@@ -32,6 +32,12 @@ func (r *Record) line() string {
 	return strings.Join(parts, "; ")
 }
 
+// Rebranch names the branch that a pass on a detached HEAD was for.
+func (r *Record) Rebranch(branch string) {
+	r.Proof.Branch = branch
+	r.Proof.Line = r.line()
+}
+
 func (r *Record) subject() string {
 	return cmp.Or(r.Proof.Branch, "detached HEAD") + " at " + r.Proof.Head
 }

@@ -203,3 +203,20 @@ func ForgetFailure(stateDir string) error { return record.Remove(failurePath(sta
 
 // Withdraw removes the checkout's Proof.
 func Withdraw(stateDir string) error { return record.Remove(path(stateDir)) }
+
+// The starts of the labels of checks that are not plain jobs.
+const (
+	ScopeLabel    = "scope:"
+	StandardLabel = "standard:"
+)
+
+// Labels names every check that passed.
+func (r *Record) Labels() (labels []string) {
+	for _, check := range r.Completion.Checks {
+		labels = append(labels, check.Label)
+	}
+	for _, standard := range r.Completion.Standards {
+		labels = append(labels, StandardLabel+standard.Name)
+	}
+	return labels
+}

@@ -55,6 +55,8 @@ type Call struct {
 	// signal is the number of the signal that interrupted the run.
 	signal   atomic.Int32
 	recorder *logbook.Recorder
+	// recordedSteps are in earlier lines.
+	recordedSteps int
 }
 
 func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
@@ -86,6 +88,11 @@ func (c *Call) Open(path string) (*project.Project, error) {
 	for _, issue := range p.Config.Unknown {
 		c.Warn(issue.In(p.Config.Path))
 	}
+	c.startRecord(p)
+	return p, nil
+}
+
+func (c *Call) startRecord(p *project.Project) {
 	run := logbook.Run{
 		Invocation: c.invocation, Verb: c.name, Surface: "cli", Driver: logbook.ObserveDriver(),
 		Flags: c.flags, HasOperands: c.hasOperands, DryRun: c.dryRun,
@@ -98,7 +105,15 @@ func (c *Call) Open(path string) (*project.Project, error) {
 		run.Head = new(git.ShortID(p.Here.Head))
 	}
 	c.recorder = logbook.NewRecorder(p.StateDir(), p.Config, Version, run)
-	return p, nil
+}
+
+// Again records what has been done as a success and begins a new line, for a
+// verb that goes on to do its job for another task.
+func (c *Call) Again(p *project.Project) {
+	c.Record(Report{})
+	c.Facts, c.invocation, c.started, c.recordedSteps = logbook.Facts{}, newUUID(), time.Now(), len(c.Steps)
+	c.startRecord(p)
+	c.recorder.Begin()
 }
 
 // newUUID is written out because the usual library links in package net, which
@@ -118,7 +133,7 @@ func (c *Call) record(ending logbook.Ending, hints []result.Hint) {
 			ending.HintIDs = append(ending.HintIDs, hint.ID)
 		}
 	}
-	for _, step := range c.Steps {
+	for _, step := range c.Steps[c.recordedSteps:] {
 		ending.Steps = append(ending.Steps, logbook.Step{
 			Label: step.Label, Kind: step.Kind, Outcome: step.Outcome, Disposition: step.Disposition, Group: step.Group, DurationS: step.DurationS,
 		})
@@ -148,6 +163,9 @@ func (c *Call) perform(handle Handler) (exit int) {
 	}
 	if slices.Contains([]result.Slug{result.ReadFailed, result.ApplyFailed, result.GateFailed, result.Interrupted}, failure.Slug) || slices.ContainsFunc(c.Steps, wentWrong) {
 		ending.Outcome = logbook.Failed
+	}
+	if c.Facts.Landing != nil && c.Facts.Landing.TrunkLanded {
+		ending.Outcome = logbook.Partial
 	}
 	c.record(ending, failure.Hints)
 	if number := c.signal.Load(); number != 0 {

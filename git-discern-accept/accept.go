@@ -1,0 +1,168 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"slices"
+
+	"git-discern/lib/git"
+	"git-discern/lib/landing"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+func (r *run) accept() (verb.Report, error) {
+	checkout, findErr := r.find()
+	interrupted, live := landing.UnderWay(r.project)
+	switch onTrunk := r.target == "" && r.project.Here.Holds(r.trunk.Name); {
+	case r.DryRun() && onTrunk:
+		return r.preview("Accept", nil, "Name a task with --target to land it.")
+	case r.DryRun() || interrupted == nil || live:
+	default:
+		// The task may be gone by now, and its consent is on record.
+		if err := r.takeTurn(interrupted.Effort); err != nil {
+			return verb.Report{}, err
+		}
+		if findErr != nil || len(r.landed) > 0 && interrupted.GitDir == checkout.GitDir {
+			return r.report(), nil
+		}
+		if r.endTurn(); len(r.landed) > 0 {
+			r.Again(r.project)
+		}
+	}
+	if findErr != nil {
+		return verb.Report{}, findErr
+	}
+	o, err := r.offerOf(checkout)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if r.DryRun() {
+		return r.previewLanding(o)
+	}
+	if err := r.submitAndLand(o); err != nil {
+		return verb.Report{}, err
+	}
+	if r.target != "" {
+		if err := r.walkQueue(); err != nil {
+			return verb.Report{}, r.partial(err)
+		}
+	}
+	return r.report(), nil
+}
+
+func (r *run) offerOf(checkout project.Checkout) (o offer, err error) {
+	if r.Facts.Target = checkout.Branch; r.target == "" {
+		o, err = r.proven(checkout)
+	} else {
+		o, err = r.submitted(checkout)
+	}
+	if err != nil {
+		return o, err
+	}
+	return o, cmp.Or(r.requireWork(o), r.requireProof(o))
+}
+
+func (r *run) requireProof(o offer) error {
+	if disproof := o.Disproof(o.checkout); disproof != "" {
+		return result.Errorf(result.PreconditionFailed, "%s cannot land. %s", o.EffortID, disproof).Hint("Run the gate.", r.discernIn(o.checkout, "done"))
+	}
+	return nil
+}
+
+func (r *run) submitAndLand(o offer) error {
+	if err := r.Execute(r.ctx, []verb.Action{o.submitAction()}); err != nil {
+		return err
+	}
+	saidYes, err := r.obtainConsent(o)
+	if err != nil {
+		return err
+	}
+	return r.land(o, saidYes)
+}
+
+// walkQueue lands what is ready and granted, in order, until something is refused.
+func (r *run) walkQueue() error {
+	for tried := []string{}; ; {
+		if err := r.readTrunk(); err != nil {
+			return err
+		}
+		q, err := r.queue()
+		next := slices.IndexFunc(q.Entries, func(e landing.Entry) bool { return e.Granted() && e.Reason == "" && !slices.Contains(tried, e.Head) })
+		if err != nil || next < 0 {
+			return err
+		}
+		entry := q.Entries[next]
+		tried = append(tried, entry.Head)
+		submission, err := landing.ReadSubmission(entry.Checkout)
+		if submission == nil {
+			return err
+		}
+		r.Again(r.project)
+		r.Facts.Target = entry.Branch
+		if err := r.land(offer{entry.Checkout, submission}, false); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *run) partial(err error) error {
+	failure := verb.Explain(err)
+	failure.Message = "landed " + r.landedNames() + ", and then stopped: " + failure.Message
+	failure.Slug, failure.Data, failure.Hints = result.PartialAcceptance, acceptData{r.trunk.Name, r.landed}, append(failure.Hints, r.afterwards()...)
+	return failure
+}
+
+type acceptData struct {
+	Trunk  string       `json:"trunk"`
+	Landed []landedTask `json:"landed"`
+}
+
+func (r *run) landedNames() string {
+	var names []string
+	for _, landed := range r.landed {
+		names = append(names, landed.Effort)
+	}
+	return text.List(names, 6)
+}
+
+// afterwards is what is left for the user to do.
+func (r *run) afterwards() (hints []result.Hint) {
+	if _, err := os.Lstat(r.project.Here.Path); err != nil && r.project.Here.Path != "" {
+		hints = append(hints, result.Hint{ID: "leave-worktree", Text: "The folder that you stand in is gone.", Command: text.Command("cd", r.project.Home())})
+	}
+	for _, landed := range r.landed {
+		hints = append(hints, landed.hints...)
+	}
+	return hints
+}
+
+func (r *run) report() verb.Report {
+	message := "Landed " + r.landedNames() + " on " + r.trunk.Name
+	if len(r.landed) == 0 {
+		message = "Cleared an interrupted landing, which had not moved " + r.trunk.Name
+	}
+	hints := r.afterwards()
+	return verb.Report{Data: acceptData{r.trunk.Name, append([]landedTask{}, r.landed...)}, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
+		p.Title(message)
+		var fields []page.Field
+		for _, landed := range r.landed {
+			facts := []string{git.ShortID(landed.Commit), "fast-forward", "", "worktree kept"}
+			if landed.Commit != landed.Head {
+				facts[1] = "merged and proven"
+			}
+			if landed.Consent.Source != landing.Conversation {
+				facts[2] = landed.Consent.Source
+			}
+			if landed.WorktreeRemoved {
+				facts[3] = "worktree removed"
+			}
+			fields = append(fields, page.Field{Label: landed.Effort, Value: p.Join(facts...)})
+		}
+		p.Fields(fields...)
+		renderHints(p, hints)
+	}}
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"git-discern/lib/git"
+	"git-discern/lib/landing"
+	"git-discern/lib/project"
+	"git-discern/lib/proof"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+// merge makes the commit that would land. It needs no worktree, so a conflict costs no setup.
+func (t *transaction) merge(o offer) error {
+	client := t.repo
+	if o.checkout.Linked() {
+		// Merge drivers are chosen by the .gitattributes of a checkout.
+		client = git.Client{Dir: o.checkout.Path}
+	}
+	output, err := client.Write("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", t.From, o.Head)
+	records := git.Records(output)
+	if git.AnsweredNo(err) && len(records) > 0 {
+		conflicts := records[1:]
+		t.Facts.AddMerge(o.EffortID, "accept", o.Head, t.From, conflicts)
+		failure := result.Errorf(result.Conflict, "%s conflicts with %s in %s, so nothing landed", o.EffortID, t.Trunk, text.List(conflicts, 20))
+		failure.Data = struct {
+			Conflicts []string `json:"conflicts"`
+		}{conflicts}
+		return t.setBack(o, "It conflicts with the trunk in "+text.List(conflicts, 2)+".", failure.
+			Hint("In its worktree, merge the trunk and resolve that. Then commit, and run done and accept.", text.Command("git", "-C", o.checkout.Path, "merge", t.trunk.Local.Name)))
+	} else if err != nil {
+		return err
+	}
+	t.Facts.AddMerge(o.EffortID, "accept", o.Head, t.From, nil)
+
+	message := "Merge " + o.EffortID
+	if metadata, _ := task.ReadMetadata(o.checkout); metadata.Title != "" {
+		message += ": " + metadata.Title
+	}
+	args := []string{"commit-tree", "-p", t.From, "-p", o.Head, "-m", message, records[0]}
+	// Unlike commit and merge, commit-tree does not read this setting.
+	if signs, _ := git.Line(client.Read("config", "--type=bool", "commit.gpgSign")); signs == "true" {
+		args = append(args, "--gpg-sign")
+	}
+	if t.Note.Subject.Commit, err = git.Line(client.Write(args...)); err != nil {
+		return err
+	}
+	// What would refuse the landing after the gate should do so before it.
+	paths, err := t.changedPaths(t.From, t.to())
+	if err != nil {
+		return err
+	}
+	holder, err := t.findHolder()
+	if holder == nil {
+		return err
+	}
+	return t.requireRoom(*holder, paths)
+}
+
+// setBack notes in the queue why the submission waits, unless it has been replaced meanwhile.
+func (t *transaction) setBack(o offer, reason string, failure error) error {
+	if stored, _ := landing.ReadSubmission(o.checkout); stored != nil && stored.Head == o.Head {
+		stored.Setback = reason
+		if err := stored.Write(o.checkout); err != nil {
+			t.Warn(err.Error())
+		}
+	}
+	return failure
+}
+
+// prove runs the gate on the merge, in a worktree that is set up like any task's.
+func (t *transaction) prove(o offer) (proof.Record, error) {
+	defer t.dropTemporaries()
+	started, err := t.Spawn(t.ctx, t.project.Home(), "worktree", "start", "--temporary="+landing.LockPath(t.project), "--from="+t.to())
+	if err != nil {
+		return proof.Record{}, t.explainRed(o, started, err, "its worktree could not be set up")
+	}
+	scratch, err := task.Find(t.project, started.Get("data.path").Str)
+	if err == nil {
+		// An answer holds wherever the question and its files are the same.
+		err = proof.WriteAnswers(scratch.StateDir(), o.Proof.Evidence)
+	}
+	if err != nil {
+		return proof.Record{}, err
+	}
+	if done, err := t.Spawn(t.ctx, scratch.Path, "gate", "done"); err != nil {
+		return proof.Record{}, t.explainRed(o, done, err, "the gate did not pass")
+	}
+	found := proof.Inspect(scratch.StateDir(), t.to(), true)
+	if found.Status != proof.Honored {
+		return proof.Record{}, result.Errorf(result.GateFailed, "the gate left no Proof of the merge: %s", found.Reason)
+	}
+	found.Record.Rebranch(o.Branch)
+	return *found.Record, nil
+}
+
+// explainRed replaces a sibling's advice, which is about a worktree that is about to go.
+func (t *transaction) explainRed(o offer, answer gjson.Result, err error, what string) error {
+	if t.ctx.Err() != nil {
+		return err
+	}
+	cause := verb.Explain(err)
+	if awaiting := answer.Get("data.awaiting"); awaiting.Exists() {
+		what = "a checkpoint needs a new answer"
+	}
+	failure := result.Errorf(cause.Slug, "nothing landed: with %s merged into %s, %s\n%s", o.EffortID, t.Trunk, what, cause.Message)
+	mend := t.discernIn(o.checkout, "update") + " && " + t.discernIn(o.checkout, "done")
+	for _, diagnostic := range cause.Diagnostics {
+		if diagnostic.OutputPath != "" {
+			failure.Hint("Read the full log of "+diagnostic.Tool+".", text.Command("cat", diagnostic.OutputPath))
+		}
+		diagnostic.ReproduceCmd = mend
+		failure.Diagnostics = append(failure.Diagnostics, diagnostic)
+	}
+	failure.Hint("The task's worktree is as it was. Bring the trunk in there, mend what fails, and accept again.", mend)
+	return t.setBack(o, "Merged with the trunk, "+what+".", failure)
+}
+
+// dropTemporaries removes the worktrees of landings. We hold the turn, so no other one needs them.
+func (r *run) dropTemporaries() {
+	checkouts, _ := r.project.Checkouts()
+	for _, checkout := range slices.DeleteFunc(checkouts, func(c project.Checkout) bool { return !task.IsTemporary(c) }) {
+		// One without an owner is still being made, which drop refuses, or was killed at that.
+		if metadata, _ := task.ReadMetadata(checkout); metadata.OwnerLock != "" && metadata.OwnerLock != landing.LockPath(r.project) {
+			continue
+		}
+		if _, err := r.Spawn(context.WithoutCancel(r.ctx), r.project.Home(), "worktree", "drop", "--", checkout.Path); err != nil {
+			r.Warn("the temporary worktree stays until the next prune: " + strings.TrimSpace(err.Error()))
+		}
+	}
+}

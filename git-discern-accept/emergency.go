@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"git-discern/lib/git"
+	"git-discern/lib/landing"
+	"git-discern/lib/logbook"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/proof"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+const tokenLife = 15 * time.Minute
+
+// repair is what an emergency would land, as the owner is shown it.
+type repair struct {
+	Effort     string            `json:"effort"`
+	Head       string            `json:"head"`
+	From       string            `json:"from"`
+	Reason     string            `json:"reason"`
+	Commits    []string          `json:"commits"`
+	Exceptions []landing.Skipped `json:"exceptions"`
+	// Unanswered are the checkpoints that it would go without, too.
+	Unanswered []string `json:"unanswered_checkpoints,omitempty"`
+	Token      string   `json:"approval_token,omitempty"`
+}
+
+// tokenAt ties a yes to what was shown. It guards against mistakes, and is no secret.
+func (e repair) tokenAt(issued int64) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s %s %s", issued, e.Head, e.From, e.Reason))
+	return fmt.Sprintf("%s-%x", strconv.FormatInt(issued, 36), sum[:5])
+}
+
+func (e repair) accepts(token string, now time.Time) bool {
+	stamp, _, _ := strings.Cut(token, "-")
+	issued, err := strconv.ParseInt(stamp, 36, 64)
+	return err == nil && token == e.tokenAt(issued) && now.Sub(time.Unix(issued, 0)) <= tokenLife
+}
+
+func (r *run) emergency() (verb.Report, error) {
+	checkout, err := r.find()
+	if err != nil {
+		return verb.Report{}, err
+	}
+	r.Facts.Target = checkout.Branch
+	e, err := r.inspectRepair(checkout)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if r.DryRun() {
+		preview := verb.Preview("Land "+e.Effort+" without Proof", []verb.Action{r.emergencyTransaction(checkout, e).emergencyAction()}, e.lines()...)
+		preview.Data = e
+		return preview, nil
+	}
+	if err := r.confirmEmergency(e); err != nil {
+		return verb.Report{}, err
+	}
+	if err := r.takeTurn(e.Effort); err != nil {
+		return verb.Report{}, err
+	}
+	t := r.emergencyTransaction(checkout, e)
+	if err := t.carryOut([]verb.Action{t.emergencyAction()}); err != nil {
+		return verb.Report{}, err
+	}
+	last := &r.landed[len(r.landed)-1]
+	last.hints = append(last.hints, t.Note.Exception.Advice(r.project.Home()))
+	return r.report(), nil
+}
+
+func (r *run) emergencyTransaction(checkout project.Checkout, e repair) *transaction {
+	t := r.transactionFor(offer{checkout, &landing.Submission{EffortID: e.Effort, Branch: checkout.Branch, Head: e.Head}})
+	t.From, t.Note.Acceptance.Consent = e.From, logbook.Consent{Source: landing.Conversation}
+	id := time.Now().UTC().Format("20060102T150405Z-") + git.ShortID(e.Head)
+	t.Note.Exception = &landing.Exception{Version: t.Note.Version, LandingID: id, Head: e.Head, Reason: e.Reason, Exceptions: e.Exceptions}
+	return t
+}
+
+func (t *transaction) emergencyAction() verb.Action {
+	return verb.Action{Kind: "git", Label: "land", Note: "fast-forward " + t.Trunk + " to " + git.ShortID(t.Head) + ", unproven", Do: func() error {
+		paths, err := t.changedPaths(t.From, t.Head)
+		if err != nil {
+			return err
+		}
+		return t.moveTrunk(paths)
+	}}
+}
+
+func (r *run) inspectRepair(checkout project.Checkout) (repair, error) {
+	e := repair{Effort: r.idOf(checkout), Head: checkout.Head, From: r.trunk.Local.ID, Reason: strings.TrimSpace(r.reason), Exceptions: []landing.Skipped{}}
+	if e.Reason == "" || len([]rune(e.Reason)) > 500 || strings.ContainsFunc(e.Reason, unicode.IsControl) {
+		return e, result.Errorf(result.InvalidValue, "--reason takes one line of at most 500 characters")
+	}
+	// The gate refuses uncommitted work, and knows best what it would have run.
+	plan, err := r.Spawn(r.ctx, checkout.Path, "gate", "done", "--dry-run")
+	if err != nil {
+		return e, err
+	}
+	forward, err := r.contains(e.Head, e.From)
+	found := proof.Inspect(checkout.StateDir(), e.Head, true)
+	switch {
+	case err != nil || e.Head == e.From:
+		return e, cmp.Or(err, r.requireWork(offer{checkout, &landing.Submission{EffortID: e.Effort, Head: e.Head}}))
+	case !forward:
+		return e, result.Errorf(result.PreconditionFailed, "%s lacks commits of %s, and an emergency lands only what you were shown", e.Effort, r.trunk.Name).
+			Hint("Bring them in.", r.discernIn(checkout, "update"))
+	case found.Status == proof.Honored:
+		return e, result.Errorf(result.PreconditionFailed, "%s has Proof, and needs no emergency", e.Effort).Hint("Land it as usual.", r.discernIn(checkout, "accept"))
+	}
+	failure := proof.LastFailure(checkout.StateDir())
+	for _, label := range plan.Get("plan.steps.#.label").Array() {
+		skipped := landing.Skipped{Check: label.Str, State: "unrun"}
+		if failure != nil && failure.Head == e.Head && slices.Contains(failure.Failed, label.Str) {
+			skipped.State = "failed"
+		} else if found.Record != nil && slices.Contains(found.Record.Labels(), label.Str) {
+			skipped.State = "stale"
+		}
+		e.Exceptions = append(e.Exceptions, skipped)
+	}
+	for _, id := range plan.Get("data.awaiting").Array() {
+		e.Unanswered = append(e.Unanswered, id.Str)
+	}
+	log, err := r.repo.Read("log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%h %s", e.Head, "^"+e.From, "--")
+	e.Commits = git.Records(log)
+	return e, err
+}
+
+func (e repair) lines() []string {
+	var checks []string
+	for _, skipped := range e.Exceptions {
+		checks = append(checks, skipped.Check+" ("+skipped.State+")")
+	}
+	for _, id := range e.Unanswered {
+		checks = append(checks, "checkpoint "+id+" (unanswered)")
+	}
+	return []string{"Commits: " + text.List(e.Commits, 20), "Skipped: " + strings.Join(checks, ", "), "Reason: " + e.Reason}
+}
+
+func (r *run) confirmEmergency(e repair) error {
+	if r.confirmed && e.accepts(r.token, time.Now()) {
+		return nil
+	}
+	problem := "landing " + e.Effort + " without Proof needs the owner's yes"
+	if r.token != "" && r.confirmed {
+		problem = "that token has expired, or is for another commit, trunk or reason"
+	} else if r.Interactive() {
+		r.Show(verb.Report{Render: func(p *page.Page) {
+			p.Title("Emergency landing of " + e.Effort)
+			for _, line := range e.lines() {
+				p.Item(page.Normal, line, "")
+			}
+		}})
+		if r.Confirm(r.ctx, "Land it on "+r.trunk.Name+" without Proof?", "No", "Yes") {
+			return nil
+		}
+		return result.Errorf(result.ConfirmationRequired, "nothing landed").Hint("Prove it instead.", "git discern done")
+	}
+	e.Token = e.tokenAt(time.Now().Unix())
+	failure := result.Errorf(result.ConfirmationRequired, "%s\n%s", problem, strings.Join(e.lines(), "\n"))
+	failure.Data = e
+	return failure.Hint("Show them this. Only once they have said yes, and within 15 minutes:",
+		text.Command("git", "discern", "accept", "emergency", "--target", e.Effort, "--reason="+e.Reason, "--confirmed", "--approval-token", e.Token))
+}

@@ -1,0 +1,194 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"git-discern/lib/git"
+	"git-discern/lib/landing"
+	"git-discern/lib/logbook"
+	"git-discern/lib/record"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+// transaction is one try at moving the trunk.
+type transaction struct {
+	*run
+	landing.Journal
+}
+
+func (t *transaction) to() string { return t.Note.Subject.Commit }
+
+func (t *transaction) enter(phase string) error {
+	t.Version, t.Phase = record.Version, phase
+	return record.Write(landing.JournalPath(t.project), t.Journal)
+}
+
+func (t *transaction) close() error { return record.Remove(landing.JournalPath(t.project)) }
+
+func (r *run) transactionFor(o offer) *transaction {
+	t := &transaction{r, landing.Journal{Effort: o.EffortID, Branch: o.Branch, GitDir: o.checkout.GitDir, Head: o.Head, Trunk: r.trunk.Name, From: r.trunk.Local.ID}}
+	t.Note.Version, t.Note.Subject.Commit = record.Version, o.Head
+	return t
+}
+
+// carryOut journals the actions that end in moving the trunk, and then tidies up after the landing.
+func (t *transaction) carryOut(actions []verb.Action) error {
+	err := t.enter(landing.Checking)
+	if err == nil {
+		err = t.Execute(t.ctx, actions)
+	}
+	switch t.Phase {
+	case landing.Landed:
+		return t.conclude()
+	case landing.Moving:
+		return verb.Explain(err).Hint("The trunk has not moved, but some of its files may have. When the cause is mended, finish the landing.", "git discern accept")
+	}
+	return cmp.Or(err, t.close())
+}
+
+// land tries once more if someone moves the trunk by hand meanwhile.
+func (r *run) land(o offer, saidYes bool) error {
+	err := r.tryToLand(o, saidYes)
+	if errors.Is(err, errTrunkMoved) {
+		r.Progress(r.trunk.Name + " has moved; trying again")
+		err = r.tryToLand(o, saidYes)
+	}
+	return err
+}
+
+func (r *run) tryToLand(o offer, saidYes bool) error {
+	if err := r.takeTurn(o.EffortID); err != nil {
+		return err
+	}
+	if landed, err := r.contains(r.trunk.Local.ID, o.Head); err != nil || landed {
+		// The landing that we waited for went on to this task.
+		r.noteLandedMeanwhile(o)
+		return err
+	}
+	t := r.transactionFor(o)
+	actions, err := t.plan(o, saidYes)
+	if err != nil {
+		return err
+	}
+	return t.carryOut(actions)
+}
+
+// plan lists the steps up to the trunk's move.
+func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
+	forward, err := t.contains(o.Head, t.From)
+	if err != nil {
+		return nil, err
+	}
+	passed := o.Proof
+	var actions []verb.Action
+	how := "fast-forward " + t.Trunk + " to " + git.ShortID(o.Head)
+	if !forward {
+		if err := verb.RequireInstalled("worktree", "gate"); err != nil {
+			return nil, err
+		}
+		how = "move " + t.Trunk + " to the merge"
+		actions = []verb.Action{
+			{Kind: "git", Label: "merge", Note: o.EffortID + " with " + t.Trunk + " at " + git.ShortID(t.From), Do: func() error { return t.merge(o) }},
+			{Kind: "gate", Label: "gate", Note: "on the merge, in a temporary worktree", Do: func() (err error) {
+				passed, err = t.prove(o)
+				return err
+			}},
+		}
+	}
+	return append(actions, verb.Action{Kind: "git", Label: "land", Note: how, Do: func() error {
+		paths, err := t.changedPaths(t.From, t.to())
+		if err != nil {
+			return err
+		}
+		// Both the Proof and the grant may have been withdrawn while we waited.
+		if err := t.requireProof(o); err != nil {
+			return err
+		}
+		if t.Note.Acceptance.Consent, err = t.consentFor(o, saidYes, paths); err != nil {
+			return err
+		}
+		t.Note.Acceptance.Variances = passed.Unmet()
+		t.Note.Proof = &landing.NotedProof{Summary: passed.Proof, Completion: passed.Completion, Checkpoints: passed.Evidence}
+		return t.moveTrunk(paths)
+	}}), nil
+}
+
+func (r *run) previewLanding(o offer) (verb.Report, error) {
+	t := r.transactionFor(o)
+	actions, err := t.plan(o, r.confirmed)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	authority := r.authority(o, o.Paths)
+	details := append([]string{"Proof: " + o.Proof.Proof.Line}, authority.Warnings...)
+	if err := r.requireVariances(o); err != nil {
+		details = append(details, "It would be refused: "+strings.ReplaceAll(err.Error(), "\n", "; ")+".")
+	} else if !r.confirmed && !authority.Granted() {
+		details = append(details, "It needs the owner's consent, and stays queued without.")
+	}
+	if r.target != "" {
+		details = append(details, "After it, each granted submission that is ready would land.")
+	}
+	after, err := t.aftermath(&landedTask{})
+	if err != nil {
+		return verb.Report{}, err
+	}
+	return r.preview("Land "+o.EffortID, slices.Concat([]verb.Action{o.submitAction()}, actions, after), details...)
+}
+
+// recover settles a landing that was killed. One that had begun to move files has its consent, and is finished.
+func (r *run) recover() error {
+	journal, err := record.Read[landing.Journal](landing.JournalPath(r.project))
+	if err != nil {
+		return result.Errorf(result.ReadFailed, "cannot read the journal of an interrupted landing: %v", err).
+			Hint("Make sure that the trunk's checkout has no changes but yours, then delete the file.", text.Command("rm", landing.JournalPath(r.project)))
+	}
+	if journal == nil {
+		return nil
+	}
+	t := &transaction{r, *journal}
+	r.Facts.Landing = &logbook.Landing{RecoveryPerformed: true}
+	releaseStaleIndexLock(t.Holder)
+	if t.Phase == landing.Moving {
+		if err := t.resumeMove(); err != nil {
+			return err
+		}
+	}
+	if t.Phase == landing.Landed {
+		r.Facts.Target = t.Branch
+		err = t.conclude()
+	} else {
+		r.dropTemporaries()
+		err = t.close()
+	}
+	return cmp.Or(err, r.readTrunk())
+}
+
+func (t *transaction) resumeMove() error {
+	tip, err := t.tip()
+	if err != nil {
+		return err
+	}
+	if moved, err := t.contains(tip, t.to()); err != nil || moved {
+		if moved {
+			err = t.enter(landing.Landed)
+		}
+		return err
+	}
+	if tip != t.From {
+		t.Warn(t.Trunk + " has moved since the landing of " + t.Effort + " was interrupted, so that landing is given up; any files that it wrote stay as uncommitted changes")
+		return nil
+	}
+	return t.Execute(t.ctx, []verb.Action{{Kind: "git", Label: "resume", Note: "the interrupted landing of " + t.Effort, Do: func() error {
+		paths, err := t.changedPaths(t.From, t.to())
+		if err != nil {
+			return err
+		}
+		return t.moveTrunk(paths)
+	}}})
+}

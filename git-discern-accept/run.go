@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"git-discern/lib/config"
+	"git-discern/lib/git"
+	"git-discern/lib/landing"
+	"git-discern/lib/lock"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
+)
+
+// run is one call of the verb.
+type run struct {
+	*verb.Call
+	options
+	project *project.Project
+	ctx     context.Context
+	trunk   trunk.Trunk
+	// repo runs git outside every checkout, since the one we stand in may go.
+	repo git.Client
+	turn *lock.Lock
+	// landed is what this call has landed so far.
+	landed []landedTask
+}
+
+func begin(call *verb.Call, opts options) (*run, error) {
+	p, err := call.Open("")
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Call: call, options: opts, project: p, ctx: call.Begin(), repo: git.Client{Dir: p.CommonDir, GitDir: p.CommonDir}}
+	if p.Config.Repository.Landing == config.LandPullRequest {
+		return nil, result.Errorf(result.PreconditionFailed, "this project lands by pull request, and accept moves only the local trunk").
+			Hint("Publish the branch for review.", "git push --set-upstream origin HEAD")
+	}
+	return r, r.readTrunk()
+}
+
+func (r *run) readTrunk() (err error) {
+	if _, err := r.project.RequireTrunk(); err != nil {
+		return err
+	}
+	if r.trunk, _, err = trunk.Read(r.project); err != nil || r.trunk.Local.ID != "" {
+		return err
+	}
+	failure := result.Errorf(result.NoTrunk, "the trunk %s does not exist here", r.trunk.Name)
+	if r.trunk.Remote.ID != "" {
+		return failure.Hint("Make it from the remote's.", text.Command("git", "branch", "--track", r.trunk.Name, r.trunk.Remote.Name))
+	}
+	return failure.Hint(project.SetTrunkAdvice, "")
+}
+
+// takeTurn waits until no other landing runs, and settles one that was killed.
+func (r *run) takeTurn(effort string) (err error) {
+	if r.turn != nil {
+		return r.readTrunk()
+	}
+	// While we wait, another landing may remove the folder that we stand in.
+	r.project.Git = r.repo
+	_ = os.Chdir(r.project.CommonDir)
+	r.turn, err = lock.Take(r.ctx, landing.LockPath(r.project), effort, func(holder string) error {
+		r.Progress("waiting for the landing of " + holder)
+		return nil
+	})
+	if err == nil {
+		err = r.readTrunk()
+	}
+	if err == nil {
+		err = r.recover()
+	}
+	return err
+}
+
+func (r *run) endTurn() {
+	r.turn.Release()
+	r.turn = nil
+}
+
+// contains reports whether a commit has another in its history.
+func (r *run) contains(commit, ancestor string) (bool, error) {
+	_, err := r.repo.Read("merge-base", "--is-ancestor", ancestor, commit)
+	if git.AnsweredNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (r *run) queue() (landing.Queue, error) {
+	checkouts, err := r.project.Checkouts()
+	if err != nil {
+		return landing.Queue{}, err
+	}
+	return landing.ReadQueue(r.project, r.trunk, checkouts)
+}
+
+// discernIn is a command for a checkout, from where the user stands.
+func (r *run) discernIn(checkout project.Checkout, words ...string) string {
+	command := []string{"git", "discern"}
+	if checkout.GitDir != r.project.Here.GitDir {
+		command = []string{"git", "-C", checkout.Path, "discern"}
+	}
+	return text.Command(append(command, words...)...)
+}
+
+func renderHints(p *page.Page, hints []result.Hint) {
+	p.Section("Next action")
+	for _, hint := range hints {
+		p.Item(page.Normal, hint.Text, hint.Command)
+	}
+}

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"git-discern/lib/git"
+	"git-discern/lib/landing"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/proof"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/verb"
+)
+
+// offer is a task's submission. It is stored only once store is called.
+type offer struct {
+	checkout project.Checkout
+	*landing.Submission
+}
+
+// find returns the task that the user names, or stands in.
+func (r *run) find() (project.Checkout, error) {
+	checkout, err := task.Find(r.project, r.target)
+	if err == nil && checkout.Holds(r.trunk.Name) {
+		err = result.Errorf(result.PreconditionFailed, "%s holds the trunk itself, and is no task", checkout.Path).
+			Hint("Name a task with --target. Status lists them, and the queue.", "git discern status")
+	}
+	return checkout, err
+}
+
+// idOf is what a user can type for the checkout. The main checkout's id would be the trunk's name.
+func (r *run) idOf(checkout project.Checkout) string {
+	if checkout.Main {
+		return cmp.Or(checkout.Branch, checkout.Path)
+	}
+	return task.ID(r.project, checkout)
+}
+
+// submitted is what the task has put in the queue, or failing that what it could.
+// An owner who names a task means the commit that they were shown.
+func (r *run) submitted(checkout project.Checkout) (offer, error) {
+	stored, err := landing.ReadSubmission(checkout)
+	if stored == nil || err != nil {
+		return r.proven(checkout)
+	}
+	if landed, err := r.contains(r.trunk.Local.ID, stored.Head); err != nil || landed && stored.Head != checkout.Head {
+		return r.proven(checkout)
+	}
+	stored.Setback = ""
+	return offer{checkout, stored}, nil
+}
+
+// proven makes a submission of the checkout's HEAD.
+func (r *run) proven(checkout project.Checkout) (offer, error) {
+	if !checkout.Linked() {
+		return offer{}, result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
+			Hint("See how to mend it.", "git discern status --all")
+	}
+	changes, err := git.Client{Dir: checkout.Path}.Changes()
+	if err != nil {
+		return offer{}, err
+	}
+	found := proof.Inspect(checkout.StateDir(), checkout.Head, len(changes) == 0)
+	if err := r.requireHonored(checkout, found, changes); err != nil {
+		return offer{}, err
+	}
+	s := &landing.Submission{EffortID: r.idOf(checkout), Branch: checkout.Branch, Head: checkout.Head, Proof: *found.Record, SubmittedAt: time.Now().UTC()}
+	if earlier, _ := landing.ReadSubmission(checkout); earlier != nil && earlier.Head == s.Head {
+		s.SubmittedAt = earlier.SubmittedAt
+	}
+	s.Paths, err = r.ownPaths(s.Head)
+	return offer{checkout, s}, err
+}
+
+func (r *run) requireHonored(checkout project.Checkout, found proof.Inspection, changes []git.Change) error {
+	failure := result.Errorf(result.PreconditionFailed, "%s has no Proof that can land: %s", r.idOf(checkout), found.Reason)
+	switch {
+	case len(changes) > 0:
+		return dirtyRefusal(r.idOf(checkout), checkout, changes)
+	case found.Status == proof.ReportOnly:
+		failure.Slug = result.ReportOnlyProof
+	case found.Status != proof.Honored:
+	case found.Proof.Trunk != r.trunk.Name:
+		failure.Message += "it was made against " + found.Proof.Trunk + ", not " + r.trunk.Name
+	default:
+		return nil
+	}
+	return failure.Hint("Run the gate.", r.discernIn(checkout, "done"))
+}
+
+// ownPaths are those that a commit changes since it left the trunk.
+func (r *run) ownPaths(head string) ([]string, error) {
+	forks, err := r.repo.Read("merge-base", r.trunk.Local.ID, head)
+	if git.AnsweredNo(err) {
+		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", git.ShortID(head), r.trunk.Name)
+		if r.project.Shallow {
+			failure.Hint("This clone is shallow.", "git fetch --unshallow")
+		}
+		return nil, failure
+	} else if err != nil {
+		return nil, err
+	}
+	return r.changedPaths(strings.TrimSpace(forks), head)
+}
+
+func (r *run) changedPaths(from, to string) ([]string, error) {
+	diffs, err := r.repo.Diffs(to + " " + from)
+	if err != nil {
+		return nil, err
+	}
+	return diffs[0].Changed, nil
+}
+
+// requireWork refuses a commit that the trunk has, unless it got there by a landing of this task.
+func (r *run) requireWork(o offer) error {
+	landed, err := r.contains(r.trunk.Local.ID, o.Head)
+	if err != nil || !landed {
+		return err
+	}
+	return result.Errorf(result.PreconditionFailed, "%s has nothing to land: %s has all of its commits", o.EffortID, r.trunk.Name).
+		Hint("If the task is over, remove it.", dropCommand(o.EffortID))
+}
+
+func (o offer) store() error {
+	if err := o.Write(o.checkout); err != nil {
+		return result.Errorf(result.WriteDenied, "cannot record the submission: %v", err)
+	}
+	return nil
+}
+
+type queueData struct {
+	Queue []landing.Entry `json:"queue"`
+}
+
+func (r *run) enqueue() (verb.Report, error) {
+	checkout, err := r.find()
+	if err != nil {
+		return verb.Report{}, err
+	}
+	o, err := r.proven(checkout)
+	if err == nil {
+		err = r.requireWork(o)
+	}
+	if err != nil {
+		return verb.Report{}, err
+	}
+	r.Facts.Target = o.Branch
+	if r.DryRun() {
+		return r.preview("Submit "+o.EffortID, []verb.Action{o.submitAction()})
+	}
+	if err := r.Execute(r.ctx, []verb.Action{o.submitAction()}); err != nil {
+		return verb.Report{}, err
+	}
+	q, err := r.queue()
+	var hints []result.Hint
+	if entry := q.Of(checkout); entry != nil {
+		hints = []result.Hint{{ID: "land", Text: "The owner can land it from any checkout.", Command: entry.Command()}}
+	}
+	message := "Submitted " + o.EffortID + " at " + git.ShortID(o.Head)
+	return verb.Report{Data: queueData{q.Entries}, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
+		p.Title(message)
+		q.Render(p, r.project.Here, len(q.Entries))
+		renderHints(p, hints)
+	}}, err
+}
+
+func (o offer) submitAction() verb.Action {
+	return verb.Action{Kind: "task-metadata", Label: "submit", Note: o.EffortID + " at " + git.ShortID(o.Head), Do: o.store}
+}
+
+// preview is a dry run's plan, with the queue as it stands.
+func (r *run) preview(title string, actions []verb.Action, details ...string) (verb.Report, error) {
+	q, err := r.queue()
+	report := verb.Preview(title, actions, details...)
+	plan := report.Render
+	report.Data, report.Render = queueData{append([]landing.Entry{}, q.Entries...)}, func(p *page.Page) {
+		plan(p)
+		q.Render(p, r.project.Here, len(q.Entries))
+	}
+	return report, err
+}

@@ -1,0 +1,56 @@
+package landing
+
+import (
+	"path/filepath"
+	"slices"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/record"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+)
+
+// Exception is a landing without Proof.
+type Exception struct {
+	Version    int       `json:"version"`
+	LandingID  string    `json:"landing_id"`
+	Head       string    `json:"head"`
+	Reason     string    `json:"reason"`
+	Exceptions []Skipped `json:"exceptions"`
+	// ResolvedBy is a commit that contains Head, and has passed every skipped check.
+	ResolvedBy string `json:"resolved_by,omitempty"`
+}
+
+// Skipped is a check that an exception went without. Its State is "failed", "stale" or "unrun".
+type Skipped struct {
+	Check string `json:"check"`
+	State string `json:"state"`
+}
+
+func exceptionsDir(p *project.Project) string { return filepath.Join(p.StateDir(), "exceptions") }
+
+// Exceptions lists them, oldest first. With an error, it lists those that could be read.
+func Exceptions(p *project.Project) ([]*Exception, error) {
+	_, all, err := record.ReadAll[Exception](exceptionsDir(p))
+	return all, err
+}
+
+// Write stores the exception.
+func (e *Exception) Write(p *project.Project) error {
+	e.Version = record.Version
+	return record.Write(filepath.Join(exceptionsDir(p), filepath.Base(e.LandingID)+".json"), e)
+}
+
+// Owes reports whether the check was skipped.
+func (e *Exception) Owes(check string) bool {
+	return slices.ContainsFunc(e.Exceptions, func(skipped Skipped) bool { return skipped.Check == check })
+}
+
+// Advice says how to settle the exception, given a checkout of the trunk.
+func (e *Exception) Advice(trunkPath string) result.Hint {
+	return result.Hint{
+		ID: "emergency-outstanding", Command: text.Command("git", "-C", trunkPath, "discern", "done", "--rerun"),
+		Text: git.ShortID(e.Head) + " landed without " + text.Count(len(e.Exceptions), "check") + " (" + e.Reason + "). A full pass settles that.",
+	}
+}
