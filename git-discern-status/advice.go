@@ -31,6 +31,7 @@ const (
 	// fallbackAction hints get that place if there is no other.
 	fallbackAction
 	attention
+	fromLogbook
 	// forPrograms hints repeat what the page shows in its own way.
 	forPrograms
 )
@@ -41,11 +42,14 @@ func advise(where place, id, command, format string, args ...any) []advice {
 
 // advise lists all hints that apply, the most pressing first.
 func (s *survey) advise() []advice {
-	all := slices.Concat(s.trunkAdvice(), s.ownProblems(), s.recoveryAdvice(), s.nextStep(), s.riskAdvice(), s.fleetAdvice())
+	all := slices.Concat(s.interruptedLandingAdvice(), s.trunkAdvice(), s.ownProblems(), s.recoveryAdvice(), s.nextStep(), s.riskAdvice(), s.fleetAdvice(), s.ownerAdvice())
 	if !s.verbose {
 		all = append(all, advise(forPrograms, "full-detail", s.again("--verbose", "--json"), "Lists stop at %d members; the full result has them all.", sampleSize)...)
 	}
-	return all
+	if waiting := s.operationAdvice(); waiting != nil {
+		all = append(waiting, slices.DeleteFunc(all, func(item advice) bool { return item.place == nextAction || item.place == fallbackAction })...)
+	}
+	return append(all, s.logbookAdvice()...)
 }
 
 // again is this call with more flags.
@@ -104,11 +108,7 @@ func (s *survey) trunkAdvice() []advice {
 		return advise(attention, "shallow-clone", "git fetch --unshallow", "This clone is too shallow to count commits against the trunk.")
 	}
 	if standing := s.standing(s.localTrunk); standing == trunk.Lagging || standing == trunk.Stale {
-		var checkouts []project.Checkout
-		for _, t := range s.tasks {
-			checkouts = append(checkouts, t.Checkout)
-		}
-		return advise(attention, "trunk-behind", t.CatchUp(checkouts, s.localTrunk.ahead > 0), "The local trunk is %s: %s behind %s.",
+		return advise(attention, "trunk-behind", t.CatchUp(s.checkouts(), s.localTrunk.ahead > 0), "The local trunk is %s: %s behind %s.",
 			standing, text.Count(s.localTrunk.behind, "commit"), git.ShortName(t.Remote.Name))
 	}
 	return nil
@@ -151,9 +151,9 @@ func (s *survey) nextStep() []advice {
 	if s.trunk.Base.ID == "" {
 		return nil
 	}
-	var all []advice
+	all := s.queueAdvice()
 	if here != nil && here.Branch != s.trunk.Name {
-		all = advise(attention, "main-off-trunk", "", "The main checkout is not on the trunk, %s.", s.trunk.Name)
+		all = append(all, advise(attention, "main-off-trunk", "", "The main checkout is not on the trunk, %s.", s.trunk.Name)...)
 	}
 	return append(all, advise(fallbackAction, "start-task", via("worktree", s.plainStartCommand(), "start"), "Give each new task a worktree of its own.")...)
 }

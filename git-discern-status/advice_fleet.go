@@ -99,11 +99,15 @@ func (s *survey) taskAdvice() (all []advice) {
 	others := func(wanted state) []*row {
 		return slices.DeleteFunc(s.inState(wanted), func(t *row) bool { return t.current })
 	}
-	if dirty := slices.DeleteFunc(others(inProgress), func(t *row) bool { return t.busyWith != "" }); len(dirty) > 0 {
+	if dirty := others(inProgress); len(dirty) > 0 {
 		all = advise(forPrograms, "fleet-dirty", "", "Uncommitted work: %s.", s.names(dirty))
 	}
-	if ready := slices.DeleteFunc(others(committed), func(t *row) bool { return t.Main || t.Branch == "" }); len(ready) > 0 && s.project.Here.Main {
-		all = append(all, s.landingAdvice(ready[0], ready[0].name())...)
+	offStage := func(t *row) bool { return t.Main || t.Branch == "" || t.queued != nil }
+	if next := slices.DeleteFunc(append(others(ready), others(committed)...), offStage); len(next) > 0 && s.project.Here.Main {
+		all = append(all, s.landingAdvice(next[0], next[0].name())...)
+	}
+	if red := others(failed); len(red) > 0 {
+		all = append(all, advise(forPrograms, "fleet-failed", "", "The last action failed: %s.", s.names(red))...)
 	}
 	troubled := append(others(broken), others(blocked)...)
 	for _, t := range troubled[:s.limit(len(troubled))] {

@@ -34,7 +34,7 @@ func (s *survey) nextStepOfTask(t *row) (all []advice) {
 	if t.dirty() {
 		all = append(all, advise(nextAction, "commit", "git add --all && git commit", "Commit the %s when the work is ready.", text.Count(len(t.changes), "changed file"))...)
 	}
-	if t.behind > 0 {
+	if t.behind > 0 && (t.dirty() || !t.proven() || !t.hasWork() || !s.canAccept()) {
 		all = append(all, advise(nextAction, "update", via("worktree", text.Command("git", "merge", s.trunk.Base.Name), "update"),
 			"Bring in the %s that %s has gained.", text.Count(t.behind, "commit"), s.baseName())...)
 	}
@@ -47,10 +47,14 @@ func (s *survey) nextStepOfTask(t *row) (all []advice) {
 	return s.landingAdvice(t, "This task")
 }
 
-// landingAdvice is for a clean task that holds the trunk's tip.
+// landingAdvice is for a clean task that has work, and needs no update.
 func (s *survey) landingAdvice(t *row, subject string) []advice {
 	commits := text.Count(len(t.own), "commit")
-	switch {
+	switch prove := s.gateAdvice(t, subject); {
+	case prove != nil:
+		return prove
+	case t.proven() && s.canAccept():
+		return s.acceptAdvice(t, subject)
 	case !s.byPullRequest():
 		return advise(nextAction, "review", text.Command("git", "log", "--patch", s.trunk.Base.Name+".."+git.Heads+t.Branch),
 			"%s has %s to review before landing.", subject, commits)

@@ -9,6 +9,7 @@ import (
 
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
 	"git-discern/lib/trunk"
@@ -25,6 +26,9 @@ type data struct {
 	Setup    *task.Setup   `json:"setup,omitempty"`
 	Trunk    *trunkData    `json:"trunk,omitempty"`
 
+	Operation *operation.Summary `json:"operation,omitempty"`
+	standingData
+
 	Scopes         []string        `json:"scopes,omitzero"`
 	PreviewActions []previewAction `json:"preview_actions,omitempty"`
 	Gate           *gateData       `json:"gate,omitempty"`
@@ -38,6 +42,7 @@ type data struct {
 	UnlandedBranches []string        `json:"unlanded_branches,omitempty"`
 	ContainedRefs    []containedRef  `json:"contained_refs,omitempty"`
 
+	landingData
 	recoveryData
 
 	Projection projection `json:"projection"`
@@ -146,13 +151,16 @@ func (s *survey) data() *data {
 	d := &data{
 		Location: "worktree", Root: s.project.Here.Path, Project: c.Project.Slug, Standards: []string{},
 		Worktree: s.worktreeData(), Git: s.gitData(), Trunk: s.trunkData(),
-		FleetCollisions: collidingPairs(s.overlaps), ADRCollisions: s.adrs, recoveryData: s.recoveryData(),
+		FleetCollisions: collidingPairs(s.overlaps), ADRCollisions: s.adrs, recoveryData: s.recoveryData(), landingData: s.landingData(),
 	}
 	if s.project.Here.Main {
 		d.Location = "main"
 	}
 	if s.here != nil {
-		d.Task, d.Setup = s.here.summary(), s.here.setup
+		d.Task, d.Setup, d.standingData = s.here.summary(), s.here.setup, s.standingData(s.here)
+		if s.here.operation != nil {
+			d.Operation = &s.here.operation.Summary
+		}
 	}
 	for _, standard := range c.Standards {
 		d.Standards = append(d.Standards, standard.Name)

@@ -3,6 +3,8 @@ package main
 import (
 	"time"
 
+	"git-discern/lib/landing"
+	"git-discern/lib/proof"
 	"git-discern/lib/task"
 )
 
@@ -26,6 +28,7 @@ type rowData struct {
 	ContainedIn  string `json:"contained_in,omitempty"`
 	progress
 	LastActivity time.Time `json:"last_activity,omitzero"`
+	standingData
 
 	GitUnavailable bool     `json:"git_unavailable,omitempty"`
 	GitFailure     *failure `json:"git_failure,omitempty"`
@@ -34,6 +37,27 @@ type rowData struct {
 	Setup     *task.Setup       `json:"setup,omitempty"`
 	Task      *task.Summary     `json:"task,omitempty"`
 	Resources map[string]string `json:"resources,omitempty"`
+}
+
+// standingData is how a checkout stands with the gate and with landing.
+type standingData struct {
+	activityData
+	GateProof        *proof.Inspection  `json:"gate_proof,omitempty"`
+	LandingAuthority *landing.Authority `json:"landing_authority,omitempty"`
+	LandedCheckout   *landedCheckout    `json:"landed_checkout,omitempty"`
+	TrialMerge       *trialMerge        `json:"trial_merge,omitempty"`
+}
+
+type landedCheckout struct {
+	Message string `json:"message"`
+}
+
+func (s *survey) standingData(t *row) standingData {
+	d := standingData{activityData: s.activityData(t), GateProof: t.proofData(), LandingAuthority: t.authority, TrialMerge: t.trial}
+	if t.kept.Text != "" {
+		d.LandedCheckout = &landedCheckout{t.kept.String()}
+	}
+	return d
 }
 
 type registration struct {
@@ -47,7 +71,7 @@ func (s *survey) rowData(t *row) rowData {
 	d := rowData{
 		Path: t.Path, IsMain: t.Main, IsCurrent: t.current, Branch: t.Branch,
 		Registration: registration{t.Head, t.Locked, t.LockReason, t.Prunable}, Filesystem: t.filesystem,
-		ContainedIn: t.containedIn, Setup: t.setup, progress: t.progress(), LastActivity: timestamp(t.lastActivity()),
+		standingData: s.standingData(t), ContainedIn: t.containedIn, Setup: t.setup, progress: t.progress(), LastActivity: timestamp(t.lastActivity()),
 		GitUnavailable: !t.readable(), GitFailure: failureOf(t.statusErr), ReadFailure: failureOf(t.settingsErr),
 	}
 	if t.Branch != "" {

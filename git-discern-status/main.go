@@ -63,6 +63,9 @@ func run(call *verb.Call, opts options) (verb.Report, error) {
 func (s *survey) report() verb.Report {
 	advice := s.advise()
 	report := verb.Report{Data: s.data(), Render: func(p *page.Page) { s.render(p, advice) }}
+	if waiting := s.operationAdvice(); waiting != nil {
+		report.Message = waiting[0].Text
+	}
 	for _, item := range advice {
 		report.Hints = append(report.Hints, item.Hint)
 	}

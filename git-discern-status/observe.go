@@ -13,6 +13,7 @@ import (
 
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/logbook"
 	"git-discern/lib/project"
 	"git-discern/lib/scope"
 	"git-discern/lib/task"
@@ -44,7 +45,9 @@ type survey struct {
 	// impact is nil where the view leaves the checks out.
 	impact *scope.Impact
 
+	recent logbook.Recent
 	leftBehind
+	landings
 	overlaps []overlap
 	adrs     []adrCollision
 	clashes  []clash
@@ -103,7 +106,7 @@ func (s *survey) readRepository() error {
 			t.branch, t.head = git.ShortName(tip.Name), tip.ID
 		}
 	}
-	verb.Together(s.inspectTasks, s.readHistory, s.readReflogs, s.readLeftBehind, s.readLedger)
+	verb.Together(s.inspectTasks, s.readHistory, s.readReflogs, s.readLeftBehind, s.readLedger, s.readLogbook, s.readLandings)
 	return nil
 }
 
@@ -129,6 +132,13 @@ func (s *survey) linked() []*row {
 		return s.tasks[1:]
 	}
 	return s.tasks
+}
+
+func (s *survey) checkouts() (checkouts []project.Checkout) {
+	for _, t := range s.tasks {
+		checkouts = append(checkouts, t.Checkout)
+	}
+	return checkouts
 }
 
 func (s *survey) main() *row {
@@ -225,6 +235,13 @@ func (s *survey) conclude() {
 		})
 	}
 	s.findContained()
+	for _, t := range s.shown() {
+		t.inspectProof()
+		s.judgeLanding(t)
+	}
+	if s.verbose {
+		s.tryMerges()
+	}
 	slices.SortStableFunc(s.linked(), s.byAttention)
 
 	if s.fleet {

@@ -40,10 +40,18 @@ func orient(d *data) {
 		}
 		switch value.Kind() {
 		case reflect.Pointer:
+			if !value.IsNil() && value.CanSet() {
+				// A copy, since the terminal and other fields may hold the same pointer.
+				own := reflect.New(value.Type().Elem())
+				own.Elem().Set(value.Elem())
+				value.Set(own)
+			}
 			bound(value.Elem(), path)
 		case reflect.Struct:
 			for field, member := range value.Fields() {
-				if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+				if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == "-" {
+					continue
+				} else if name != "" {
 					bound(member, strings.TrimPrefix(path+"."+name, "."))
 				} else if field.Anonymous {
 					bound(member, path)

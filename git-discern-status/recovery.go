@@ -6,7 +6,6 @@ import (
 
 	"git-discern/lib/git"
 	"git-discern/lib/page"
-	"git-discern/lib/project"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 )
@@ -24,13 +23,12 @@ func (s *survey) readLeftBehind() {
 	if !s.fleet && !s.project.Here.Main {
 		return
 	}
-	var checkouts []project.Checkout
 	inUse := map[string]bool{}
 	for _, t := range s.tasks {
-		checkouts, inUse[t.branch] = append(checkouts, t.Checkout), true
+		inUse[t.branch] = true
 	}
 	s.parked, s.parkedErr = task.ListParked(s.project, func(branch string) bool { return s.refs[git.Heads+branch].ID != "" && !inUse[branch] })
-	s.reappeared = task.FindReappeared(s.project, checkouts)
+	s.reappeared = task.FindReappeared(s.project, s.checkouts())
 	s.halfRemoved = task.HalfRemoved(s.project)
 }
 

@@ -19,14 +19,12 @@ func (s *survey) render(p *page.Page, all []advice) {
 	s.renderTable(p)
 	s.renderDetails(p)
 
+	s.renderProofs(p)
+	s.renderLandings(p)
 	s.renderParked(p)
-	p.Section("Owner attention")
-	for _, item := range all {
-		if item.place == attention {
-			p.Item(page.Normal, item.Text, item.Command)
-		}
-	}
+	renderAdvice(p, "Owner attention", all, attention)
 	s.renderRisks(p)
+	renderAdvice(p, "From the logbook", all, fromLogbook)
 	p.Section("Next action")
 	for _, wanted := range []place{nextAction, fallbackAction} {
 		if i := slices.IndexFunc(all, func(item advice) bool { return item.place == wanted }); i >= 0 {
@@ -37,6 +35,15 @@ func (s *survey) render(p *page.Page, all []advice) {
 	if i := slices.IndexFunc(all, func(item advice) bool { return item.ID == "fleet-ownership" }); i >= 0 && p.Markdown {
 		p.Gap()
 		p.Text(page.Normal, all[i].Text)
+	}
+}
+
+func renderAdvice(p *page.Page, heading string, all []advice, wanted place) {
+	p.Section(heading)
+	for _, item := range all {
+		if item.place == wanted {
+			p.Item(page.Normal, item.Text, item.Command)
+		}
 	}
 }
 

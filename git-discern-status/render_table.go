@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"git-discern/lib/git"
+	"git-discern/lib/landing"
 	"git-discern/lib/page"
 	"git-discern/lib/text"
 )
@@ -31,7 +32,7 @@ func (s *survey) renderTable(p *page.Page) {
 		}
 		rows = append(rows, page.Row{
 			Mark:  s.mark(p, t),
-			Cells: []page.Cell{name, s.branchCell(t), gitCell(t), s.driftCell(p, t), s.unpushedCell(t), s.activityCell(p, t)},
+			Cells: []page.Cell{name, s.branchCell(t), gitCell(t), s.driftCell(p, t), s.unpushedCell(t), proofCell(t), s.activityCell(p, t)},
 			Notes: s.notes(p, t),
 		})
 	}
@@ -41,6 +42,7 @@ func (s *survey) renderTable(p *page.Page) {
 		{Heading: "GIT", Elastic: true},
 		{Heading: "DRIFT"},
 		{Heading: "UNPUSHED", Optional: true},
+		{Heading: "PROOF"},
 		{Heading: "ACTIVITY", Elastic: true},
 	}, rows)
 	if left > 0 {
@@ -53,10 +55,14 @@ func (s *survey) mark(p *page.Page, t *row) page.Cell {
 		return page.Cell{Text: p.Glyph("▸", ">"), Tone: page.Accent}
 	}
 	switch s.rank(t) {
-	case broken:
+	case broken, failed:
 		return page.Cell{Text: p.Glyph("✗", "x"), Tone: page.Bad}
-	case blocked, stale:
+	case blocked, refused, stale:
 		return page.Cell{Text: "!", Tone: page.Warn}
+	case ready:
+		return page.Cell{Text: p.Glyph("✓", "+"), Tone: page.Good}
+	case running:
+		return page.Cell{Text: p.Glyph("●", "*"), Tone: page.Accent}
 	case inProgress:
 		return page.Cell{Text: p.Glyph("●", "*"), Tone: page.Warn}
 	case behind, committed:
@@ -115,19 +121,6 @@ func (s *survey) unpushedCell(t *row) page.Cell {
 	return page.Cell{Text: strconv.Itoa(*t.unpushed)}
 }
 
-func (s *survey) activityCell(p *page.Page, t *row) page.Cell {
-	switch active := t.lastActivity(); {
-	case !s.fleet:
-		return page.Cell{}
-	case active.IsZero():
-		return page.Cell{Text: "unknown", Tone: page.Dim}
-	case s.stateOf(t) == stale:
-		return page.Cell{Text: p.Join("stale", text.Ago(active, s.now)), Tone: page.Warn}
-	default:
-		return page.Cell{Text: text.Ago(active, s.now), Tone: page.Dim}
-	}
-}
-
 func (s *survey) notes(p *page.Page, t *row) (notes []string) {
 	if s.verbose && s.fleet {
 		identity := ""
@@ -156,6 +149,16 @@ func (s *survey) notes(p *page.Page, t *row) (notes []string) {
 	}
 	if t.needsSetup() {
 		notes = append(notes, "setup incomplete")
+	}
+	switch {
+	case t.trial == nil:
+	case t.trial.Clean:
+		notes = append(notes, "merges cleanly with "+s.baseName())
+	default:
+		notes = append(notes, "would conflict with "+s.baseName()+" in "+s.list(t.trial.Conflicts))
+	}
+	if t.authority != nil && t.authority.Source == landing.EffortGrant && t.queued == nil {
+		notes = append(notes, "has a grant to land")
 	}
 	if t.containedIn != "" {
 		notes = append(notes, "its commits are part of "+t.containedIn)

@@ -16,8 +16,13 @@ import (
 	"git-discern/lib/envfile"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/landing"
 	"git-discern/lib/lock"
+	"git-discern/lib/logbook"
+	"git-discern/lib/operation"
 	"git-discern/lib/project"
+	"git-discern/lib/proof"
+	"git-discern/lib/result"
 	"git-discern/lib/task"
 )
 
@@ -37,8 +42,18 @@ type row struct {
 	setup *task.Setup
 	// resources are the handles that the ledger shows as created, by name.
 	resources map[string]string
-	// busyWith names the command that is at work on the worktree.
+	// busyWith names the command that is at work on a worktree that is not ready.
 	busyWith string
+
+	logged logbook.Activity
+	// operation is the run of the gate that is under way.
+	operation *operation.Record
+	proof     proof.Inspection
+	queued    *landing.Entry
+	authority *landing.Authority
+	// kept says why the worktree is still there, if its submission has landed.
+	kept  result.Hint
+	trial *trialMerge
 
 	filesystem filesystem
 	stopped    project.Stopped
@@ -149,10 +164,7 @@ func (t *row) conflicts() (n int) {
 }
 
 func (t *row) lastActivity() time.Time {
-	if t.editedAt.After(t.headMovedAt) {
-		return t.editedAt
-	}
-	return t.headMovedAt
+	return slices.MaxFunc([]time.Time{t.editedAt, t.headMovedAt, t.logged.At}, time.Time.Compare)
 }
 
 // changedPaths are the task's own changes, committed or not.

@@ -3,9 +3,12 @@ package main
 import (
 	"cmp"
 	"strings"
+	"sync"
 	"time"
 
+	"git-discern/lib/logbook"
 	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
 )
 
 // state is the one thing to know about a task. The most pressing comes first.
@@ -13,8 +16,12 @@ type state int
 
 const (
 	broken state = iota
+	failed
 	blocked
+	refused
 	behind
+	ready
+	running
 	stale
 	inProgress
 	committed
@@ -27,15 +34,23 @@ func (s *survey) stateOf(t *row) state {
 	hasWork := t.hasWork()
 	switch active := t.lastActivity(); {
 	case t.busyWith != "":
-		return inProgress
+		return running
 	case !t.readable() || t.settingsErr != nil && !t.Main || t.needsSetup():
 		return broken
+	case t.isRunning():
+		return running
 	case t.stopped.Kind != "" || t.conflicts() > 0:
 		return blocked
+	case t.setback() == logbook.Failed || t.setback() == logbook.Partial:
+		return failed
+	case t.setback() == logbook.Refused && !t.proven():
+		return refused
 	case !t.Main && !active.IsZero() && s.now.Sub(active) >= staleAfter && (t.dirty() || hasWork):
 		return stale
 	case t.dirty():
 		return inProgress
+	case hasWork && t.proven() && (t.behind == 0 || s.canAccept()):
+		return ready
 	case t.behind > 0:
 		return behind
 	case hasWork:
@@ -43,6 +58,11 @@ func (s *survey) stateOf(t *row) state {
 	}
 	return idle
 }
+
+// canAccept reports whether a task can land while it is behind, since accept would merge it.
+func (s *survey) canAccept() bool { return !s.byPullRequest() && acceptInstalled() }
+
+var acceptInstalled = sync.OnceValue(func() bool { return verb.Installed("accept") })
 
 func (s *survey) byAttention(a, b *row) int {
 	return cmp.Or(
