@@ -47,7 +47,7 @@ func (s *survey) advise() []advice {
 		all = append(all, advise(forPrograms, "full-detail", s.again("--verbose", "--json"), "Lists stop at %d members; the full result has them all.", sampleSize)...)
 	}
 	if waiting := s.operationAdvice(); waiting != nil {
-		all = append(waiting, slices.DeleteFunc(all, func(item advice) bool { return item.place == nextAction || item.place == fallbackAction })...)
+		all = slices.Concat(waiting, slices.DeleteFunc(all, func(item advice) bool { return item.place == nextAction || item.place == fallbackAction }))
 	}
 	return append(all, s.logbookAdvice()...)
 }

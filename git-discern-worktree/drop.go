@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"git-discern/lib/git"
@@ -181,7 +182,7 @@ func (opts *dropOptions) dropParked(r *run, parked *task.Parked, head string, t 
 func (r *run) removed(saved *recovery, stranded []result.Hint) verb.Report {
 	data := r.describe(saved)
 	sentence := "Dropped " + saved.ID
-	hints := append(stranded, result.Hint{ID: "restore", Text: "For 30 days it can be brought back.", Command: ours("restore", saved.ID)})
+	hints := append(slices.Clone(stranded), result.Hint{ID: "restore", Text: "For 30 days it can be brought back.", Command: ours("restore", saved.ID)})
 	if saved.RemovedBy == "park" {
 		sentence = "Parked " + saved.ID
 		hints[len(hints)-1] = result.Hint{ID: "resume", Text: "Resume it at any time.", Command: resumeCommand(saved.ID)}
