@@ -1,22 +1,45 @@
 PREFIX ?= /usr/local
 DESTDIR ?=
+# TARGET is an OS/ARCH to install for, if it is not this machine's.
+TARGET :=
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 VERBS := $(wildcard git-discern-*)
 MODULES := lib $(VERBS) testdata
-BIN := .build/bin
+BUILD := .build
+BIN := $(BUILD)/bin
+ROOT := $(DESTDIR)$(PREFIX)
 
-.PHONY: build install uninstall test lint demo bench clean
+# Each is SOURCE:FOLDER, from scripts/shell to a folder below share.
+SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-functions \
+	git-discern.fish:fish/vendor_conf.d discern-cd.sh:git-discern
+
+compile = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
+
+.PHONY: build man install uninstall dist test lint demo bench clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o $(BIN)/ $(addprefix ./,$(VERBS))
+	$(call compile,$(BIN))
 	install -m 755 scripts/git-discern $(BIN)/
 
-install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(addprefix $(BIN)/,git-discern $(VERBS)) "$(DESTDIR)$(PREFIX)/bin/"
+man: build
+	scripts/man $(BIN) $(BUILD)/man
+
+install: man
+	$(if $(TARGET),GOOS=$(firstword $(subst /, ,$(TARGET))) GOARCH=$(notdir $(TARGET)) $(call compile,$(BIN)-$(TARGET)))
+	install -d "$(ROOT)/bin" "$(ROOT)/share/man/man1"
+	install -m 755 scripts/git-discern $(addprefix $(BIN)$(if $(TARGET),-$(TARGET))/,$(VERBS)) "$(ROOT)/bin/"
+	install -m 644 $(patsubst %,$(BUILD)/man/%.1,git-discern $(VERBS)) "$(ROOT)/share/man/man1/"
+	for file in $(SHELL_FILES); do folder="$(ROOT)/share/$${file#*:}"; \
+		install -d "$$folder" && install -m 644 "scripts/shell/$${file%:*}" "$$folder/" || exit; done
 
 uninstall:
-	for program in git-discern $(VERBS); do rm -f "$(DESTDIR)$(PREFIX)/bin/$$program"; done
+	for program in git-discern $(VERBS); do rm -f "$(ROOT)/bin/$$program" "$(ROOT)/share/man/man1/$$program.1"; done
+	for file in $(SHELL_FILES); do rm -f "$(ROOT)/share/$${file#*:}/$${file%:*}"; done
+	test ! -d "$(ROOT)/share/git-discern" || rmdir "$(ROOT)/share/git-discern"
+
+dist: build
+	scripts/dist $(BUILD)/dist $(TARGETS)
 
 # The scenarios run executables, whose changes go test's cache cannot see.
 test:
@@ -24,13 +47,13 @@ test:
 
 lint:
 	for module in $(MODULES); do (cd $$module && go vet ./... && golangci-lint run) || exit; done
-	shellcheck .ci/run testdata/bin/* $$(find scripts -type f)
+	shellcheck .ci/run testdata/bin/* $$(find scripts -type f ! -name '_*' ! -name '*.fish')
 
 demo: build
-	@PATH="$$PWD/$(BIN):$$PATH" scripts/demo
+	@PATH="$(abspath $(BIN)):$$PATH" scripts/demo
 
 bench: build
-	@PATH="$$PWD/$(BIN):$$PATH" scripts/bench/run $(BENCH)
+	@PATH="$(abspath $(BIN)):$$PATH" scripts/bench/run $(BENCH)
 
 clean:
-	rm -rf .build
+	rm -rf $(BUILD)

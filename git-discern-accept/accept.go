@@ -163,6 +163,6 @@ func (r *run) report() verb.Report {
 			fields = append(fields, page.Field{Label: landed.Effort, Value: p.Join(facts...)})
 		}
 		p.Fields(fields...)
-		renderHints(p, hints)
+		p.Hints("Next action", hints)
 	}}
 }

@@ -41,6 +41,9 @@ func main() {
 	command.Flag("confirmed", "The owner has seen the preview, and said yes.").BoolVar(&opts.confirmed)
 	command.Flag("approval-token", "The token of that preview.").PlaceHolder("TOKEN").StringVar(&opts.token)
 
+	app.Example("Offer this task for landing.", "git discern accept queue")
+	app.Example("As the owner, review and land it from any checkout.", "git discern accept --target fix-login")
+	app.Example("Read on what grounds the trunk's tip landed.", "git notes --ref discern show main")
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
 		r, err := begin(call, opts)
 		if err != nil {

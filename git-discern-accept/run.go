@@ -8,7 +8,6 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/lock"
-	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -107,11 +106,4 @@ func (r *run) discernIn(checkout project.Checkout, words ...string) string {
 		command = []string{"git", "-C", checkout.Path, "discern"}
 	}
 	return text.Command(append(command, words...)...)
-}
-
-func renderHints(p *page.Page, hints []result.Hint) {
-	p.Section("Next action")
-	for _, hint := range hints {
-		p.Item(page.Normal, hint.Text, hint.Command)
-	}
 }

@@ -163,7 +163,7 @@ func (r *run) enqueue() (verb.Report, error) {
 	return verb.Report{Data: queueData{q.Entries}, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
 		p.Title(message)
 		q.Render(p, r.project.Here, len(q.Entries))
-		renderHints(p, hints)
+		p.Hints("Next action", hints)
 	}}, err
 }
 

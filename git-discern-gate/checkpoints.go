@@ -38,7 +38,7 @@ func checkpoints(call *verb.Call) (verb.Report, error) {
 		for _, checkpoint := range data.Checkpoints {
 			checkpoint.render(p)
 		}
-		renderHints(p, "Next", hints)
+		p.Hints("Next action", hints)
 	}}, nil
 }
 

@@ -65,9 +65,9 @@ func (a *attempt) report(passed *proof.Record, r *runner) verb.Report {
 		if r == nil {
 			p.Text(page.Dim, "It passed "+text.Ago(passed.Completion.At, time.Now())+", so no job ran. With --rerun they run again.")
 		}
-		renderHints(p, "To review", questions)
-		renderHints(p, "From the logbook", findings)
-		renderHints(p, "Next", next)
+		p.Hints("To review", questions)
+		p.Hints("From the logbook", findings)
+		p.Hints("Next action", next)
 	}}
 }
 

@@ -33,6 +33,9 @@ func main() {
 	handle := app.Command("progress", "Show how a run is going, or how it ended.").
 		Arg("handle", "The run. The default is this checkout's latest.").String()
 
+	app.Example("Format and lint before a commit.", "git discern prepare")
+	app.Example("Prove the commit, and answer a checkpoint.", "git discern done --met migration")
+	app.Example("Keep an improvement from slipping back.", "git discern standards --pin")
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
 		switch call.Command {
 		case "done":

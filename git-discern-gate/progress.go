@@ -58,7 +58,7 @@ func progress(call *verb.Call, handle string) (verb.Report, error) {
 	}
 	return verb.Report{Data: progressData{run}, Message: run.Latest, Hints: hints, Render: func(p *page.Page) {
 		renderRun(p, run)
-		renderHints(p, "Logs", hints)
+		p.Hints("Logs", hints)
 	}}, nil
 }
 

@@ -92,10 +92,3 @@ func renderJobs(p *page.Page, jobs []*job) {
 		p.Fields(page.Field{Label: j.Label, Value: plainState(j)})
 	}
 }
-
-func renderHints(p *page.Page, heading string, hints []result.Hint) {
-	p.Section(heading)
-	for _, hint := range hints {
-		p.Item(page.Normal, hint.Text, hint.Command)
-	}
-}

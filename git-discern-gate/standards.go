@@ -128,6 +128,6 @@ func (d standardsData) report(pinning bool) verb.Report {
 			rows = append(rows, page.Row{Cells: []page.Cell{{Text: reading.Name}, {Text: text.Number(*reading.Value)}, {Text: limit}, {Text: target, Tone: page.Good}}})
 		}
 		p.Table([]page.Column{{Heading: "STANDARD", Elastic: true}, {Heading: "VALUE"}, {Heading: "LIMIT"}, {Heading: tightest}}, rows)
-		renderHints(p, "Next", hints)
+		p.Hints("Next action", hints)
 	}}
 }

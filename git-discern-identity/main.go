@@ -46,6 +46,8 @@ func main() {
 	opts.selectors["resources"] = app.Flag("resources", "Every declared resource, as NAME=handle lines.").Bool()
 	opts.selectors["env"] = app.Flag("env", "Every value, as DISCERN_*=value lines for eval.").Bool()
 	app.Arg("path", "A path in the checkout to ask about. The default is this one.").StringVar(&opts.path)
+	app.Example("Serve on this checkout's own port.", "PORT=$(git discern identity --port) npm start")
+	app.Example("Put every value into the shell.", `eval "$(git discern identity --env)"`)
 	os.Exit(app.Run(os.Args[1:], opts.answer))
 }
 

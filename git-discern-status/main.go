@@ -22,6 +22,8 @@ func main() {
 	app.Flag("local", "Show only this checkout.").BoolVar(&opts.local)
 	app.Flag("verbose", "Show the evidence, and cut no list short.").Short('v').BoolVar(&opts.verbose)
 	app.Flag("watch", "Redraw until interrupted.").Short('w').BoolVar(&opts.watch)
+	app.Example("Keep an eye on every task, from any checkout.", "git discern status --all --watch")
+	app.Example("Give a script every field of every row.", "git discern status --all --verbose --json")
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) { return run(call, opts) }))
 }
 

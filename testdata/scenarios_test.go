@@ -43,7 +43,7 @@ func TestScenarios(t *testing.T) {
 
 func install(t *testing.T) (bin string) {
 	prefix := t.TempDir()
-	if output, err := exec.Command("make", "-C", "..", "install", "DESTDIR=", "PREFIX="+prefix, "BIN="+t.TempDir()).CombinedOutput(); err != nil {
+	if output, err := exec.Command("make", "-C", "..", "install", "DESTDIR=", "PREFIX="+prefix, "BUILD="+t.TempDir()).CombinedOutput(); err != nil {
 		t.Fatalf("make install: %v\n%s", err, output)
 	}
 	return filepath.Join(prefix, "bin")

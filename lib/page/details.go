@@ -5,6 +5,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"git-discern/lib/result"
 	"git-discern/lib/text"
 )
 
@@ -55,5 +56,13 @@ func (p *Page) Meter(labelWidth int, field Field, drawing ...Cell) {
 		p.line(strings.TrimRight(label+painted+" "+p.paint(field.Tone, text.Printable(field.Value)), " "))
 	default:
 		p.wrapped(label, strings.Repeat(" ", width(label)), value, field.Tone)
+	}
+}
+
+// Hints is a section of advice.
+func (p *Page) Hints(heading string, hints []result.Hint) {
+	p.Section(heading)
+	for _, hint := range hints {
+		p.Item(Normal, hint.Text, hint.Command)
 	}
 }

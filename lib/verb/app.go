@@ -33,6 +33,7 @@ type App struct {
 	*kingpin.Application
 	verb       string
 	shortForms []string
+	examples   []result.Hint
 
 	json, markdown, noColor, plain, version bool
 }
@@ -58,6 +59,11 @@ func New(verb, summary string) *App {
 // it offers `git discern start`. Help, the envelope and the logbook then do too.
 func (a *App) ShortForms(commands ...string) { a.shortForms = commands }
 
+// Example adds a command line to the manual page.
+func (a *App) Example(sentence, command string) {
+	a.examples = append(a.examples, result.Hint{Text: sentence, Command: command})
+}
+
 // nameOf is what follows `git discern` when a user types a command.
 func (a *App) nameOf(command *kingpin.CmdModel) string {
 	switch {
@@ -76,6 +82,12 @@ func (a *App) Run(args []string, handle Handler) int {
 
 func (a *App) run(args []string, stdout, stderr io.Writer, handle Handler) int {
 	call := &Call{app: a, stdout: stdout, stderr: stderr, started: time.Now(), name: a.verb, invocation: newUUID()}
+	switch {
+	case len(args) > 1 && args[0] == "--complete":
+		return call.print(a.complete(args[1:len(args)-1], args[len(args)-1]), exitOK)
+	case len(args) == 1 && args[0] == "--help-man":
+		return call.print(a.manual(), exitOK)
+	}
 	parsed, err := a.ParseContext(args)
 	if parsed == nil {
 		panic(err) // the verb's own declarations are wrong
@@ -112,22 +124,22 @@ func cutAtDashes(args []string) (before, after []string) {
 
 func (a *App) usageError(parsed *kingpin.ParseContext, options []string, err error) *result.Error {
 	failure := result.Errorf(result.InvalidArguments, "%v", err)
-	name, flags, _, commands := a.selected(parsed)
+	u := a.usageOf(a.namedCommand(parsed))
 	var known []string
-	for _, flag := range flags {
+	for _, flag := range slices.Concat(u.flags, u.common) {
 		known = append(known, "--"+flag.Name)
 	}
 	if _, mistyped, ok := strings.Cut(failure.Message, "unknown long flag "); ok {
 		failure.Hint("The nearest option is "+text.Nearest(strings.Trim(mistyped, "'"), known)+".", "")
-	} else if i := slices.IndexFunc(options, isOperand); i >= 0 && len(commands) > 0 {
+	} else if i := slices.IndexFunc(options, isOperand); i >= 0 && len(u.commands) > 0 {
 		known = nil
-		for _, command := range commands {
+		for _, command := range u.commands {
 			known = append(known, command.Name)
 		}
 		failure.Slug = result.UnknownCommand
 		failure.Hint("The nearest command is "+text.Nearest(options[i], known)+".", "")
 	}
-	return failure.Hint("See what it takes.", name+" -h")
+	return failure.Hint("See what it takes.", u.name+" -h")
 }
 
 func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }

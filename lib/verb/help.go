@@ -12,16 +12,41 @@ import (
 
 var commonFlags = []string{"json", "markdown", "no-color", "plain", "version", "help"}
 
-// selected describes the command that the arguments reached, or else the verb itself.
-func (a *App) selected(parsed *kingpin.ParseContext) (name string, flags []*kingpin.FlagModel, args []*kingpin.ArgModel, commands []*kingpin.CmdModel) {
+// usage is what a verb or one of its commands takes. Help, the manual page and
+// completion all read it; kingpin's own templates print every switch as --[no-]name.
+type usage struct {
+	name, summary string
+	flags, common []*kingpin.FlagModel
+	args          []*kingpin.ArgModel
+	commands      []*kingpin.CmdModel
+	// runsAlone is false if one of the commands must be named.
+	runsAlone bool
+}
+
+// usageOf describes a command, or with nil the verb itself.
+func (a *App) usageOf(command *kingpin.CmdModel) usage {
 	model := a.Model()
-	name, flags, args, commands = model.Name, model.Flags, model.Args, model.Commands
-	if command := a.namedCommand(parsed); command != nil {
-		name, flags, args, commands = "git discern "+a.nameOf(command), append(command.Flags, flags...), command.Args, command.Commands
+	u := usage{name: "git discern " + a.nameOf(command), summary: model.Help, args: model.Args}
+	flags, commands := model.Flags, model.Commands
+	if command != nil {
+		u.summary, u.args, flags, commands = command.Help, command.Args, slices.Concat(command.Flags, flags), command.Commands
 	}
-	flags = slices.DeleteFunc(flags, func(flag *kingpin.FlagModel) bool { return flag.Hidden })
-	commands = slices.DeleteFunc(commands, func(command *kingpin.CmdModel) bool { return command.Hidden || command.Name == "help" })
-	return name, flags, args, commands
+	for _, command := range commands {
+		if command.Default {
+			u.runsAlone, u.args, flags = true, command.Args, slices.Concat(command.Flags, flags)
+		} else if !command.Hidden && command.Name != "help" {
+			u.commands = append(u.commands, command)
+		}
+	}
+	u.runsAlone = u.runsAlone || len(u.commands) == 0
+	for _, flag := range flags {
+		if slices.Contains(commonFlags, flag.Name) {
+			u.common = append(u.common, flag)
+		} else if !flag.Hidden {
+			u.flags = append(u.flags, flag)
+		}
+	}
+	return u
 }
 
 // namedCommand is nil unless the user typed a command.
@@ -32,61 +57,66 @@ func (a *App) namedCommand(parsed *kingpin.ParseContext) *kingpin.CmdModel {
 	return nil
 }
 
-// help lays out kingpin's model as git does; its own template prints every switch as --[no-]name.
-func (a *App) help(parsed *kingpin.ParseContext) string {
-	name, flags, args, commands := a.selected(parsed)
-	summary := a.Help
-	if command := a.namedCommand(parsed); command != nil {
-		summary = command.Help
-	} else if command := parsed.SelectedCommand; command != nil && command != a.HelpCommand {
-		flags = append(command.Model().Flags, flags...)
-	}
-	usage := []string{"usage:", name}
-	var commandFields, argFields, own, common []page.Field
-	for _, command := range commands {
-		if !command.Default {
-			commandFields = append(commandFields, page.Field{Label: command.Name, Value: command.Help})
+// synopsis follows the name and any command.
+func (u usage) synopsis() string {
+	words := []string{"[OPTIONS]"}
+	for i, field := range u.argFields() {
+		if !u.args[i].Required {
+			field.Label = "[" + field.Label + "]"
 		}
+		words = append(words, field.Label)
 	}
-	if slices.ContainsFunc(commands, func(command *kingpin.CmdModel) bool { return command.Default }) {
-		usage = append(usage, "[COMMAND]")
-	} else if len(commands) > 0 {
-		usage = append(usage, "COMMAND")
+	return strings.Join(words, " ")
+}
+
+func (u usage) argFields() (fields []page.Field) {
+	for _, arg := range u.args {
+		fields = append(fields, page.Field{Label: cmp.Or(arg.PlaceHolder, strings.ToUpper(arg.Name)), Value: arg.Help})
 	}
-	usage = append(usage, "[OPTIONS]")
-	for _, arg := range args {
-		label := cmp.Or(arg.PlaceHolder, strings.ToUpper(arg.Name))
-		argFields = append(argFields, page.Field{Label: label, Value: arg.Help})
-		if !arg.Required {
-			label = "[" + label + "]"
-		}
-		usage = append(usage, label)
-	}
+	return fields
+}
+
+func flagFields(flags []*kingpin.FlagModel) (fields []page.Field) {
 	for _, flag := range flags {
 		field := page.Field{Label: "--" + flag.Name, Value: flag.Help}
 		if flag.Short != 0 {
 			field.Label = "-" + string(flag.Short) + ", " + field.Label
 		}
 		if !flag.IsBoolFlag() {
-			field.Label += " " + cmp.Or(flag.PlaceHolder, strings.ToUpper(flag.Name))
+			field.Label += " " + placeholder(flag)
 		}
-		if slices.Contains(commonFlags, flag.Name) {
-			common = append(common, field)
-		} else {
-			own = append(own, field)
-		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func placeholder(flag *kingpin.FlagModel) string {
+	return cmp.Or(flag.PlaceHolder, strings.ToUpper(flag.Name))
+}
+
+func (a *App) help(parsed *kingpin.ParseContext) string {
+	u := a.usageOf(a.namedCommand(parsed))
+	var commands []page.Field
+	for _, command := range u.commands {
+		commands = append(commands, page.Field{Label: command.Name, Value: command.Help})
+	}
+	if !u.runsAlone {
+		u.name += " COMMAND"
+	} else if len(commands) > 0 {
+		u.name += " [COMMAND]"
 	}
 
 	p := page.New(page.Style{Width: 79})
-	p.Text(page.Normal, strings.Join(usage, " "))
+	p.Text(page.Normal, "usage: "+u.name+" "+u.synopsis())
 	p.Gap()
-	p.Text(page.Normal, summary)
-	for _, section := range []struct {
-		heading string
-		fields  []page.Field
-	}{{"Commands", commandFields}, {"Arguments", argFields}, {"Options", own}, {"Options of every verb", common}} {
-		p.Section(section.heading)
-		p.Fields(section.fields...)
-	}
+	p.Text(page.Normal, u.summary)
+	p.Section("Commands")
+	p.Fields(commands...)
+	p.Section("Arguments")
+	p.Fields(u.argFields()...)
+	p.Section("Options")
+	p.Fields(flagFields(u.flags)...)
+	p.Section("Options of every verb")
+	p.Fields(flagFields(u.common)...)
 	return p.String()
 }
