@@ -3,7 +3,9 @@
 function __git_discern_complete
     set -l words (commandline -opc)
     set -l verb (contains -i -- discern $words)
-    $words[1..$verb] --complete $words[(math $verb + 1)..] (commandline -ct | string collect --allow-empty) 2>/dev/null
+    set -l typed (commandline -ct)
+    git $words[2..$verb] --complete $words[(math $verb + 1)..] "$typed" 2>/dev/null | string match -e \t
+    or __fish_complete_path "$typed"
 end
 
 complete -c git -n __fish_use_subcommand -a discern -d 'Run many tasks at once, each in its own worktree'
