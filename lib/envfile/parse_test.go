@@ -20,11 +20,7 @@ func TestParse(t *testing.T) {
 		"A=b=c\nno value\ntwo words=1\n=1":  {"A": "b=c"},
 		"A=\"\"\nB=\"\\":                    {"A": "", "B": `"\`},
 	} {
-		got := values{}
-		for _, entry := range parse(content) {
-			got[entry.Key] = entry.Value
-		}
-		if !maps.Equal(got, want) {
+		if got := valuesOf(content); !maps.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)
 		}
 	}

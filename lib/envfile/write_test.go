@@ -42,13 +42,8 @@ func TestSetChangesOnlyItsOwnValue(t *testing.T) {
 		old, value := rapid.SampledFrom([]string{"x", `"x y"`}).Draw(t, "old"), raw.Draw(t, "new")
 
 		got, ok := set(before+old+after, "K", value)
-		read := "nothing"
-		for _, entry := range parse(got) {
-			if entry.Key == "K" {
-				read = entry.Value
-			}
-		}
-		if !ok || got != before+value+after || read != values[value] {
+		read, defined := valuesOf(got)["K"]
+		if !ok || got != before+value+after || !defined || read != values[value] {
 			t.Fatalf("got %q, in which K is %q", got, read)
 		}
 	})

@@ -85,7 +85,7 @@ func values(kind string) (found []page.Field) {
 		return nil
 	}
 	if kind != "TASK" {
-		names, _ := p.Git.Read("for-each-ref", "--format=%(refname)", git.Heads, "refs/remotes/")
+		names, _ := p.Git.Read("for-each-ref", "--format=%(refname)", git.Heads, git.Remotes)
 		for name := range strings.FieldsSeq(names) {
 			found = append(found, page.Field{Label: git.ShortName(name), Value: "branch"})
 		}
