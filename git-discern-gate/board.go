@@ -58,7 +58,7 @@ func plainState(j *job) string {
 	switch {
 	case j.State == operation.JobWaiting:
 		return j.Note
-	case j.State == operation.JobRunning && j.usualS > 0:
+	case j.State == operation.JobRunning && j.usualS >= 1:
 		return "started, usually " + text.Seconds(j.usualS)
 	case j.State == operation.JobRunning:
 		return "started"
