@@ -41,7 +41,7 @@ func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
 			}
 			v.unreadable = err
 		}
-		v.findUniqueCommits(checkout.GitDir)
+		v.findUniqueCommits(checkout)
 		return v
 	}
 	var submodules []string
@@ -53,7 +53,7 @@ func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
 	default:
 		submodules, v.unreadable = v.read(checkout.Path, caches)
 	}
-	v.findUniqueCommits(checkout.GitDir)
+	v.findUniqueCommits(checkout)
 	v.walk(checkout.Path, submodules)
 	if v.unreadable != nil {
 		entries, _ := os.ReadDir(checkout.Path)
@@ -99,48 +99,6 @@ func (v *inventory) read(root string, caches []string) (submodules []string, err
 		}
 	}
 	return submodules, err
-}
-
-func (v *inventory) readSubmodule(root, path string) (submodules []string, _ error) {
-	folder := filepath.Join(root, path)
-	if !exists(filepath.Join(folder, ".git")) {
-		if strays, _ := os.ReadDir(folder); len(strays) > 0 {
-			v.hidden = append(v.hidden, path)
-		}
-		return nil, nil
-	}
-	var inner inventory
-	deeper, err := inner.read(folder, nil)
-	if len(inner.changes)+len(inner.submodules) > 0 {
-		v.submodules = append(v.submodules, path)
-	}
-	if len(inner.changes)+len(inner.ignored)+len(inner.hidden) > 0 {
-		v.keepsModules = true
-	}
-
-	v.populated = append(v.populated, path)
-	for _, below := range deeper {
-		submodules = append(submodules, path+"/"+below)
-	}
-	return append(submodules, path), err
-}
-
-// findUniqueCommits looks into the submodules' git directories, which live inside the worktree's own.
-func (v *inventory) findUniqueCommits(gitDir string) {
-	modules := filepath.Join(gitDir, "modules")
-	_ = filepath.WalkDir(modules, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() != "objects" || !exists(filepath.Join(path, "..", "HEAD")) {
-			return nil
-		}
-		module := filepath.Dir(path)
-		// Its own work tree may be gone, and any will do for this question.
-		unique, err := git.Client{GitDir: module, WorkTree: module}.Commits("-1", "HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes")
-		if name := module[len(modules)+1:]; (len(unique) > 0 || err != nil) && !slices.Contains(v.submodules, name) {
-			v.submodules = append(v.submodules, name)
-		}
-		return fs.SkipDir
-	})
-	v.keepsModules = v.keepsModules || len(v.submodules) > 0
 }
 
 // walk finds what git does not: repositories in ignored folders, and folders that cannot be read.

@@ -74,7 +74,8 @@ func (m *removal) unsavedWork() *result.Error {
 	case len(m.changes) > 0:
 		return result.Errorf(result.DirtyWorktree, "%s has uncommitted files: %s", m.id, text.List(git.Paths(m.changes), 6))
 	case len(m.submodules) > 0:
-		return result.Errorf(result.DirtyWorktree, "%s has work in a submodule that exists nowhere else: %s", m.id, text.List(m.submodules, 6))
+		return result.Errorf(result.DirtyWorktree, "%s has work in a submodule that exists nowhere else: %s", m.id, text.List(m.submodules, 6)).
+			Hint("Commit and push it there, with every commit of it that this task's commits point at.", "")
 	case kind != "":
 		return result.Errorf(result.DirtyWorktree, "%s is in the middle of a git %s", m.id, kind)
 	}

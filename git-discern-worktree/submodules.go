@@ -1,0 +1,88 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/task"
+)
+
+func (v *inventory) readSubmodule(root, path string) (submodules []string, _ error) {
+	folder := filepath.Join(root, path)
+	if !exists(filepath.Join(folder, ".git")) {
+		if strays, _ := os.ReadDir(folder); len(strays) > 0 {
+			v.hidden = append(v.hidden, path)
+		}
+		return nil, nil
+	}
+	var inner inventory
+	deeper, err := inner.read(folder, nil)
+	if len(inner.changes)+len(inner.submodules) > 0 {
+		v.submodules = append(v.submodules, path)
+	}
+	if len(inner.changes)+len(inner.ignored)+len(inner.hidden) > 0 {
+		v.keepsModules = true
+	}
+
+	v.populated = append(v.populated, path)
+	for _, below := range deeper {
+		submodules = append(submodules, path+"/"+below)
+	}
+	return append(submodules, path), err
+}
+
+// findUniqueCommits looks into the submodules' git directories, which live inside the worktree's own.
+func (v *inventory) findUniqueCommits(checkout project.Checkout) {
+	modules := filepath.Join(checkout.GitDir, "modules")
+	if !exists(modules) {
+		return
+	}
+	recorded, recordedErr := recordedCommits(checkout)
+	_ = filepath.WalkDir(modules, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() != "objects" || !exists(filepath.Join(path, "..", "HEAD")) {
+			return nil
+		}
+		module := filepath.Dir(path)
+		unpushed := func(commits string, refs ...string) bool {
+			// Its own work tree may be gone, and any will do for this question.
+			found, err := git.Client{GitDir: module, WorkTree: module}.ReadFrom(commits,
+				slices.Concat([]string{"rev-list", "-1", "--ignore-missing", "--stdin"}, refs, []string{"--not", "--remotes"})...)
+			return found != "" || err != nil
+		}
+		name := module[len(modules)+1:]
+		if (recordedErr != nil || unpushed(recorded, "HEAD", "--branches", "--glob=refs/stas[h]")) && !slices.Contains(v.submodules, name) {
+			v.submodules = append(v.submodules, name)
+		}
+		// These are saved but are no obstacle: a tag may be the remote's own, and any amend leaves a commit in the reflog.
+		v.keepsModules = v.keepsModules || unpushed("", "--all", "--reflog")
+		return fs.SkipDir
+	})
+	v.keepsModules = v.keepsModules || len(v.submodules) > 0
+}
+
+// recordedCommits lists, one a line, the commits of submodules that a task's own commits point at.
+func recordedCommits(checkout project.Checkout) (string, error) {
+	client := git.Client{Dir: checkout.GitDir, GitDir: checkout.GitDir}
+	own := []string{"--max-count=" + strconv.Itoa(searchLimit), "--ignore-missing", "HEAD"}
+	if metadata, _ := task.ReadMetadata(checkout); metadata.MadeBranch != "" && metadata.CreatedFrom != nil {
+		own = append(own, "^"+metadata.CreatedFrom.Commit)
+	}
+	commits, err := client.Commits(own...)
+	if err != nil {
+		return "", err
+	}
+	changes, err := diffTrees(client, strings.Join(commits, "\n")+"\n", "--stdin", "--no-commit-id", "--root", "-m")
+	var recorded strings.Builder
+	for _, change := range changes {
+		if change.mode == gitlinkMode {
+			recorded.WriteString(change.id + "\n")
+		}
+	}
+	return recorded.String(), err
+}
