@@ -41,7 +41,8 @@ type merge struct {
 	*setup
 	updateData
 	// ref is the surest name for the incoming commit, for a command to paste.
-	ref string
+	ref   string
+	trial trialMerge
 }
 
 func (opts *updateOptions) update(r *run) (verb.Report, error) {
@@ -147,11 +148,20 @@ func (m *merge) measure() error {
 		return err
 	}
 	m.Files, m.Overlap = len(diffs[1].Changed), append(m.Overlap, git.Shared(diffs[0].Changed, diffs[1].Changed)...)
-	return m.requireRoom(diffs[1].Changed)
+	// The names are those that the merge itself will use for the sides of a conflict.
+	if m.trial, err = m.tryMerge(clientOf(m.checkout), "HEAD", m.Commit); err != nil {
+		return err
+	}
+	return m.requireRoom()
 }
 
-// requireRoom protects ignored files, which a merge replaces without a word.
-func (m *merge) requireRoom(incoming []string) error {
+// requireRoom protects ignored files, which a merge replaces without a word. It goes by
+// the merge's result, since git may put a file where neither side has one.
+func (m *merge) requireRoom() error {
+	var incoming []string
+	for _, change := range m.trial.changes {
+		incoming = append(incoming, change.path)
+	}
 	ignored, err := clientOf(m.checkout).Ignored()
 	if inTheWay := git.Obstructed(m.checkout.Path, ignored, incoming); len(inTheWay) > 0 {
 		return result.Errorf(result.Conflict, "%s would replace ignored files: %s", m.From, text.List(inTheWay, 6)).Hint("Move them away first.", "")
