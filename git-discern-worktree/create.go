@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -119,26 +118,4 @@ func (w *newWorktree) checkOut() error {
 	}
 	_, err := clientOf(w.checkout).Write("reset", "--hard", "--quiet", "--no-recurse-submodules")
 	return err
-}
-
-// undo removes what this run made, and nothing older.
-func (w *newWorktree) undo(ctx context.Context, cause error) error {
-	failure := verb.Explain(cause)
-	var left []error
-	if w.madeEntry {
-		w.Progress("undoing: " + w.checkout.Path)
-		left = append(left, w.discard(ctx, w.checkout))
-	}
-	if w.madeBranch {
-		left = append(left, w.deleteBranch(w.checkout.Branch, w.checkout.Head))
-	}
-	for _, folder := range w.madeFolders {
-		// This fails, rightly, if another task has moved in meanwhile.
-		_ = os.Remove(folder)
-	}
-	if err := errors.Join(left...); err != nil {
-		failure.Message += "\nnot everything could be undone: " + err.Error()
-		return failure.Hint("When the cause is mended, clear what is left.", ours("prune"))
-	}
-	return failure.Hint("Nothing of the new task is left.", "")
 }

@@ -39,6 +39,7 @@ type recovery struct {
 	DeletesBranch bool   `json:"deletes_branch,omitempty"`
 	Staged        string `json:"staged,omitempty"`
 	Uncommitted   string `json:"uncommitted,omitempty"`
+	Strays        bool   `json:"strays,omitempty"`
 
 	// Files are bytes, since JSON would mangle a name that is not UTF-8.
 	Files   [][]byte      `json:"files,omitempty"`

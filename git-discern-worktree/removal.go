@@ -27,7 +27,7 @@ type removal struct {
 	metadata       task.Metadata
 	declaredCaches []string
 	inventory
-	force, parks bool
+	force, parks, keepsBranch bool
 
 	saved *recovery
 }
@@ -83,7 +83,7 @@ func (m *removal) unsavedWork() *result.Error {
 }
 
 func (m *removal) deletesBranch() bool {
-	return !m.parks && m.checkout.Head != "" && m.checkout.Branch != "" && m.checkout.Branch == m.metadata.MadeBranch
+	return !m.parks && !m.keepsBranch && m.checkout.Head != "" && m.checkout.Branch != "" && m.checkout.Branch == m.metadata.MadeBranch
 }
 
 // plan lists the steps. The resources go while the files that their commands need are still there.
@@ -91,7 +91,7 @@ func (m *removal) plan() ([]verb.Action, error) {
 	destroys, err := m.destroyActions(m.ctx, m.checkout)
 	for i := range destroys {
 		// The ledger keeps the entry, for prune.
-		destroys[i].Advisory = m.Command == "drop"
+		destroys[i].Advisory = !m.parks && m.Command != "prune"
 	}
 	var kept []string
 	if len(m.changes) > 0 {

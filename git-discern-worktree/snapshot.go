@@ -30,7 +30,7 @@ func (r *run) saveCommits(saved *recovery, checkout project.Checkout, v inventor
 	if err != nil && v.unreadable == nil {
 		return err
 	}
-	if len(strays) > 0 {
+	if saved.Strays = len(strays) > 0; saved.Strays {
 		keeper, err := commitTree(client, checkout.Head+"^{tree}", "Commits that only "+saved.ID+" knew of", strays...)
 		if err != nil {
 			return err

@@ -106,7 +106,7 @@ func (opts *startOptions) start(r *run) (verb.Report, error) {
 	}}, nil
 }
 
-// create makes the worktree, or in a dry run only plans it. After a failure, nothing of it is left.
+// create makes the worktree, or in a dry run only plans it. A failure is undone.
 func (opts *startOptions) create(r *run) (*newWorktree, []verb.Action, error) {
 	w, refs, err := opts.prepare(r)
 	if err != nil {
