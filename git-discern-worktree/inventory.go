@@ -22,7 +22,7 @@ type inventory struct {
 	hidden []string
 	// submodules have work that exists nowhere else.
 	submodules []string
-	// keepsModules is set if the populated submodules must be saved, with their git directories.
+	// keepsModules is set if the populated submodules, at any depth, must be saved, with their git directories.
 	populated    []string
 	keepsModules bool
 	// nested are other repositories and worktrees below this one.
@@ -44,17 +44,16 @@ func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
 		v.findUniqueCommits(checkout)
 		return v
 	}
-	var submodules []string
 	switch {
 	case !checkout.Linked():
 		v.unreadable = errors.New("its .git does not lead back to this repository")
 	case checkout.Head == "":
 		v.unreadable = errors.New("its HEAD names no commit")
 	default:
-		submodules, v.unreadable = v.read(checkout.Path, caches)
+		v.unreadable = v.read(checkout.Path, caches)
 	}
 	v.findUniqueCommits(checkout)
-	v.walk(checkout.Path, submodules)
+	v.walk(checkout.Path)
 	if v.unreadable != nil {
 		entries, _ := os.ReadDir(checkout.Path)
 		v.changes, v.ignored, v.caches, v.hidden, v.keepsModules = nil, nil, nil, nil, true
@@ -67,15 +66,15 @@ func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
 	return v
 }
 
-// read asks git about the checkout at root, and returns its populated submodules at any depth.
-func (v *inventory) read(root string, caches []string) (submodules []string, err error) {
+// read asks git about the checkout at root.
+func (v *inventory) read(root string, caches []string) (err error) {
 	client := git.Client{Dir: root}
 	if v.changes, err = client.Changes(); err != nil {
-		return nil, err
+		return err
 	}
 	ignored, err := client.Ignored()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, path := range ignored {
 		if isCache(root, path, caches) {
@@ -88,21 +87,20 @@ func (v *inventory) read(root string, caches []string) (submodules []string, err
 	for _, entry := range git.Records(index) {
 		fields, path, _ := strings.Cut(entry, "\t")
 		switch {
-		case strings.HasPrefix(fields[1:], " 160000 "):
-			inner, err := v.readSubmodule(root, path)
-			if submodules = append(submodules, inner...); err != nil {
-				return nil, err
+		case strings.HasPrefix(fields[1:], " "+gitlinkMode+" "):
+			if err := v.readSubmodule(root, path); err != nil {
+				return err
 			}
 		case fields[0] != 'H' && fields[0] != 'M' && exists(filepath.Join(root, path)):
 			// Git does not look for edits to a file marked assume-unchanged or skip-worktree.
 			v.hidden = append(v.hidden, path)
 		}
 	}
-	return submodules, err
+	return err
 }
 
 // walk finds what git does not: repositories in ignored folders, and folders that cannot be read.
-func (v *inventory) walk(root string, submodules []string) {
+func (v *inventory) walk(root string) {
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		relative, _ := filepath.Rel(root, path)
 		switch folder := filepath.Dir(relative); {
@@ -112,7 +110,7 @@ func (v *inventory) walk(root string, submodules []string) {
 		case entry.IsDir():
 			v.nested = append(v.nested, folder)
 			return fs.SkipDir
-		case folder != "." && !slices.Contains(submodules, folder) && isGitLink(path):
+		case folder != "." && !slices.Contains(v.populated, folder) && isGitLink(path):
 			v.nested = append(v.nested, folder)
 		}
 		return nil
@@ -125,12 +123,21 @@ func isGitLink(path string) bool {
 	return err != nil || info.IsDir() || info.Size() > 0
 }
 
-// toSave lists the paths that move to the recovery folder, each folder before what is in it.
+// toSave lists the paths that move to the recovery folder. None is inside another.
 func (v *inventory) toSave() []string {
 	paths := slices.Concat(v.ignored, v.hidden)
 	if v.keepsModules {
 		paths = append(paths, v.populated...)
 	}
 	slices.Sort(paths)
-	return slices.Compact(paths)
+	all := setOf(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return git.Below(filepath.Dir(path), all) })
+}
+
+func setOf(paths []string) map[string]bool {
+	set := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
 }

@@ -96,7 +96,7 @@ func (s *sweep) clear(shown task.Reappeared) error {
 		return result.Errorf(result.PreconditionFailed, "%s has changed meanwhile, and stays", shown.Path).Hint("Close the program that writes there.", "")
 	}
 	saved := newRecovery(identity.IDFromGit(s.project.Config.Project.Slug, filepath.Base(shown.Path))+"-leftover", "prune", shown.Path)
-	saved.Files = [][]byte{[]byte(".")}
+	saved.Files = []string{"."}
 	if err := record.Write(saved.journal(s.project), saved); err != nil {
 		return err
 	}

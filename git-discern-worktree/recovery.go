@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -41,13 +42,33 @@ type recovery struct {
 	Uncommitted   string `json:"uncommitted,omitempty"`
 	Strays        bool   `json:"strays,omitempty"`
 
-	// Files are bytes, since JSON would mangle a name that is not UTF-8.
-	Files   [][]byte      `json:"files,omitempty"`
-	Modules bool          `json:"modules,omitempty"`
-	Task    task.Metadata `json:"task"`
+	Files      rawStrings    `json:"files,omitempty"`
+	Submodules rawStrings    `json:"submodules,omitempty"`
+	Modules    bool          `json:"modules,omitempty"`
+	Task       task.Metadata `json:"task"`
 
 	ChangesRestored bool `json:"changes_restored,omitempty"`
 	Restored        bool `json:"restored,omitempty"`
+}
+
+// rawStrings are stored as bytes, since JSON would mangle a name that is not UTF-8.
+type rawStrings []string
+
+func (s rawStrings) MarshalJSON() ([]byte, error) { return json.Marshal([]byte(terminated(s))) }
+
+func (s *rawStrings) UnmarshalJSON(content []byte) error {
+	var joined []byte
+	err := json.Unmarshal(content, &joined)
+	*s = git.Records(string(joined))
+	return err
+}
+
+// terminated is input for a git command that was given -z.
+func terminated(records []string) string {
+	if len(records) == 0 {
+		return ""
+	}
+	return strings.Join(records, "\x00") + "\x00"
 }
 
 func newRecovery(id, removedBy, path string) *recovery {

@@ -133,8 +133,8 @@ func (m *removal) remove() error {
 	saved := newRecovery(m.id, m.Command, m.checkout.Path)
 	saved.GitName, saved.Branch, saved.Head = m.checkout.Name(), m.checkout.Branch, m.checkout.Head
 	saved.DeletesBranch, saved.Modules, saved.Task = m.deletesBranch(), m.keepsModules, m.metadata
-	for _, path := range m.toSave() {
-		saved.Files = append(saved.Files, []byte(path))
+	if saved.Files = m.toSave(); saved.Modules {
+		saved.Submodules = m.populated
 	}
 	m.saved = saved
 	if err := m.moveAside(); err != nil {
@@ -177,7 +177,7 @@ func (r *run) finish(saved *recovery) error {
 		return err
 	}
 	for _, file := range saved.Files {
-		if err := transfer(filepath.Join(saved.trash(), string(file)), saved.folder(r.project, "files", string(file))); err != nil {
+		if err := transfer(filepath.Join(saved.trash(), file), saved.folder(r.project, "files", file)); err != nil {
 			return err
 		}
 	}

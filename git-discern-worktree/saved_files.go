@@ -49,7 +49,7 @@ func (w *newWorktree) returnActions(saved *recovery) []verb.Action {
 func (w *newWorktree) returnFiles(saved *recovery) error {
 	moves := [][2]string{{"modules", filepath.Join(w.checkout.GitDir, "modules")}}
 	for _, file := range saved.Files {
-		moves = append(moves, [2]string{filepath.Join("files", string(file)), filepath.Join(w.checkout.Path, string(file))})
+		moves = append(moves, [2]string{filepath.Join("files", file), filepath.Join(w.checkout.Path, file)})
 	}
 	// Whatever stands in a file's place is set aside, in case it is more than setup's work.
 	displaced := saved.folder(w.project, "displaced", strconv.FormatInt(time.Now().UnixNano(), 10))
@@ -68,7 +68,7 @@ func (w *newWorktree) returnFiles(saved *recovery) error {
 			return err
 		}
 	}
-	return nil
+	return relinkSubmodules(w.checkout, saved)
 }
 
 // relocate is transfer that leaves nothing behind.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,28 +14,27 @@ import (
 	"git-discern/lib/task"
 )
 
-func (v *inventory) readSubmodule(root, path string) (submodules []string, _ error) {
+func (v *inventory) readSubmodule(root, path string) error {
 	folder := filepath.Join(root, path)
 	if !exists(filepath.Join(folder, ".git")) {
 		if strays, _ := os.ReadDir(folder); len(strays) > 0 {
 			v.hidden = append(v.hidden, path)
 		}
-		return nil, nil
+		return nil
 	}
 	var inner inventory
-	deeper, err := inner.read(folder, nil)
+	err := inner.read(folder, nil)
 	if len(inner.changes)+len(inner.submodules) > 0 {
 		v.submodules = append(v.submodules, path)
 	}
-	if len(inner.changes)+len(inner.ignored)+len(inner.hidden) > 0 {
+	if inner.keepsModules || len(inner.changes)+len(inner.ignored)+len(inner.hidden) > 0 {
 		v.keepsModules = true
 	}
-
 	v.populated = append(v.populated, path)
-	for _, below := range deeper {
-		submodules = append(submodules, path+"/"+below)
+	for _, below := range inner.populated {
+		v.populated = append(v.populated, path+"/"+below)
 	}
-	return append(submodules, path), err
+	return err
 }
 
 // findUniqueCommits looks into the submodules' git directories, which live inside the worktree's own.
@@ -85,4 +85,25 @@ func recordedCommits(checkout project.Checkout) (string, error) {
 		}
 	}
 	return recorded.String(), err
+}
+
+// relinkSubmodules mends the relative links between saved submodules and their
+// git directories, since a task may come back at another path or under another name.
+func relinkSubmodules(checkout project.Checkout, saved *recovery) error {
+	for _, path := range saved.Submodules {
+		folder := filepath.Join(checkout.Path, path)
+		link, _ := readIfThere(filepath.Join(folder, ".git"))
+		_, name, found := strings.Cut(strings.TrimSpace(link), "/"+saved.GitName+"/modules/")
+		if !found {
+			continue
+		}
+		module := filepath.Join(checkout.GitDir, "modules", name)
+		there, _ := filepath.Rel(folder, module)
+		back, _ := filepath.Rel(module, folder)
+		_, err := git.Client{Dir: checkout.Path}.Write("config", "--file", filepath.Join(module, "config"), "core.worktree", back)
+		if err = cmp.Or(err, os.WriteFile(filepath.Join(folder, ".git"), []byte("gitdir: "+there+"\n"), 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -34,21 +34,21 @@ func Obstructed(root string, local, incoming []string) (paths []string) {
 		for ; err != nil && part != "."; info, err = os.Lstat(filepath.Join(root, part)) {
 			part = path.Dir(part)
 		}
-		if err == nil && (part == file || !info.IsDir()) && below(part, isLocal) {
+		if err == nil && (part == file || !info.IsDir()) && Below(part, isLocal) {
 			paths = append(paths, part)
 		}
 	}
 	for _, name := range local {
 		// A file is to take the place of a folder above this one.
-		if below(path.Dir(name), isIncoming) {
+		if Below(path.Dir(name), isIncoming) {
 			paths = append(paths, name)
 		}
 	}
 	return paths
 }
 
-// below reports whether name, or a folder above it, is in the set.
-func below(name string, set map[string]bool) bool {
+// Below reports whether name, or a folder above it, is in the set.
+func Below(name string, set map[string]bool) bool {
 	for ; name != "."; name = path.Dir(name) {
 		if set[name] {
 			return true
