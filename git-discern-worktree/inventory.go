@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,8 @@ import (
 // inventory is what a worktree holds besides its commits.
 type inventory struct {
 	changes []git.Change
+	// edited are the changes' own files, which are saved as well: a commit keeps neither their modes nor their unfiltered bytes.
+	edited []string
 	// ignored is saved, less the caches inside it, and caches are deleted.
 	ignored, caches []string
 	// hidden is what git's status does not show, though it is no cache. It is saved as it is.
@@ -56,7 +59,7 @@ func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
 	v.walk(checkout.Path)
 	if v.unreadable != nil {
 		entries, _ := os.ReadDir(checkout.Path)
-		v.changes, v.ignored, v.caches, v.hidden, v.keepsModules = nil, nil, nil, nil, true
+		v.changes, v.edited, v.ignored, v.caches, v.hidden, v.keepsModules = nil, nil, nil, nil, nil, true
 		for _, entry := range entries {
 			if entry.Name() != ".git" {
 				v.hidden = append(v.hidden, entry.Name())
@@ -72,6 +75,9 @@ func (v *inventory) read(root string, caches []string) (err error) {
 	if v.changes, err = client.Changes(); err != nil {
 		return err
 	}
+	if err := v.findEdited(client); err != nil {
+		return err
+	}
 	ignored, err := client.Ignored()
 	if err != nil {
 		return err
@@ -84,8 +90,15 @@ func (v *inventory) read(root string, caches []string) (err error) {
 		}
 	}
 	index, err := client.Read("ls-files", "-z", "-v", "--stage")
+	if err != nil {
+		return err
+	}
+	blobs := map[string]string{}
 	for _, entry := range git.Records(index) {
 		fields, path, _ := strings.Cut(entry, "\t")
+		if strings.HasPrefix(fields[1:], " 100") {
+			blobs[path] = strings.Fields(fields)[2]
+		}
 		switch {
 		case strings.HasPrefix(fields[1:], " "+gitlinkMode+" "):
 			if err := v.readSubmodule(root, path); err != nil {
@@ -96,7 +109,50 @@ func (v *inventory) read(root string, caches []string) (err error) {
 			v.hidden = append(v.hidden, path)
 		}
 	}
+	return v.findFiltered(client, blobs)
+}
+
+func (v *inventory) findEdited(client git.Client) error {
+	if len(v.changes) == 0 {
+		return nil
+	}
+	// A new folder is saved in one piece, however many files it has.
+	untracked, err := client.Read("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+	for _, path := range append(git.Paths(v.changes), git.Records(untracked)...) {
+		if exists(filepath.Join(client.Dir, path)) {
+			v.edited = append(v.edited, filepath.Clean(path))
+		}
+	}
 	return err
+}
+
+// findFiltered finds the files of which a clean filter keeps something from git,
+// such as a notebook's outputs. LFS is known to lose nothing.
+func (v *inventory) findFiltered(client git.Client, blobs map[string]string) error {
+	attributes, err := client.ReadFrom(terminated(slices.Sorted(maps.Keys(blobs))), "check-attr", "-z", "--stdin", "filter")
+	if err != nil {
+		return err
+	}
+	var filtered []string
+	for answer := range slices.Chunk(git.Records(attributes), 3) {
+		if path, filter := answer[0], answer[2]; filter != "unspecified" && filter != "unset" && filter != "lfs" {
+			if info, err := os.Lstat(filepath.Join(client.Dir, path)); err == nil && info.Mode().IsRegular() {
+				filtered = append(filtered, path)
+			}
+		}
+	}
+	for paths := range slices.Chunk(filtered, 200) {
+		ids, err := client.Read(append([]string{"hash-object", "--no-filters", "--"}, paths...)...)
+		if err != nil {
+			return err
+		}
+		for i, id := range strings.Fields(ids) {
+			if id != blobs[paths[i]] {
+				v.hidden = append(v.hidden, paths[i])
+			}
+		}
+	}
+	return nil
 }
 
 // walk finds what git does not: repositories in ignored folders, and folders that cannot be read.
@@ -125,7 +181,7 @@ func isGitLink(path string) bool {
 
 // toSave lists the paths that move to the recovery folder. None is inside another.
 func (v *inventory) toSave() []string {
-	paths := slices.Concat(v.ignored, v.hidden)
+	paths := slices.Concat(v.edited, v.ignored, v.hidden)
 	if v.keepsModules {
 		paths = append(paths, v.populated...)
 	}

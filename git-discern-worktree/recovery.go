@@ -147,7 +147,7 @@ func transfer(from, to string) error {
 	if !exists(from) || exists(to) {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+	if err := makeFolderLike(filepath.Dir(from), filepath.Dir(to)); err != nil {
 		return err
 	}
 	if err := os.Rename(from, to); !errors.Is(err, syscall.EXDEV) {
@@ -158,6 +158,21 @@ func transfer(from, to string) error {
 		return errors.Join(err, removeAll(partial))
 	}
 	return os.Rename(partial, to)
+}
+
+// makeFolderLike makes a folder, and those above it, no more open than their models.
+func makeFolderLike(model, folder string) error {
+	if exists(folder) {
+		return nil
+	}
+	info, err := os.Stat(model)
+	if err != nil {
+		return err
+	}
+	if err := makeFolderLike(filepath.Dir(model), filepath.Dir(folder)); err != nil {
+		return err
+	}
+	return os.Mkdir(folder, info.Mode().Perm()|0o700)
 }
 
 // copyTree keeps modes, times and links.

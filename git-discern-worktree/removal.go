@@ -98,7 +98,8 @@ func (m *removal) plan() ([]verb.Action, error) {
 		kept = append(kept, text.Count(len(m.changes), "uncommitted file"))
 	}
 	note := m.checkout.Path
-	if kept = append(kept, m.toSave()...); len(kept) > 0 {
+	edited := setOf(m.edited)
+	if kept = append(kept, slices.DeleteFunc(m.toSave(), func(path string) bool { return edited[path] })...); len(kept) > 0 {
 		note += "; saves " + text.List(kept, 6)
 	}
 	if len(m.caches) > 0 {
@@ -143,6 +144,10 @@ func (m *removal) remove() error {
 	if err := m.finish(saved); err != nil {
 		return result.Errorf(result.ApplyFailed, "the removal of %s stopped halfway, with nothing lost: %v", m.id, err).
 			Hint("When the cause is mended, finish it.", ours("prune"))
+	}
+	for _, path := range m.caches {
+		// It went along if it lay in a folder that was saved whole.
+		_ = removeAll(saved.folder(m.project, "files", path))
 	}
 	for _, path := range m.ignored {
 		dropInnerCaches(saved.folder(m.project, "files"), path, m.declaredCaches)

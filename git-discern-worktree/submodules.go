@@ -27,12 +27,15 @@ func (v *inventory) readSubmodule(root, path string) error {
 	if len(inner.changes)+len(inner.submodules) > 0 {
 		v.submodules = append(v.submodules, path)
 	}
-	if inner.keepsModules || len(inner.changes)+len(inner.ignored)+len(inner.hidden) > 0 {
+	if inner.keepsModules || slices.Contains(v.edited, path) || len(inner.changes)+len(inner.ignored)+len(inner.hidden) > 0 {
 		v.keepsModules = true
 	}
 	v.populated = append(v.populated, path)
 	for _, below := range inner.populated {
 		v.populated = append(v.populated, path+"/"+below)
+	}
+	for _, cache := range inner.caches {
+		v.caches = append(v.caches, path+"/"+cache)
 	}
 	return err
 }
