@@ -3,14 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -83,6 +80,11 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 		return verb.Report{}, result.Errorf(result.PreconditionFailed, "%s is parked already", parked.ID).Hint("Resume it.", resumeCommand(parked.ID))
 	}
 	if findErr != nil {
+		if verb.Explain(findErr).Slug == result.UnknownTarget && r.Command == "drop" {
+			if saved, _ := findRecovery(slices.DeleteFunc(r.restorable(), func(saved *recovery) bool { return !saved.isParked() }), opts.task); saved != nil {
+				return opts.dropSaved(r, saved, t)
+			}
+		}
 		return verb.Report{}, findErr
 	}
 	if err := r.occupy(checkout.Name()); err != nil {
@@ -111,8 +113,6 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 func (r *run) discardAction(checkout project.Checkout) verb.Action {
 	return verb.Action{Kind: "git", Label: "remove", Note: checkout.Path, Do: func() error { return r.discard(context.WithoutCancel(r.ctx), checkout) }}
 }
-
-func resumeCommand(id string) string { return text.Command("git", "discern", "start", "--from", id) }
 
 func (m *removal) refusal(t trunk.Trunk) error {
 	work := m.unsavedWork()
@@ -145,38 +145,6 @@ func (r *run) requireLanded(id, head string, t trunk.Trunk) error {
 			Hint("To drop it all the same, with that saved for 30 days:", force)
 	}
 	return err
-}
-
-// dropParked turns a task that is kept for good into one that is kept for 30 days.
-func (opts *dropOptions) dropParked(r *run, parked *task.Parked, head string, t trunk.Trunk) (verb.Report, error) {
-	if !opts.force {
-		if err := r.requireLanded(parked.ID, head, t); err != nil {
-			return verb.Report{}, err
-		}
-	}
-	saved := r.savedWith(parked)
-	if saved == nil {
-		root, err := r.worktreeRoot(r.project.Config)
-		if err != nil {
-			return verb.Report{}, err
-		}
-		saved = newRecovery(parked.ID, "", filepath.Join(root, parked.ID))
-		saved.GitName, saved.Branch, saved.Task = parked.ID, parked.Branch, parked.Task
-	}
-	saved.RemovedBy, saved.RemovedAt, saved.Head, saved.DeletesBranch = "drop", time.Now().UTC(), head, parked.Task.MadeBranch == parked.Branch
-	action := verb.Action{Kind: "git", Label: "remove", Note: "the parked task " + parked.ID, Do: func() error {
-		if _, err := r.repo.Write("update-ref", saved.ref(), head); err != nil {
-			return err
-		}
-		if err := saved.write(r.project); err != nil {
-			return err
-		}
-		if err := r.settleBranch(saved); err != nil {
-			return err
-		}
-		return record.Remove(task.ParkedPath(r.project, parked.Branch))
-	}}
-	return r.perform("Drop "+parked.ID, []verb.Action{action}, func() verb.Report { return r.removed(saved, nil) })
 }
 
 func (r *run) removed(saved *recovery, stranded []result.Hint) verb.Report {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
 	"git-discern/lib/record"
@@ -20,7 +19,7 @@ import (
 )
 
 // surveyLeftovers plans the clearing of what no worktree owns any more.
-func (s *sweep) surveyLeftovers(checkouts []project.Checkout, refs map[string]git.Ref) {
+func (s *sweep) surveyLeftovers(checkouts []project.Checkout) {
 	s.surveyOrphans()
 	for _, path := range task.FindReappeared(s.project, checkouts) {
 		if path.BlockedReason != "" {
@@ -29,11 +28,8 @@ func (s *sweep) surveyLeftovers(checkouts []project.Checkout, refs map[string]gi
 		}
 		s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "clear", Note: path.Path + ", which came back; saves it", Do: func() error { return s.clear(path) }}})
 	}
-	parked, err := s.listParked(refs)
 	for _, saved := range s.recoveries(recoveryDir(s.project)) {
-		// While any parked task cannot be read, any of these could be its files.
-		isParked := err != nil || slices.ContainsFunc(parked, func(p *task.Parked) bool { return p.Recovery == saved.Name })
-		if time.Since(saved.RemovedAt) > keptFor && !isParked && !exists(saved.journal(s.project)) {
+		if time.Since(saved.RemovedAt) > keptFor && !saved.isParked() && !exists(saved.journal(s.project)) {
 			note := fmt.Sprintf("%s saved from %s, %s", wordSize(sizeOf(saved.folder(s.project))), saved.ID, text.Ago(saved.RemovedAt, time.Now()))
 			s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "expire", Note: note, Do: func() error { return s.forget(saved) }}})
 		}

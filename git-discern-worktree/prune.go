@@ -114,7 +114,8 @@ func (s *sweep) survey() error {
 			}
 		}
 	}
-	s.surveyLeftovers(checkouts, refs)
+	s.surveyParked(checkouts, refs)
+	s.surveyLeftovers(checkouts)
 	return nil
 }
 

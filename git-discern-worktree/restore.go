@@ -84,8 +84,8 @@ func listRecoveries(r *run) verb.Report {
 }
 
 // findRecovery takes the newest removal of the task that name means.
-func (r *run) findRecovery(name string) (*recovery, error) {
-	candidates := slices.DeleteFunc(r.restorable(), func(saved *recovery) bool { return !saved.namedBy(name) })
+func findRecovery(among []*recovery, name string) (*recovery, error) {
+	candidates := slices.DeleteFunc(among, func(saved *recovery) bool { return !saved.namedBy(name) })
 	if i := slices.IndexFunc(candidates, func(saved *recovery) bool { return saved.isExactly(name) && saved.GitName != "" }); i >= 0 {
 		return candidates[i], nil
 	}
@@ -105,7 +105,7 @@ func (r *run) findRecovery(name string) (*recovery, error) {
 }
 
 func restore(r *run, name string) (verb.Report, error) {
-	saved, err := r.findRecovery(name)
+	saved, err := findRecovery(r.restorable(), name)
 	if err != nil {
 		return verb.Report{}, err
 	}

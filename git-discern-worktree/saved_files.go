@@ -8,22 +8,10 @@ import (
 	"time"
 
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
-	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
-
-// savedWith is what was saved when a task was parked, or nil.
-func (r *run) savedWith(parked *task.Parked) *recovery {
-	for _, saved := range r.restorable() {
-		if saved.Name == parked.Recovery {
-			return saved
-		}
-	}
-	return nil
-}
 
 // returnActions move a removal's files back into a worktree, and close its record.
 func (w *newWorktree) returnActions(saved *recovery) []verb.Action {
@@ -36,9 +24,9 @@ func (w *newWorktree) returnActions(saved *recovery) []verb.Action {
 			return result.Errorf(result.ApplyFailed, "the saved files could not all be brought back: %v", err).
 				Hint("They stay in "+saved.folder(w.project, "files")+". When the cause is mended, go on.", ours("restore", saved.Name))
 		}
-		// The record stays until it expires, since its refs may keep commits that nothing else does.
-		saved.Restored = true
-		return cmp.Or(saved.write(w.project), record.Remove(task.ParkedPath(w.project, saved.Branch)))
+		// The record stays for 30 days more, since it may keep commits and displaced files that nothing else does.
+		saved.Restored, saved.RemovedAt = true, time.Now().UTC()
+		return cmp.Or(saved.write(w.project), w.unpark(saved))
 	}}
 	if len(saved.Files) == 0 {
 		return []verb.Action{files}

@@ -145,47 +145,6 @@ func holderOf(branch string, checkouts []project.Checkout) *project.Checkout {
 	return nil
 }
 
-func (r *run) listParked(refs map[string]git.Ref) ([]*task.Parked, error) {
-	checkouts, err := r.project.Checkouts()
-	if err != nil {
-		return nil, err
-	}
-	return task.ListParked(r.project, func(branch string) bool { return refs[git.Heads+branch].ID != "" && holderOf(branch, checkouts) == nil })
-}
-
-// findParked returns nil if name is no parked task's, or is the whole name of another branch.
-func (r *run) findParked(name string, refs map[string]git.Ref) (*task.Parked, error) {
-	parked, err := r.listParked(refs)
-	if err != nil {
-		r.Warn(err.Error())
-	}
-	var ids []string
-	var partial *task.Parked
-	for _, candidate := range parked {
-		if candidate.ID == name || candidate.Branch == git.ShortName(name) {
-			return candidate, nil
-		}
-		if strings.HasPrefix(candidate.ID, name) {
-			ids, partial = append(ids, candidate.ID), candidate
-		}
-	}
-	if partial == nil {
-		return nil, nil
-	}
-	if _, err := r.project.Git.Read("rev-parse", "--verify", "--quiet", "--end-of-options", name); err == nil {
-		return nil, nil
-	}
-	if live, err := task.Find(r.project, name); err == nil && task.ID(r.project, live) == name {
-		return nil, nil
-	} else if err == nil {
-		ids = append(ids, task.ID(r.project, live))
-	}
-	if len(ids) > 1 {
-		return nil, result.Errorf(result.Ambiguous, "%q could be any of %s", name, strings.Join(ids, ", ")).Hint("Give the whole id.", "")
-	}
-	return partial, nil
-}
-
 // configAt is the config that a checkout of the commit will have.
 func (r *run) configAt(commit string) (*config.Config, error) {
 	content, found, err := r.repo.File(commit, config.FileName)
