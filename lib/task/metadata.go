@@ -3,6 +3,7 @@
 package task
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -79,8 +80,18 @@ func (m Metadata) Summarize(id, branch string, readErr error) Summary {
 const TemporaryPrefix = "discern-tmp-"
 
 // IsTemporary reports whether a worktree is a verb's scratch space, and so no task.
+// Anyone can choose such a name, so it must also have an owner, or be too new to hold anything.
 func IsTemporary(checkout project.Checkout) bool {
-	return !checkout.Main && strings.HasPrefix(checkout.Name(), TemporaryPrefix)
+	if checkout.Main || !strings.HasPrefix(checkout.Name(), TemporaryPrefix) {
+		return false
+	}
+	// This look comes first, since the owner is recorded before any file is checked out.
+	entries, err := os.ReadDir(checkout.Path)
+	if err == nil && len(entries) == 1 && checkout.Linked() && checkout.Branch == "" && NeedsCheckout(checkout) {
+		return true
+	}
+	metadata, _ := ReadMetadata(checkout)
+	return metadata.OwnerLock != ""
 }
 
 // BusyLock is the lock of whoever sets up, updates or removes the worktree that git calls name.
