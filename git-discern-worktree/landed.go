@@ -95,19 +95,40 @@ func (r *run) hasCopies(tip, head string, changes []string) (bool, error) {
 	}
 	ours, oursErr := r.patchIDs(changes)
 	theirs, theirsErr := r.patchIDs(candidates)
-	for _, id := range ours {
-		// Each copy counts once: a change made, undone and made again needs two.
-		i := slices.Index(theirs, id)
-		if i < 0 {
-			return false, cmp.Or(oursErr, theirsErr)
-		}
-		theirs = slices.Delete(theirs, i, i+1)
+	if err := cmp.Or(oursErr, theirsErr); err != nil || len(ours) != len(changes) {
+		return false, err
 	}
-	return len(ours) == len(changes), cmp.Or(oursErr, theirsErr)
+	var lastCopies []string
+	unused := map[string]int{}
+	for _, patch := range theirs {
+		if unused[patch.id]++; patch.id == ours[0].id {
+			lastCopies = append(lastCopies, patch.commit)
+		}
+	}
+	for _, patch := range ours {
+		// Each copy counts once: a change made, undone and made again needs two.
+		if unused[patch.id]--; unused[patch.id] < 0 {
+			return false, nil
+		}
+	}
+	return r.addsNothing(head, append(lastCopies, tip))
 }
 
-func (r *run) patchIDs(changes []string) (ids []string, _ error) {
-	// One line of context lets the trunk's nearby edits through, and still pins a change to its place.
+// addsNothing reports whether head could be merged into one of the commits without
+// changing it. Patch ids cannot tell: the same edit at another place in the file has the same id.
+func (r *run) addsNothing(head string, commits []string) (bool, error) {
+	for _, commit := range commits {
+		if trial, err := r.tryMerge(r.repo, commit, head); err != nil || len(trial.changes)+len(trial.conflicts) == 0 {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+type patchID struct{ id, commit string }
+
+func (r *run) patchIDs(changes []string) (ids []patchID, _ error) {
+	// One line of context lets the trunk's nearby edits through.
 	patches, err := r.repo.ReadFrom(strings.Join(changes, "\n")+"\n", "diff-tree", "--stdin", "--root", "--patch", "--unified=1", "--full-index", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
 		return nil, err
@@ -115,7 +136,8 @@ func (r *run) patchIDs(changes []string) (ids []string, _ error) {
 	// Without --verbatim, a later change of indentation would count as landed.
 	output, err := r.repo.ReadFrom(patches, "patch-id", "--verbatim")
 	for line := range strings.Lines(output) {
-		ids = append(ids, strings.Fields(line)[0])
+		id, commit, _ := strings.Cut(strings.TrimSpace(line), " ")
+		ids = append(ids, patchID{id, commit})
 	}
 	return ids, err
 }

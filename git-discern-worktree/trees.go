@@ -33,7 +33,7 @@ type trialMerge struct {
 	conflicts []string
 }
 
-// tryMerge changes nothing: the objects that git writes go to a folder of their own.
+// tryMerge leaves nothing behind: the objects that git writes go to a folder of their own.
 func (r *run) tryMerge(client git.Client, ours, theirs string) (trial trialMerge, _ error) {
 	scratch, err := os.MkdirTemp("", "git-discern-merge-")
 	if err != nil {
