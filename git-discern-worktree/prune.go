@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"git-discern/lib/lock"
@@ -140,8 +140,8 @@ func (s *sweep) judge(checkout project.Checkout, t trunk.Trunk) error {
 	case !task.IsReady(checkout):
 		s.keep(id, "it has landed, but is not ours to remove", ours("drop", id))
 		return nil
-	case !exists(filepath.Dir(checkout.Path)) && !checkout.Locked:
-		s.keep(id, "it has landed, but its disk may only be unmounted", ours("drop", id))
+	case !exists(checkout.Path) && !checkout.Locked:
+		s.keep(id, "it has landed, but its folder is missing. If that was moved, run git worktree repair in it; if it was deleted, drop the task", ours("drop", id))
 		return nil
 	}
 	m := s.inspect(checkout)
@@ -163,7 +163,7 @@ func (s *sweep) judge(checkout project.Checkout, t trunk.Trunk) error {
 		if err := s.occupy(checkout.Name()); err != nil {
 			return err
 		}
-		return m.lookAgain()
+		return cmp.Or(requireFolder(checkout), m.lookAgain())
 	}}
 	steps[len(steps)-1].Do = func() error {
 		err := m.remove()
