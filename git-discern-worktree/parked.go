@@ -120,9 +120,17 @@ func (opts *dropOptions) dropSaved(r *run, saved *recovery, t trunk.Trunk) (verb
 	return r.perform("Drop "+saved.ID, []verb.Action{action}, func() verb.Report { return r.removed(saved, nil) })
 }
 
-// surveyParked names the parked tasks that cannot be resumed, and so do not show in status.
-func (s *sweep) surveyParked(checkouts []project.Checkout, refs map[string]git.Ref) {
+// surveyParked names the parked tasks that have landed, and those that status does not show since they cannot be resumed.
+func (s *sweep) surveyParked(checkouts []project.Checkout, t trunk.Trunk, refs map[string]git.Ref) {
 	parked, _ := s.listParked(refs)
+	for _, p := range parked {
+		if !p.Task.Started || len(t.Tips()) == 0 {
+			continue
+		}
+		if commits, err := s.unlanded(refs[git.Heads+p.Branch].ID, t); err == nil && commits == 0 {
+			s.keep(p.ID, "it has landed, but is parked", ours("drop", p.ID))
+		}
+	}
 	for _, saved := range s.restorable() {
 		if !saved.isParked() || slices.ContainsFunc(parked, func(p *task.Parked) bool { return p.Recovery == saved.Name }) {
 			continue

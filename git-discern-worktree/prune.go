@@ -114,7 +114,7 @@ func (s *sweep) survey() error {
 			}
 		}
 	}
-	s.surveyParked(checkouts, refs)
+	s.surveyParked(checkouts, t, refs)
 	s.surveyLeftovers(checkouts)
 	return nil
 }

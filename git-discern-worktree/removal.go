@@ -137,6 +137,8 @@ func (m *removal) remove() error {
 	if saved.Files = m.toSave(); saved.Modules {
 		saved.Submodules = m.populated
 	}
+	// The reflog that tells is about to go. In doubt, not started is the answer that prunes nothing.
+	saved.Task.Started, _ = m.hasStarted(m.checkout, m.metadata)
 	m.saved = saved
 	if err := m.moveAside(); err != nil {
 		return errors.Join(err, m.abandon(saved))

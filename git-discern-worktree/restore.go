@@ -187,7 +187,6 @@ func (w *newWorktree) planReturn(saved *recovery, registry *lock.Lock) (actions 
 	w.place(path)
 	w.metadata.RestoredFrom = saved.Name
 	w.metadata.CreatedFrom = cmp.Or(w.metadata.CreatedFrom, &task.Origin{Ref: cmp.Or(saved.Branch, "HEAD"), Commit: saved.Head})
-	w.metadata.Started = w.metadata.Started || w.metadata.CreatedFrom.Commit != saved.Head
 	if begun < 0 {
 		saved.ChangesRestored = false
 		actions, err = w.makingActions(registry)

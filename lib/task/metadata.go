@@ -19,7 +19,7 @@ type Metadata struct {
 	CreatedFrom   *Origin `json:"created_from,omitempty"`
 	// MadeBranch is the branch that we made for the task, and so the only one we may delete.
 	MadeBranch string `json:"made_branch,omitempty"`
-	// Started is true if the task had commits of its own from the outset.
+	// Started is true if the task had commits of its own before its present worktree was made.
 	Started bool `json:"started,omitempty"`
 	// RestoredFrom names the removal that this worktree was brought back from.
 	RestoredFrom string `json:"restored_from,omitempty"`
