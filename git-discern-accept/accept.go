@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
@@ -17,35 +19,46 @@ import (
 func (r *run) accept() (verb.Report, error) {
 	checkout, findErr := r.find()
 	interrupted, live := landing.UnderWay(r.project)
-	switch onTrunk := r.target == "" && r.project.Here.Holds(r.trunk.Name); {
-	case r.DryRun() && onTrunk:
+	switch killed := interrupted != nil && !live; {
+	case r.DryRun() && killed:
+		return r.previewRecovery(interrupted)
+	case r.DryRun() && r.target == "" && r.project.Here.Holds(r.trunk.Name):
 		return r.preview("Accept", nil, "Name a task with --target to land it.")
-	case r.DryRun() || interrupted == nil || live:
-	default:
+	case killed:
 		// The task may be gone by now, and its consent is on record.
 		if err := r.takeTurn(interrupted.Effort); err != nil {
 			return verb.Report{}, err
 		}
-		if findErr != nil || len(r.landed) > 0 && interrupted.GitDir == checkout.GitDir {
-			return r.report(), nil
+		if findErr != nil && r.names(interrupted) || len(r.landed) > 0 && interrupted.GitDir == checkout.GitDir {
+			return r.goOn()
 		}
 		if r.endTurn(); len(r.landed) > 0 {
 			r.Again(r.project)
 		}
 	}
 	if findErr != nil {
-		return verb.Report{}, findErr
+		return verb.Report{}, r.partial(findErr)
 	}
 	o, err := r.offerOf(checkout)
-	if err != nil {
-		return verb.Report{}, err
-	}
-	if r.DryRun() {
+	if err == nil && r.DryRun() {
 		return r.previewLanding(o)
 	}
-	if err := r.submitAndLand(o); err != nil {
-		return verb.Report{}, err
+	if err == nil {
+		err = r.submitAndLand(o)
 	}
+	if err != nil {
+		return verb.Report{}, r.partial(err)
+	}
+	return r.goOn()
+}
+
+// names reports whether the user can have meant the task of a journal, now that its worktree is gone.
+func (r *run) names(j *landing.Journal) bool {
+	return strings.HasPrefix(j.Effort, r.target) || r.target == j.Branch || filepath.Base(r.target) == j.Effort
+}
+
+// goOn follows the landing that was asked for.
+func (r *run) goOn() (verb.Report, error) {
 	if r.target != "" {
 		if err := r.walkQueue(); err != nil {
 			return verb.Report{}, r.partial(err)
@@ -109,7 +122,11 @@ func (r *run) walkQueue() error {
 	}
 }
 
+// partial keeps a failure from hiding what has landed before it.
 func (r *run) partial(err error) error {
+	if len(r.landed) == 0 {
+		return err
+	}
 	failure := verb.Explain(err)
 	failure.Message = "landed " + r.landedNames() + ", and then stopped: " + failure.Message
 	failure.Slug, failure.Data, failure.Hints = result.PartialAcceptance, acceptData{r.trunk.Name, r.landed}, append(failure.Hints, r.afterwards()...)

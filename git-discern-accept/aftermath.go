@@ -52,7 +52,7 @@ func (t *transaction) conclude() error {
 	t.Facts.Landing.WorktreeRemoved, t.Facts.Landing.BranchDeleted = landed.WorktreeRemoved, landed.BranchDeleted
 	if t.landed = append(t.landed, landed); err != nil {
 		failure := verb.Explain(err)
-		failure.Message = t.Effort + " has landed, but the rest did not finish: " + failure.Message
+		failure.Message = "the tidying up did not finish: " + failure.Message
 		return failure.Hint("Finish it.", "git discern accept")
 	}
 	return nil
@@ -82,11 +82,15 @@ func (t *transaction) aftermath(landed *landedTask) ([]verb.Action, error) {
 	// The config that counts is the one that has just landed.
 	c, _ := trunk.ConfigAt(t.repo, t.to(), t.Trunk)
 	commands := cmp.Or(c, t.project.Config, config.Default()).Repository.Ensure
-	if i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return c.Holds(t.Trunk) }); i >= 0 && len(commands) > 0 {
-		actions = append(actions, verb.Action{Kind: "repository-ensure", Label: "ensure", Note: checkouts[i].Path, Advisory: true, Do: func() error {
-			_, err := t.Spawn(t.ctx, checkouts[i].Path, "worktree", "ensure", "--landed")
+	holder := project.Holder(checkouts, t.Trunk)
+	if holder != nil && len(commands) > 0 {
+		actions = append(actions, verb.Action{Kind: "repository-ensure", Label: "ensure", Note: holder.Path, Advisory: true, Do: func() error {
+			_, err := t.Spawn(t.ctx, holder.Path, "worktree", "ensure", "--landed")
 			return err
 		}})
+	}
+	if holder != nil {
+		landed.hints = t.submoduleAdvice(*holder)
 	}
 	i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return c.GitDir == t.GitDir })
 	switch {
@@ -103,6 +107,15 @@ func (t *transaction) aftermath(landed *landedTask) ([]verb.Action, error) {
 		return append(actions, verb.Action{Kind: "git", Label: "remove", Note: stays.Text}), nil
 	}
 	return append(actions, t.removeAction(checkouts[i].Path, landed)), nil
+}
+
+// submoduleAdvice matters since, until then, a commit of everything would put the old ones back.
+func (t *transaction) submoduleAdvice(holder project.Checkout) []result.Hint {
+	changes, _ := t.changes()
+	if !slices.ContainsFunc(changes, func(c git.TreeChange) bool { return c.New.Mode == git.Gitlink }) {
+		return nil
+	}
+	return []result.Hint{{ID: "update-submodules", Text: "The landing changed a submodule. Bring its files up to date.", Command: text.Command("git", "-C", holder.Path, "submodule", "update", "--recursive")}}
 }
 
 // removeAction leaves the judging to drop, which refuses whatever could lose work.

@@ -17,51 +17,43 @@ import (
 	"git-discern/lib/verb"
 )
 
+// merger runs git in the task's checkout, whose .gitattributes choose the merge drivers.
+func (t *transaction) merger(o offer) git.Client {
+	if o.checkout.Linked() {
+		return git.Client{Dir: o.checkout.Path}
+	}
+	return t.repo
+}
+
+func (t *transaction) conflict(o offer, paths []string) error {
+	failure := result.Errorf(result.Conflict, "%s conflicts with %s in %s, so nothing landed", o.EffortID, t.Trunk, text.List(paths, 20))
+	failure.Data = struct {
+		Conflicts []string `json:"conflicts"`
+	}{paths}
+	return failure.Hint("In its worktree, merge the trunk and resolve that. Then commit, and run done and accept.", text.Command("git", "-C", o.checkout.Path, "merge", t.trunk.Local.Name))
+}
+
 // merge makes the commit that would land. It needs no worktree, so a conflict costs no setup.
 func (t *transaction) merge(o offer) error {
-	client := t.repo
-	if o.checkout.Linked() {
-		// Merge drivers are chosen by the .gitattributes of a checkout.
-		client = git.Client{Dir: o.checkout.Path}
-	}
-	output, err := client.Write("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", t.From, o.Head)
-	records := git.Records(output)
-	if git.AnsweredNo(err) && len(records) > 0 {
-		conflicts := records[1:]
-		t.Facts.AddMerge(o.EffortID, "accept", o.Head, t.From, conflicts)
-		failure := result.Errorf(result.Conflict, "%s conflicts with %s in %s, so nothing landed", o.EffortID, t.Trunk, text.List(conflicts, 20))
-		failure.Data = struct {
-			Conflicts []string `json:"conflicts"`
-		}{conflicts}
-		return t.setBack(o, "It conflicts with the trunk in "+text.List(conflicts, 2)+".", failure.
-			Hint("In its worktree, merge the trunk and resolve that. Then commit, and run done and accept.", text.Command("git", "-C", o.checkout.Path, "merge", t.trunk.Local.Name)))
-	} else if err != nil {
+	client := t.merger(o)
+	merged, err := client.Merge(t.From, o.Head)
+	if err != nil {
 		return err
 	}
-	t.Facts.AddMerge(o.EffortID, "accept", o.Head, t.From, nil)
-
+	if t.Facts.AddMerge(o.EffortID, "accept", o.Head, t.From, merged.Conflicts); len(merged.Conflicts) > 0 {
+		return t.setBack(o, "It conflicts with the trunk in "+text.List(merged.Conflicts, 2)+".", t.conflict(o, merged.Conflicts))
+	}
 	message := "Merge " + o.EffortID
 	if metadata, _ := task.ReadMetadata(o.checkout); metadata.Title != "" {
 		message += ": " + metadata.Title
 	}
-	args := []string{"commit-tree", "-p", t.From, "-p", o.Head, "-m", message, records[0]}
+	args := []string{"commit-tree", "-p", t.From, "-p", o.Head, "-m", message, merged.Tree}
 	// Unlike commit and merge, commit-tree does not read this setting.
 	if signs, _ := git.Line(client.Read("config", "--type=bool", "commit.gpgSign")); signs == "true" {
 		args = append(args, "--gpg-sign")
 	}
-	if t.Note.Subject.Commit, err = git.Line(client.Write(args...)); err != nil {
-		return err
-	}
-	// What would refuse the landing after the gate should do so before it.
-	paths, err := t.changedPaths(t.From, t.to())
-	if err != nil {
-		return err
-	}
-	holder, err := t.findHolder()
-	if holder == nil {
-		return err
-	}
-	return t.requireRoom(*holder, paths)
+	t.Note.Subject.Commit, err = git.Line(client.Write(args...))
+	return err
 }
 
 // setBack notes in the queue why the submission waits, unless it has been replaced meanwhile.
@@ -75,8 +67,15 @@ func (t *transaction) setBack(o offer, reason string, failure error) error {
 	return failure
 }
 
-// prove runs the gate on the merge, in a worktree that is set up like any task's.
+// prove runs the gate on what would land, in a worktree that is set up like any task's.
 func (t *transaction) prove(o offer) (proof.Record, error) {
+	changes, err := t.changes()
+	if err == nil {
+		err = t.foreseeRoom(changes)
+	}
+	if err != nil {
+		return proof.Record{}, err
+	}
 	defer t.dropTemporaries()
 	started, err := t.Spawn(t.ctx, t.project.Home(), "worktree", "start", "--temporary="+landing.LockPath(t.project), "--from="+t.to())
 	if err != nil {
@@ -95,7 +94,10 @@ func (t *transaction) prove(o offer) (proof.Record, error) {
 	}
 	found := proof.Inspect(scratch.StateDir(), t.to(), true)
 	if found.Status != proof.Honored {
-		return proof.Record{}, result.Errorf(result.GateFailed, "the gate left no Proof of the merge: %s", found.Reason)
+		return proof.Record{}, result.Errorf(result.GateFailed, "the gate left no Proof of what would land: %s", found.Reason)
+	}
+	if found.Record.Completion.Partial {
+		return proof.Record{}, result.Errorf(result.GateFailed, "nothing landed: setup left files out of the temporary worktree, so its pass proves only a part")
 	}
 	found.Record.Rebranch(o.Branch)
 	return *found.Record, nil

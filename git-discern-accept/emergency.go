@@ -17,6 +17,7 @@ import (
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
+	"git-discern/lib/scope"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -25,15 +26,14 @@ const tokenLife = 15 * time.Minute
 
 // repair is what an emergency would land, as the owner is shown it.
 type repair struct {
-	Effort     string            `json:"effort"`
-	Head       string            `json:"head"`
-	From       string            `json:"from"`
-	Reason     string            `json:"reason"`
-	Commits    []string          `json:"commits"`
-	Exceptions []landing.Skipped `json:"exceptions"`
-	// Unanswered are the checkpoints that it would go without, too.
-	Unanswered []string `json:"unanswered_checkpoints,omitempty"`
-	Token      string   `json:"approval_token,omitempty"`
+	Effort      string            `json:"effort"`
+	Head        string            `json:"head"`
+	From        string            `json:"from"`
+	Reason      string            `json:"reason"`
+	Commits     []string          `json:"commits"`
+	Exceptions  []landing.Skipped `json:"exceptions"`
+	Checkpoints []landing.Skipped `json:"checkpoints,omitempty"`
+	Token       string            `json:"approval_token,omitempty"`
 }
 
 // tokenAt ties a yes to what was shown. It guards against mistakes, and is no secret.
@@ -71,10 +71,11 @@ func (r *run) emergency() (verb.Report, error) {
 	}
 	t := r.emergencyTransaction(checkout, e)
 	if err := t.carryOut([]verb.Action{t.emergencyAction()}); err != nil {
-		return verb.Report{}, err
+		return verb.Report{}, r.partial(err)
 	}
+	checkouts, _ := r.project.Checkouts()
 	last := &r.landed[len(r.landed)-1]
-	last.hints = append(last.hints, t.Note.Exception.Advice(r.project.Home()))
+	last.hints = append(last.hints, t.Note.Exception.Advice(project.Holder(checkouts, t.Trunk)))
 	return r.report(), nil
 }
 
@@ -82,18 +83,12 @@ func (r *run) emergencyTransaction(checkout project.Checkout, e repair) *transac
 	t := r.transactionFor(offer{checkout, &landing.Submission{EffortID: e.Effort, Branch: checkout.Branch, Head: e.Head}})
 	t.From, t.Note.Acceptance.Consent = e.From, logbook.Consent{Source: landing.Conversation}
 	id := time.Now().UTC().Format("20060102T150405Z-") + git.ShortID(e.Head)
-	t.Note.Exception = &landing.Exception{Version: t.Note.Version, LandingID: id, Head: e.Head, Reason: e.Reason, Exceptions: e.Exceptions}
+	t.Note.Exception = &landing.Exception{Version: t.Note.Version, LandingID: id, Head: e.Head, Reason: e.Reason, Exceptions: e.Exceptions, Checkpoints: e.Checkpoints}
 	return t
 }
 
 func (t *transaction) emergencyAction() verb.Action {
-	return verb.Action{Kind: "git", Label: "land", Note: "fast-forward " + t.Trunk + " to " + git.ShortID(t.Head) + ", unproven", Do: func() error {
-		paths, err := t.changedPaths(t.From, t.Head)
-		if err != nil {
-			return err
-		}
-		return t.moveTrunk(paths)
-	}}
+	return verb.Action{Kind: "git", Label: "land", Note: "fast-forward " + t.Trunk + " to " + git.ShortID(t.Head) + ", unproven", Do: t.moveTrunk}
 }
 
 func (r *run) inspectRepair(checkout project.Checkout) (repair, error) {
@@ -127,12 +122,45 @@ func (r *run) inspectRepair(checkout project.Checkout) (repair, error) {
 		}
 		e.Exceptions = append(e.Exceptions, skipped)
 	}
-	for _, id := range plan.Get("data.awaiting").Array() {
-		e.Unanswered = append(e.Unanswered, id.Str)
+	for _, checkpoint := range plan.Get("data.checkpoints").Array() {
+		switch id := checkpoint.Get("id").Str; checkpoint.Get("state").Str {
+		case "declared_unmet":
+			e.Checkpoints = append(e.Checkpoints, landing.Skipped{Check: id, State: "unmet"})
+		case "awaiting_declaration", "reopened":
+			e.Checkpoints = append(e.Checkpoints, landing.Skipped{Check: id, State: "unanswered"})
+		}
+	}
+	if err := r.addRemovedChecks(&e); err != nil {
+		return e, err
 	}
 	log, err := r.repo.Read("log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%h %s", e.Head, "^"+e.From, "--")
 	e.Commits = git.Records(log)
 	return e, err
+}
+
+// addRemovedChecks lists those of the trunk's checks that the repair itself does away with.
+func (r *run) addRemovedChecks(e *repair) error {
+	// The repair may be of that very file.
+	c, _ := r.trunk.Config(r.repo)
+	paths, err := r.changedPaths(e.From, e.Head)
+	if c == nil {
+		return err
+	}
+	var labels []string
+	for _, job := range c.Jobs {
+		labels = append(labels, job.Name)
+	}
+	for _, changed := range scope.Classify(c.Scopes, paths).Changed {
+		if changed.Gate != "" {
+			labels = append(labels, proof.ScopeLabel+changed.Name)
+		}
+	}
+	for _, label := range labels {
+		if !slices.ContainsFunc(e.Exceptions, func(skipped landing.Skipped) bool { return skipped.Check == label }) {
+			e.Exceptions = append(e.Exceptions, landing.Skipped{Check: label, State: "removed"})
+		}
+	}
+	return err
 }
 
 func (e repair) lines() []string {
@@ -140,8 +168,8 @@ func (e repair) lines() []string {
 	for _, skipped := range e.Exceptions {
 		checks = append(checks, skipped.Check+" ("+skipped.State+")")
 	}
-	for _, id := range e.Unanswered {
-		checks = append(checks, "checkpoint "+id+" (unanswered)")
+	for _, skipped := range e.Checkpoints {
+		checks = append(checks, "checkpoint "+skipped.Check+" ("+skipped.State+")")
 	}
 	return []string{"Commits: " + text.List(e.Commits, 20), "Skipped: " + strings.Join(checks, ", "), "Reason: " + e.Reason}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-discern/lib/git"
@@ -12,37 +13,43 @@ import (
 	"git-discern/lib/text"
 )
 
-// clearHalfWritten prepares a checkout that was cut short for being done again.
-// It deletes the landing's own files, and refuses if anyone has edited one since.
-func (t *transaction) clearHalfWritten(index lockedIndex, paths []string) error {
+// reached reports whether the index has the changes. Git writes it last, so the files then had them too.
+func (i lockedIndex) reached(changes []git.TreeChange) (bool, error) {
+	staged, err := stagedBlobs(i.git)
+	return !slices.ContainsFunc(changes, func(change git.TreeChange) bool {
+		id, listed := staged[change.Path]
+		return listed != (change.New.Mode != git.Absent) || listed && id != change.New.ID
+	}), err
+}
+
+// clearHalfWritten deletes what a checkout that was cut short has written, and
+// refuses if anyone has edited one of those files since.
+func (t *transaction) clearHalfWritten(index lockedIndex, changes []git.TreeChange) error {
 	var present []string
-	for _, path := range paths {
-		file := filepath.Join(index.root, path)
+	for _, change := range changes {
+		file := filepath.Join(index.root, change.Path)
 		if info, err := os.Lstat(file); err == nil && !info.IsDir() && project.Resolve(filepath.Dir(file)) == filepath.Dir(file) {
-			present = append(present, path)
+			present = append(present, change.Path)
 		}
 	}
-	actual, actualErr := blobsOfFiles(index, present)
-	before, beforeErr := blobs(t.repo.Read("ls-tree", "-r", "-z", t.From))
-	after, afterErr := blobs(t.repo.Read("ls-tree", "-r", "-z", t.to()))
-	if err := cmp.Or(actualErr, beforeErr, afterErr); err != nil {
+	actual, err := blobsOfFiles(index, present)
+	if err != nil {
 		return err
 	}
-	var edited []string
-	for _, path := range present {
-		if id := actual[path]; id != before[path] && id != after[path] && !isStartOf(index, path, after[path]) {
-			edited = append(edited, path)
+	var written, edited []string
+	for _, change := range changes {
+		switch id := actual[change.Path]; {
+		case id == "" || id == change.Old.ID && (id != change.New.ID || !change.New.IsFile()):
+		case id == change.New.ID || isStartOf(index, change):
+			written = append(written, change.Path)
+		default:
+			edited = append(edited, change.Path)
 		}
 	}
 	if len(edited) > 0 {
-		return result.Errorf(result.DirtyWorktree, "the landing of %s was interrupted, and files that it changes have been edited since in %s: %s", t.Effort, index.root, text.List(edited, 10)).
-			Hint("Move them away, and finish the landing.", "git discern accept")
+		return t.editedSince(index, edited)
 	}
-	// The index may have got as far as the new commit.
-	if _, err := index.git.Write("read-tree", "-m", "-i", t.to(), t.From); err != nil {
-		return err
-	}
-	for _, path := range present {
+	for _, path := range written {
 		if err := os.Remove(filepath.Join(index.root, path)); err != nil {
 			return err
 		}
@@ -51,19 +58,51 @@ func (t *transaction) clearHalfWritten(index lockedIndex, paths []string) error 
 			folder = filepath.Dir(folder)
 		}
 	}
+	if inTheWay := git.InTheWay(index.root, changes); len(inTheWay) > 0 {
+		return t.editedSince(index, inTheWay)
+	}
 	return nil
 }
 
-// blobs maps the paths of an ls-tree or ls-files listing to their object ids.
-func blobs(listing string, err error) (map[string]string, error) {
+func (t *transaction) editedSince(index lockedIndex, paths []string) error {
+	return result.Errorf(result.DirtyWorktree, "the landing of %s was interrupted, and files that it changes have been edited since in %s: %s", t.Effort, index.root, text.List(paths, 10)).
+		Hint("Move them away, and finish the landing.", "git discern accept")
+}
+
+// putBack undoes a checkout that git gave up halfway. It returns the files that git cannot write again.
+func (t *transaction) putBack(index lockedIndex, changes []git.TreeChange) (missing []string, _ error) {
+	if err := t.clearHalfWritten(index, changes); err != nil {
+		return nil, err
+	}
+	// Some of the files are outside a sparse checkout, or were never there.
+	deleted, err := index.git.Read("ls-files", "-z", "--deleted")
+	missing = git.Shared(git.Records(deleted), pathsOf(changes))
+	if err != nil || len(missing) == 0 {
+		return nil, err
+	}
+	// A filter that has failed may fail again, so the files without one go first.
+	attributes, _ := index.git.ReadFrom(strings.Join(missing, "\x00")+"\x00", "check-attr", "-z", "--stdin", "filter")
+	var plain, filtered []string
+	for answer := range slices.Chunk(git.Records(attributes), 3) {
+		if answer[2] == "unspecified" {
+			plain = append(plain, answer[0])
+		} else {
+			filtered = append(filtered, answer[0])
+		}
+	}
+	_, _ = index.git.WriteFrom(strings.Join(append(plain, filtered...), "\x00")+"\x00", "checkout-index", "-z", "--stdin")
+	return slices.DeleteFunc(missing, func(path string) bool {
+		_, err := os.Lstat(filepath.Join(index.root, path))
+		return err == nil
+	}), nil
+}
+
+func stagedBlobs(client git.Client) (map[string]string, error) {
+	listing, err := client.Read("ls-files", "--stage", "-z")
 	ids := map[string]string{}
 	for _, entry := range git.Records(listing) {
 		facts, path, _ := strings.Cut(entry, "\t")
-		for field := range strings.FieldsSeq(facts) {
-			if len(field) > len(ids[path]) {
-				ids[path] = field
-			}
-		}
+		ids[path] = strings.Fields(facts)[1]
 	}
 	return ids, err
 }
@@ -79,15 +118,15 @@ func blobsOfFiles(index lockedIndex, paths []string) (map[string]string, error) 
 	if _, err := client.WriteFrom(strings.Join(paths, "\x00")+"\x00", "update-index", "--add", "--info-only", "-z", "--stdin"); err != nil {
 		return nil, err
 	}
-	return blobs(client.Read("ls-files", "--stage", "-z"))
+	return stagedBlobs(client)
 }
 
 // isStartOf recognises the file that git was writing when it was killed.
-func isStartOf(index lockedIndex, path, blob string) bool {
-	written, readErr := os.ReadFile(filepath.Join(index.root, path))
-	if blob == "" || readErr != nil {
+func isStartOf(index lockedIndex, change git.TreeChange) bool {
+	written, err := os.ReadFile(filepath.Join(index.root, change.Path))
+	if !change.New.IsFile() || err != nil {
 		return false
 	}
-	whole, err := index.git.Read("cat-file", "--filters", "--path="+path, blob)
+	whole, err := index.git.Read("cat-file", "--filters", "--path="+change.Path, change.New.ID)
 	return err == nil && strings.HasPrefix(whole, string(written))
 }

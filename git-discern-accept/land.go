@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/logbook"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -84,21 +85,21 @@ func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	passed := o.Proof
+	passed, doubt := o.Proof, t.doubtProof(o)
 	var actions []verb.Action
 	how := "fast-forward " + t.Trunk + " to " + git.ShortID(o.Head)
 	if !forward {
+		how, doubt = "move "+t.Trunk+" to the merge", "on the merge"
+		actions = append(actions, verb.Action{Kind: "git", Label: "merge", Note: o.EffortID + " with " + t.Trunk + " at " + git.ShortID(t.From), Do: func() error { return t.merge(o) }})
+	}
+	if doubt != "" {
 		if err := verb.RequireInstalled("worktree", "gate"); err != nil {
 			return nil, err
 		}
-		how = "move " + t.Trunk + " to the merge"
-		actions = []verb.Action{
-			{Kind: "git", Label: "merge", Note: o.EffortID + " with " + t.Trunk + " at " + git.ShortID(t.From), Do: func() error { return t.merge(o) }},
-			{Kind: "gate", Label: "gate", Note: "on the merge, in a temporary worktree", Do: func() (err error) {
-				passed, err = t.prove(o)
-				return err
-			}},
-		}
+		actions = append(actions, verb.Action{Kind: "gate", Label: "gate", Note: doubt + ", in a temporary worktree", Do: func() (err error) {
+			passed, err = t.prove(o)
+			return err
+		}})
 	}
 	return append(actions, verb.Action{Kind: "git", Label: "land", Note: how, Do: func() error {
 		paths, err := t.changedPaths(t.From, t.to())
@@ -106,7 +107,7 @@ func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
 			return err
 		}
 		// Both the Proof and the grant may have been withdrawn while we waited.
-		if err := t.requireProof(o); err != nil {
+		if err := t.requireStanding(o); err != nil {
 			return err
 		}
 		if t.Note.Acceptance.Consent, err = t.consentFor(o, saidYes, paths); err != nil {
@@ -114,31 +115,41 @@ func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
 		}
 		t.Note.Acceptance.Variances = passed.Unmet()
 		t.Note.Proof = &landing.NotedProof{Summary: passed.Proof, Completion: passed.Completion, Checkpoints: passed.Evidence}
-		return t.moveTrunk(paths)
+		return t.moveTrunk()
 	}}), nil
 }
 
-func (r *run) previewLanding(o offer) (verb.Report, error) {
-	t := r.transactionFor(o)
-	actions, err := t.plan(o, r.confirmed)
+// doubtProof says why the task's own pass is not enough, even for the commit that passed.
+func (t *transaction) doubtProof(o offer) string {
+	pass := o.Proof.Completion
+	if pass.Partial {
+		return "on all files, which the task's checkout lacked"
+	}
+	if pass.TrunkTip == t.From {
+		return ""
+	}
+	// A tip that cannot be compared any more may have had other rules, too.
+	if since, err := t.repo.TreeChanges("", "--end-of-options", pass.TrunkTip, t.From, "--", config.FileName); err != nil || len(since) > 0 {
+		return "under the trunk's new " + config.FileName
+	}
+	return ""
+}
+
+// requireStanding looks at the task as it is now.
+func (t *transaction) requireStanding(o offer) error {
+	now, err := task.Find(t.project, o.checkout.Path)
 	if err != nil {
-		return verb.Report{}, err
+		return result.Errorf(result.PreconditionFailed, "%s was removed meanwhile, so nothing landed", o.EffortID)
 	}
-	authority := r.authority(o, o.Paths)
-	details := append([]string{"Proof: " + o.Proof.Proof.Line}, authority.Warnings...)
-	if err := r.requireVariances(o); err != nil {
-		details = append(details, "It would be refused: "+strings.ReplaceAll(err.Error(), "\n", "; ")+".")
-	} else if !r.confirmed && !authority.Granted() {
-		details = append(details, "It needs the owner's consent, and stays queued without.")
+	stored, err := landing.ReadSubmission(now)
+	switch {
+	case err != nil:
+		return err
+	case stored == nil || stored.Head != o.Head || !slices.Equal(stored.Proof.Unmet(), o.Proof.Unmet()):
+		return result.Errorf(result.PreconditionFailed, "the submission of %s was changed or withdrawn meanwhile, so nothing landed", o.EffortID).
+			Hint("See the queue as it is now.", "git discern status")
 	}
-	if r.target != "" {
-		details = append(details, "After it, each granted submission that is ready would land.")
-	}
-	after, err := t.aftermath(&landedTask{})
-	if err != nil {
-		return verb.Report{}, err
-	}
-	return r.preview("Land "+o.EffortID, slices.Concat([]verb.Action{o.submitAction()}, actions, after), details...)
+	return t.requireProof(offer{now, stored})
 }
 
 // recover settles a landing that was killed. One that had begun to move files has its consent, and is finished.
@@ -184,11 +195,10 @@ func (t *transaction) resumeMove() error {
 		t.Warn(t.Trunk + " has moved since the landing of " + t.Effort + " was interrupted, so that landing is given up; any files that it wrote stay as uncommitted changes")
 		return nil
 	}
-	return t.Execute(t.ctx, []verb.Action{{Kind: "git", Label: "resume", Note: "the interrupted landing of " + t.Effort, Do: func() error {
-		paths, err := t.changedPaths(t.From, t.to())
-		if err != nil {
-			return err
-		}
-		return t.moveTrunk(paths)
-	}}})
+	err = t.Execute(t.ctx, []verb.Action{{Kind: "git", Label: "resume", Note: "the interrupted landing of " + t.Effort, Do: t.moveTrunk}})
+	if err != nil && t.Phase == landing.Checking {
+		// The files are back, so this landing need not hold up the others.
+		return cmp.Or(t.close(), err)
+	}
+	return err
 }

@@ -30,7 +30,8 @@ func main() {
 	command.Flag("confirmed", "The owner has said yes to this landing.").BoolVar(&opts.confirmed)
 	command.Flag("variance", "The owner waives this unmet checkpoint. May be repeated.").PlaceHolder("ID").StringsVar(&opts.variances)
 
-	target(app.Command("queue", "Only submit."), "Submit this task, not the one you stand in.")
+	command = target(app.Command("queue", "Only submit."), "Submit this task, not the one you stand in.")
+	command.Flag("revoke", "Take the submission back.").BoolVar(&opts.revoke)
 
 	command = verb.WithDryRun(app.Command("grant", "As the owner, let a task land once without asking. It needs a terminal."))
 	command.Arg("task", "The task. A dot is the one you stand in.").Required().StringVar(&opts.target)

@@ -40,21 +40,46 @@ func (t *transaction) findHolder() (*project.Checkout, error) {
 	return &holder, nil
 }
 
-// requireRoom refuses to land on anything uncommitted. Git itself would replace an ignored file.
-func (t *transaction) requireRoom(holder project.Checkout, incoming []string) error {
-	client := git.Client{Dir: holder.Path}
-	changes, changesErr := client.Changes()
-	ignored, ignoredErr := client.Ignored()
-	if err := cmp.Or(changesErr, ignoredErr); err != nil {
+// requireRoom refuses to land on anything uncommitted.
+func requireRoom(holder project.Checkout, changes []git.TreeChange) error {
+	local, err := git.Client{Dir: holder.Path}.Changes()
+	if err != nil {
 		return err
 	}
-	local := git.Paths(changes)
-	inTheWay := append(git.Shared(local, incoming), git.Obstructed(holder.Path, append(local, ignored...), incoming)...)
+	look := text.Command("git", "-C", holder.Path, "status", "--ignored")
+	if conflicted := slices.DeleteFunc(slices.Clone(local), func(c git.Change) bool { return !c.Conflicted }); len(conflicted) > 0 {
+		return result.Errorf(result.DirtyWorktree, "nothing landed, since %s has unresolved conflicts: %s", holder.Path, text.List(git.Paths(conflicted), 10)).
+			Hint("Resolve them. The task stays queued.", look)
+	}
+	// The files of a submodule stay as they are, wherever its commit goes.
+	rewritten := slices.DeleteFunc(slices.Clone(changes), func(c git.TreeChange) bool { return c.Old.Mode == git.Gitlink })
+	inTheWay := append(git.Shared(git.Paths(local), pathsOf(rewritten)), git.InTheWay(holder.Path, changes)...)
 	if slices.Sort(inTheWay); len(inTheWay) == 0 {
 		return nil
 	}
 	return result.Errorf(result.DirtyWorktree, "nothing landed, since it would overwrite what is uncommitted in %s: %s", holder.Path, text.List(slices.Compact(inTheWay), 10)).
-		Hint("Commit those files, or move them away. The task stays queued.", text.Command("git", "-C", holder.Path, "status", "--ignored"))
+		Hint("Commit those files, or move them away. The task stays queued.", look)
+}
+
+// foreseeRoom lets what would refuse the landing at its end do so at its start.
+func (t *transaction) foreseeRoom(changes []git.TreeChange) error {
+	holder, err := t.findHolder()
+	if holder == nil {
+		return err
+	}
+	return requireRoom(*holder, changes)
+}
+
+// changes is what the landing does to the trunk.
+func (t *transaction) changes() ([]git.TreeChange, error) {
+	return t.repo.TreeChanges("", t.From, t.to(), "--")
+}
+
+func pathsOf(changes []git.TreeChange) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
 }
 
 // moveTrunk moves the ref, and with it the index and the files of its checkout.
@@ -62,9 +87,10 @@ func (t *transaction) requireRoom(holder project.Checkout, incoming []string) er
 // The index stays locked from the first look until the ref has moved, so no
 // commit or switch can come between. The ref goes last, and only from the commit
 // that was judged; if it cannot, the files go back.
-func (t *transaction) moveTrunk(paths []string) error {
-	holder, err := t.findHolder()
-	if err != nil {
+func (t *transaction) moveTrunk() error {
+	holder, holderErr := t.findHolder()
+	changes, changesErr := t.changes()
+	if err := cmp.Or(holderErr, changesErr); err != nil {
 		return err
 	}
 	if holder == nil {
@@ -88,24 +114,41 @@ func (t *transaction) moveTrunk(paths []string) error {
 	if err := t.requireUnmoved(*holder); err != nil {
 		return err
 	}
-	if resuming {
-		err = t.clearHalfWritten(index, paths)
-	} else {
-		err = t.requireRoom(*holder, paths)
+	written := false
+	if !resuming {
+		err = requireRoom(*holder, changes)
+	} else if written, err = index.reached(changes); err == nil && !written {
+		err = t.clearHalfWritten(index, changes)
 	}
-	if err == nil {
-		err = index.rehearse(t.From, t.to())
-	}
-	if err == nil {
-		err = t.enter(landing.Moving)
-	}
-	if err == nil {
-		err = index.checkOut(t.From, t.to())
+	if err == nil && !written {
+		err = t.writeFiles(index, changes)
 	}
 	if err != nil {
 		return err
 	}
 	return t.swapRef(git.Client{Dir: holder.Path}, func() error { return index.checkOut(t.to(), t.From) })
+}
+
+func (t *transaction) writeFiles(index lockedIndex, changes []git.TreeChange) error {
+	if err := index.rehearse(t.From, t.to()); err != nil {
+		return err
+	}
+	if err := t.enter(landing.Moving); err != nil {
+		return err
+	}
+	cause := index.checkOut(t.From, t.to())
+	if cause == nil {
+		return nil
+	}
+	missing, err := t.putBack(index, changes)
+	if err != nil {
+		return errors.Join(cause, err)
+	}
+	if len(missing) > 0 {
+		t.Warn("git cannot put back " + text.List(missing, 6) + "; once the cause is mended, run:\n" +
+			text.Command(append([]string{"git", "-C", index.root, "--literal-pathspecs", "restore", "--"}, missing...)...))
+	}
+	return cmp.Or(t.enter(landing.Checking), error(result.Errorf(result.ApplyFailed, "nothing landed, since git cannot write the files of %s: %v", index.root, cause)))
 }
 
 func (t *transaction) requireUnmoved(holder project.Checkout) error {

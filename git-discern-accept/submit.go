@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/page"
@@ -12,6 +13,7 @@ import (
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -46,8 +48,14 @@ func (r *run) submitted(checkout project.Checkout) (offer, error) {
 	if stored == nil || err != nil {
 		return r.proven(checkout)
 	}
-	if landed, err := r.contains(r.trunk.Local.ID, stored.Head); err != nil || landed && stored.Head != checkout.Head {
+	landed, landedErr := r.contains(r.trunk.Local.ID, stored.Head)
+	kept, keptErr := r.contains(checkout.Head, stored.Head)
+	switch {
+	case landedErr != nil || landed && stored.Head != checkout.Head:
 		return r.proven(checkout)
+	case keptErr != nil || !kept:
+		return offer{}, result.Errorf(result.PreconditionFailed, "%s submitted %s, and has since rewritten that commit", stored.EffortID, git.ShortID(stored.Head)).
+			Hint("Submit what it holds now.", r.discernIn(checkout, "accept", "queue"))
 	}
 	stored.Setback = ""
 	return offer{checkout, stored}, nil
@@ -85,6 +93,7 @@ func (r *run) requireHonored(checkout project.Checkout, found proof.Inspection, 
 	case found.Status != proof.Honored:
 	case found.Proof.Trunk != r.trunk.Name:
 		failure.Message += "it was made against " + found.Proof.Trunk + ", not " + r.trunk.Name
+		return failure.Hint("See which trunk the task's discern.toml names. Correct that, and run done again.", text.Command("git", "-C", checkout.Path, "diff", r.trunk.Local.Name, "--", config.FileName))
 	default:
 		return nil
 	}
@@ -114,7 +123,6 @@ func (r *run) changedPaths(from, to string) ([]string, error) {
 	return diffs[0].Changed, nil
 }
 
-// requireWork refuses a commit that the trunk has, unless it got there by a landing of this task.
 func (r *run) requireWork(o offer) error {
 	landed, err := r.contains(r.trunk.Local.ID, o.Head)
 	if err != nil || !landed {
@@ -140,6 +148,9 @@ func (r *run) enqueue() (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
+	if r.revoke {
+		return r.withdraw(checkout)
+	}
 	o, err := r.proven(checkout)
 	if err == nil {
 		err = r.requireWork(o)
@@ -154,31 +165,33 @@ func (r *run) enqueue() (verb.Report, error) {
 	if err := r.Execute(r.ctx, []verb.Action{o.submitAction()}); err != nil {
 		return verb.Report{}, err
 	}
+	return r.reportQueue("Submitted "+o.EffortID+" at "+git.ShortID(o.Head), checkout)
+}
+
+func (r *run) reportQueue(message string, checkout project.Checkout) (verb.Report, error) {
 	q, err := r.queue()
 	var hints []result.Hint
 	if entry := q.Of(checkout); entry != nil {
 		hints = []result.Hint{{ID: "land", Text: "The owner can land it from any checkout.", Command: entry.Command()}}
 	}
-	message := "Submitted " + o.EffortID + " at " + git.ShortID(o.Head)
-	return verb.Report{Data: queueData{q.Entries}, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
+	return verb.Report{Data: queueData{append([]landing.Entry{}, q.Entries...)}, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
 		p.Title(message)
 		q.Render(p, r.project.Here, len(q.Entries))
 		p.Hints("Next action", hints)
 	}}, err
 }
 
-func (o offer) submitAction() verb.Action {
-	return verb.Action{Kind: "task-metadata", Label: "submit", Note: o.EffortID + " at " + git.ShortID(o.Head), Do: o.store}
+func (r *run) withdraw(checkout project.Checkout) (verb.Report, error) {
+	actions := []verb.Action{{Kind: "task-metadata", Label: "withdraw", Note: r.idOf(checkout), Do: func() error { return landing.Withdraw(checkout) }}}
+	if r.DryRun() {
+		return r.preview("Withdraw "+r.idOf(checkout), actions)
+	}
+	if err := r.Execute(r.ctx, actions); err != nil {
+		return verb.Report{}, err
+	}
+	return r.reportQueue(r.idOf(checkout)+" is not in the queue", checkout)
 }
 
-// preview is a dry run's plan, with the queue as it stands.
-func (r *run) preview(title string, actions []verb.Action, details ...string) (verb.Report, error) {
-	q, err := r.queue()
-	report := verb.Preview(title, actions, details...)
-	plan := report.Render
-	report.Data, report.Render = queueData{append([]landing.Entry{}, q.Entries...)}, func(p *page.Page) {
-		plan(p)
-		q.Render(p, r.project.Here, len(q.Entries))
-	}
-	return report, err
+func (o offer) submitAction() verb.Action {
+	return verb.Action{Kind: "task-metadata", Label: "submit", Note: o.EffortID + " at " + git.ShortID(o.Head), Do: o.store}
 }

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"time"
 
-	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/proof"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
+	"git-discern/lib/scope"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -83,8 +83,7 @@ func (a *attempt) carryOut(ctx context.Context) (verb.Report, error) {
 }
 
 func (a *attempt) requireChecks() error {
-	hasGate := func(s config.Scope) bool { return s.Gate != "" }
-	if len(a.Config.Jobs)+len(a.Config.Standards) > 0 || slices.ContainsFunc(a.Config.Scopes, hasGate) {
+	if a.Config.HasChecks() {
 		return nil
 	}
 	return result.Errorf(result.PreconditionFailed, "no job is configured, so there is nothing to prove").Hint(addJobAdvice(`test = "COMMAND"`), "")
@@ -136,6 +135,10 @@ func (a *attempt) plan() error {
 	}
 	a.owed = a.outstanding()
 	a.jobs = wholeGate(a.Config, a.withOwedScopes(a.change.impact(a.Config.Scopes)), rules.standards)
+	if len(a.jobs) == 0 {
+		// A pass of no check would prove nothing.
+		a.jobs = gatesOf(scope.Everything(a.Config.Scopes))
+	}
 	stored, err := a.readAnswers()
 	if err != nil {
 		return err
@@ -178,6 +181,8 @@ func (a *attempt) refuseRepeat() error {
 func (a *attempt) prove(ctx context.Context, r *runner) (verb.Report, error) {
 	a.call.Facts.GateRan = new(true)
 	r.afterFixer = a.holdStill
+	// The other jobs may go on for long, and nothing may land meanwhile. A fault is reported at the end.
+	r.onFailure = func() { _ = proof.Withdraw(a.Here.StateDir()) }
 	r.beforeChecks = func() error {
 		if slices.ContainsFunc(a.jobs, func(j *job) bool { return j.group() == buildGroup }) {
 			if err := a.holdStill(nil); err != nil {
@@ -229,7 +234,7 @@ func (a *attempt) recordFailure(r *runner) {
 	if moved, readErr := a.baseline.drift(); r.red() && moved == nil && readErr == nil {
 		failed := labels(inState(a.jobs, result.StepFailed))
 		failure := proof.Failure{Head: a.Here.Head, Conditions: a.conditions(), At: time.Now().UTC(), Failed: failed, Handle: r.record.Handle}
-		err = errors.Join(err, failure.Store(stateDir))
+		err = errors.Join(err, failure.Store(stateDir), landing.Rejudge(a.Here, nil))
 	}
 	if err != nil {
 		a.call.Warn("cannot record the failure: " + err.Error())
@@ -239,7 +244,7 @@ func (a *attempt) recordFailure(r *runner) {
 func (a *attempt) recordPass() (*proof.Record, error) {
 	passed := &proof.Record{
 		Head: a.Here.Head, Mode: proof.Report,
-		Completion: proof.Completion{At: time.Now().UTC(), Conditions: a.conditions(), Scopes: a.call.Facts.Scopes},
+		Completion: proof.Completion{At: time.Now().UTC(), Conditions: a.conditions(), TrunkTip: a.trunk.Tip().ID, Partial: a.baseline.index.partial, Scopes: a.call.Facts.Scopes},
 		Proof:      proof.Summary{Branch: a.Here.Branch, Trunk: a.trunk.Name},
 	}
 	if size := a.change.size; size != nil {
@@ -261,5 +266,8 @@ func (a *attempt) recordPass() (*proof.Record, error) {
 	if found := a.inspect(); a.ci && found.Status == proof.Honored {
 		return found.Record, nil
 	}
-	return passed, passed.Store(a.Here.StateDir())
+	if err := passed.Store(a.Here.StateDir()); err != nil {
+		return nil, err
+	}
+	return passed, landing.Rejudge(a.Here, passed)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -27,8 +28,10 @@ func (r *runner) failure() *result.Error {
 			failure.Hint("Read the full log of "+j.Label+".", text.Command("cat", j.OutputPath))
 		}
 		failure.Hint("Reproduce "+j.Label+".", diagnostic.ReproduceCmd)
-		if j.timedOut {
-			failure.Hint("If it needs longer, set timeout, in seconds, under ["+j.timeoutKey+"] or [gate] in discern.toml.", "")
+		if j.timedOut && j.timeout == r.Config.Gate.Timeout {
+			failure.Hint("If it needs longer, raise timeout, in seconds, under [gate] in discern.toml.", "")
+		} else if j.timedOut {
+			failure.Hint("If it needs longer, raise its own timeout in discern.toml.", "")
 		}
 		r.call.Facts.Diagnostics = append(r.call.Facts.Diagnostics, logbook.Diagnostic{Tool: j.Label})
 	}
@@ -48,7 +51,9 @@ func (r *runner) reproduction(j *job) string {
 		environment = "$(git discern identity --env)"
 	}
 	command := strings.TrimSpace(j.command)
-	if !isPlainCommand(command) {
+	if script := strings.TrimSuffix(j.OutputPath, ".log") + ".sh"; strings.Contains(command, "\n") && j.OutputPath != "" && os.WriteFile(script, []byte(command+"\n"), 0o666) == nil {
+		command = text.Command("sh", script)
+	} else if !isPlainCommand(command) {
 		command = text.Command("sh", "-c", command)
 	}
 	command = "env " + environment + " CI=1 " + command

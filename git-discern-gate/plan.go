@@ -31,8 +31,6 @@ type job struct {
 	kind, stage, command string
 	// timeout is in seconds, and 0 means none.
 	timeout int
-	// timeoutKey is the table of discern.toml that can set the timeout.
-	timeoutKey string
 	// standard is set for a measurement, and value once that has been read.
 	standard *config.Standard
 	value    *float64
@@ -52,7 +50,7 @@ func pending(label string) operation.Job {
 func jobsOf(c *config.Config, stages ...string) (jobs []*job) {
 	for _, j := range c.Jobs {
 		if slices.Contains(stages, j.Stage) {
-			jobs = append(jobs, &job{Job: pending(j.Name), kind: plainJob, stage: j.Stage, command: j.Run, timeout: j.Timeout, timeoutKey: "jobs." + j.Name})
+			jobs = append(jobs, &job{Job: pending(j.Name), kind: plainJob, stage: j.Stage, command: j.Run, timeout: j.Timeout})
 		}
 	}
 	return jobs
@@ -61,7 +59,7 @@ func jobsOf(c *config.Config, stages ...string) (jobs []*job) {
 func gatesOf(changed scope.Impact) (jobs []*job) {
 	for _, s := range changed.Changed {
 		if s.Gate != "" {
-			jobs = append(jobs, &job{Job: pending(proof.ScopeLabel + s.Name), kind: scopeGate, stage: "scope_gates", command: s.Gate, timeout: s.Timeout, timeoutKey: "scopes." + s.Name})
+			jobs = append(jobs, &job{Job: pending(proof.ScopeLabel + s.Name), kind: scopeGate, stage: "scope_gates", command: s.Gate, timeout: s.Timeout})
 		}
 	}
 	return jobs
@@ -70,7 +68,7 @@ func gatesOf(changed scope.Impact) (jobs []*job) {
 func measurementsOf(standards []config.Standard) (jobs []*job) {
 	for _, s := range standards {
 		jobs = append(jobs, &job{
-			Job: pending(proof.StandardLabel + s.Name), kind: measurement, stage: "standards", command: s.Run, timeout: s.Timeout, timeoutKey: "standards." + s.Name, standard: &s,
+			Job: pending(proof.StandardLabel + s.Name), kind: measurement, stage: "standards", command: s.Run, timeout: s.Timeout, standard: &s,
 		})
 	}
 	return jobs

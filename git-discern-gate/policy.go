@@ -55,6 +55,11 @@ func (w *workspace) readPolicy() (policy, error) {
 		atFork = w.standardsAtFork(tip.ID, atFork)
 	}
 	rules.standards, rules.loosened = holdStandards(w.Config.Standards, onTrunk.Standards, atFork)
+	for _, rule := range onTrunk.Standards {
+		if len(rules.loosened) == 0 && standardNamed(rules.standards, rule.Name) == nil {
+			w.call.Warn("the trunk's standard " + rule.Name + " is newer than this branch, and is measured only once the two are merged")
+		}
+	}
 	return rules, nil
 }
 

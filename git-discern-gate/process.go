@@ -55,6 +55,9 @@ func (r *runner) perform(ctx context.Context, j *job) {
 		default:
 			j.State, j.Note = result.StepFailed, j.explain(err)
 			j.output, j.truncated = shell.Tail(log)
+			if r.onFailure != nil {
+				r.onFailure()
+			}
 		}
 	})
 }
@@ -93,7 +96,7 @@ func (r *runner) measure(ctx context.Context, j *job, log *os.File) error {
 	}
 	defer os.Remove(stdout.Name())
 	defer stdout.Close()
-	runErr := r.command(j, "exec >>'"+strings.ReplaceAll(stdout.Name(), "'", `'\''`)+"'; "+j.command, log).Run(ctx)
+	runErr := r.command(j, "exec >>"+text.SingleQuote(stdout.Name())+"; "+j.command, log).Run(ctx)
 	info, err := stdout.Stat()
 	if err != nil {
 		return err

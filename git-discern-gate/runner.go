@@ -26,6 +26,8 @@ type runner struct {
 
 	// afterFixer may fail the fixer that has just passed.
 	afterFixer func(*job) error
+	// onFailure is called as soon as a job has failed.
+	onFailure func()
 	// beforeChecks may stop the run once fixing and building are over.
 	beforeChecks func() error
 

@@ -48,7 +48,8 @@ func standards(call *verb.Call, opts standardsOptions) (verb.Report, error) {
 		return verb.Report{}, w.dirtyRefusal("the numbers would be those of no commit").
 			Hint("Or measure the work as it is.", text.Command(append([]string{"git", "discern", "standards", "--force"}, opts.names...)...))
 	}
-	jobs := measurementsOf(chosen)
+	// A number may come from what the build leaves.
+	jobs := append(jobsOf(w.Config, "build"), measurementsOf(chosen)...)
 	var start baseline
 	var details []string
 	if opts.pin {

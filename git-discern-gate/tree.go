@@ -21,6 +21,8 @@ type index struct {
 	// hidden are edits that git status does not report, because the file is
 	// marked assume-unchanged or skip-worktree.
 	hidden []string
+	// partial is true if skip-worktree files are absent, as in a sparse checkout.
+	partial bool
 }
 
 func (w *workspace) readIndex() (index, error) {
@@ -38,13 +40,14 @@ func (w *workspace) readIndex() (index, error) {
 		}
 		fields := strings.Fields(facts)
 		tag, mode, id := fields[0], fields[1], fields[2]
-		if mode == "160000" {
+		if mode == git.Gitlink {
 			found.submodules = append(found.submodules, path)
 		} else if tag == "h" || tag == "s" || tag == "S" {
-			// A sparse checkout leaves out the files that it marks.
 			if info, err := os.Lstat(filepath.Join(w.Here.Path, path)); err != nil && tag == "h" {
 				found.hidden = append(found.hidden, path)
-			} else if err == nil && info.Mode().IsRegular() && mode != "120000" {
+			} else if err != nil {
+				found.partial = true
+			} else if info.Mode().IsRegular() && mode != "120000" {
 				marked, markedIDs = append(marked, path), append(markedIDs, id)
 			}
 		}

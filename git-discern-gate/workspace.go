@@ -67,7 +67,23 @@ func observe(call *verb.Call) (*workspace, error) {
 		}
 	}
 	call.Facts.Clean = new(len(w.uncommitted) == 0)
+	w.doubtTrunk()
 	return w, nil
+}
+
+// doubtTrunk is for a clone of one branch, as CI makes, where the task would pass for the trunk and so change nothing.
+func (w *workspace) doubtTrunk() {
+	c := w.Config
+	if len(c.Scopes)+len(c.Standards)+len(c.Checkpoints) == 0 || w.Here.Head == "" {
+		return
+	}
+	const consequence = ", so every file counts as changed, and this commit's own standards and checkpoints apply. "
+	if w.trunk.Name == "" || w.Here.Branch == w.trunk.Name && w.TrunkIsGuess() {
+		w.trunk = trunk.Trunk{Name: w.trunk.Name}
+		w.call.Warn("nothing says which branch is the trunk" + consequence + project.SetTrunkAdvice)
+	} else if w.trunk.Tip().ID == "" {
+		w.call.Warn("this clone lacks the trunk" + consequence + "Fetch it: " + text.Command("git", "fetch", "origin", w.trunk.Name+":"+w.trunk.Remote.Name))
+	}
 }
 
 // begin is observe for a command that runs the project's checks.
@@ -107,6 +123,11 @@ func (w *workspace) dirtyRefusal(because string) *result.Error {
 	}
 	if slices.ContainsFunc(w.uncommitted, func(c git.Change) bool { return c.Conflicted }) {
 		return refusal.Hint("Resolve the conflicts, and commit.", "git status")
+	}
+	for _, path := range paths {
+		if _, err := os.Lstat(filepath.Join(w.Here.Path, path, ".git")); err == nil {
+			return refusal.Hint(path+" is a repository of its own. Commit any work inside it first, and then here.", "git status")
+		}
 	}
 	return refusal.Hint("Commit your work first.", commitCommand)
 }

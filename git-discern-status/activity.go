@@ -9,6 +9,7 @@ import (
 	"git-discern/lib/logbook"
 	"git-discern/lib/operation"
 	"git-discern/lib/page"
+	"git-discern/lib/result"
 	"git-discern/lib/text"
 )
 
@@ -46,6 +47,10 @@ func (t *row) setback() string {
 	last := t.logged.LastAction
 	if last == nil || last.Outcome == logbook.OK || !slices.Contains(verdictVerbs, last.Verb) || !strings.HasPrefix(t.Head, last.Head) ||
 		last.Verb == "accept" && (t.Main || last.Target != "" && last.Target != t.Branch) {
+		return ""
+	}
+	// Neither Ctrl-C nor a verdict on uncommitted work that has gone says anything of the commit.
+	if last.Error == string(result.Interrupted) || last.Clean == logbook.No && !t.dirty() {
 		return ""
 	}
 	return last.Outcome
@@ -108,6 +113,8 @@ func (s *survey) activityCell(p *page.Page, t *row) page.Cell {
 		return s.runningCell(p, t)
 	case t.logged.Interrupted != nil:
 		return page.Cell{Text: p.Join(t.logged.Interrupted.Verb+" interrupted", text.Ago(t.logged.Interrupted.At, s.now)), Tone: page.Warn}
+	case last != nil && last.Error == string(result.Interrupted) && !last.At.Before(active):
+		return page.Cell{Text: p.Join(last.Verb+" interrupted", text.Ago(last.At, s.now)), Tone: page.Warn}
 	case s.stateOf(t) == stale:
 		return page.Cell{Text: p.Join("stale", text.Ago(active, s.now)), Tone: page.Warn}
 	case t.setback() != "" && t.queued == nil:

@@ -7,6 +7,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/page"
+	"git-discern/lib/project"
 	"git-discern/lib/proof"
 	"git-discern/lib/text"
 )
@@ -45,7 +46,7 @@ func (s *survey) judgeLanding(t *row) {
 	t.queued = s.queue.Of(t.Checkout)
 	if landed := s.queue.Landed[t.GitDir]; landed != nil && !t.Main {
 		if t.kept = landing.WhyKept(t.Checkout, landed.EffortID, landed.Head); t.kept.Text == "" {
-			t.kept.Text, t.kept.Command = landed.EffortID+" has landed, but its worktree could not be removed.", via("worktree", "", "worktree", "drop", landed.EffortID)
+			t.kept.Text, t.kept.Command = landed.EffortID+" has landed, and its worktree is still there.", via("worktree", "", "worktree", "drop", landed.EffortID)
 		}
 	}
 	if t.Holds(s.trunk.Name) || s.byPullRequest() || !t.filesKnown || s.queueErr != nil {
@@ -113,7 +114,7 @@ func (s *survey) landingData() landingData {
 	for _, e := range s.exceptions {
 		v := validation{e.LandingID, e.Head, e.Reason, e.Exceptions, "resolved", e.ResolvedBy, ""}
 		if e.ResolvedBy == "" {
-			v.State, v.NextAction = "outstanding", e.Advice(s.project.Home()).Command
+			v.State, v.NextAction = "outstanding", e.Advice(project.Holder(s.checkouts(), s.trunk.Name)).Command
 		}
 		if d.EmergencyValidation = append(d.EmergencyValidation, v); e.Head == s.trunk.Local.ID {
 			d.LandedException = &landedException{e.Head, landing.NotesRef, e.LandingID, e.Reason, len(e.Exceptions), v.State}
@@ -145,7 +146,7 @@ func (s *survey) interruptedLandingAdvice() []advice {
 func (s *survey) ownerAdvice() (all []advice) {
 	for _, e := range s.exceptions {
 		if e.ResolvedBy == "" {
-			all = append(all, advice{e.Advice(s.project.Home()), attention})
+			all = append(all, advice{e.Advice(project.Holder(s.checkouts(), s.trunk.Name)), attention})
 		}
 	}
 	for _, err := range []error{s.exceptionsErr, s.queueErr} {

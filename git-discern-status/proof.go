@@ -1,12 +1,11 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
-	"git-discern/lib/config"
 	"git-discern/lib/page"
 	"git-discern/lib/proof"
+	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
 
@@ -18,8 +17,7 @@ func (t *row) proven() bool { return t.proof.Status == proof.Honored }
 
 // hasGate reports whether done could prove the task.
 func (t *row) hasGate() bool {
-	c := t.config
-	return c != nil && (len(c.Jobs)+len(c.Standards) > 0 || slices.ContainsFunc(c.Scopes, func(s config.Scope) bool { return s.Gate != "" }))
+	return t.config != nil && t.config.HasChecks()
 }
 
 // proofData is nil for a main checkout that has never been proven.
@@ -62,6 +60,9 @@ func (s *survey) renderProofs(p *page.Page) {
 
 // gateAdvice is for a clean task with work and no Proof. It is empty if there is no gate to run.
 func (s *survey) gateAdvice(t *row, subject string) []advice {
+	if t.setback() != "" && t.logged.LastAction.Error == string(result.AwaitingDeclaration) && t.logged.LastAction.Verb == "done" {
+		return advise(nextAction, "checkpoints-open", gitIn(t, "discern", "checkpoints"), "%s has a checkpoint to answer before the gate runs.", subject)
+	}
 	if !t.hasGate() || t.proven() || !verb.Installed("gate") {
 		return nil
 	}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,14 +20,10 @@ func (s *survey) tryMerges() {
 	if len(tasks) == 0 {
 		return
 	}
-	// The merged objects go into a folder of their own, which borrows the repository's.
-	objects, err := os.MkdirTemp("", "git-discern-objects-")
-	if err != nil {
-		return
-	}
-	defer os.RemoveAll(objects)
-	client := s.project.Git
-	client.Env = []string{"GIT_OBJECT_DIRECTORY=" + objects, "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + cQuote(filepath.Join(s.project.CommonDir, "objects"))}
+	_ = s.project.Git.Quarantined(s.project.CommonDir, func(client git.Client) error { return mergeEach(client, tasks) })
+}
+
+func mergeEach(client git.Client, tasks []*row) error {
 	// Looking runs none of the project's commands, so a plain merge of text stands in for its drivers.
 	client.Settings = []string{"merge.renormalize=false"}
 	drivers, _ := client.Read("config", "-z", "--name-only", "--get-regexp", `^merge\..*\.driver$`)
@@ -40,20 +34,16 @@ func (s *survey) tryMerges() {
 	for _, t := range tasks {
 		input.WriteString(t.against + " " + t.head + "\n")
 	}
-	output, _ := client.ReadFrom(input.String(), "merge-tree", "--stdin", "--name-only", "--no-messages")
+	output, err := client.ReadFrom(input.String(), "merge-tree", "--stdin", "--name-only", "--no-messages")
 	// Each answer is 1 or 0, a tree, the conflicts and an empty record.
 	records := git.Records(output)
 	for _, t := range tasks {
 		end := slices.Index(records, "")
 		if end < 2 {
-			return
+			break
 		}
 		clean, _ := strconv.ParseBool(records[0])
 		t.trial, records = &trialMerge{clean, records[2:end]}, records[end+1:]
 	}
-}
-
-// cQuote keeps a colon in a path from parting it in two.
-func cQuote(path string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
+	return err
 }

@@ -116,6 +116,12 @@ func (w *newWorktree) checkOut() error {
 	if err := w.metadata.Write(w.checkout); err != nil {
 		return err
 	}
+	if w.metadata.OwnerLock != "" {
+		// A temporary worktree is for proving a whole commit, and git has copied the main checkout's patterns.
+		if err := os.RemoveAll(filepath.Join(w.checkout.GitDir, "info", "sparse-checkout")); err != nil {
+			return err
+		}
+	}
 	_, err := clientOf(w.checkout).Write("reset", "--hard", "--quiet", "--no-recurse-submodules")
 	return err
 }

@@ -100,7 +100,7 @@ func (v *inventory) read(root string, caches []string) (err error) {
 			blobs[path] = strings.Fields(fields)[2]
 		}
 		switch {
-		case strings.HasPrefix(fields[1:], " "+gitlinkMode+" "):
+		case strings.HasPrefix(fields[1:], " "+git.Gitlink+" "):
 			if err := v.readSubmodule(root, path); err != nil {
 				return err
 			}

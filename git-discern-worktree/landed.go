@@ -118,7 +118,7 @@ func (r *run) hasCopies(tip, head string, changes []string) (bool, error) {
 // changing it. Patch ids cannot tell: the same edit at another place in the file has the same id.
 func (r *run) addsNothing(head string, commits []string) (bool, error) {
 	for _, commit := range commits {
-		if trial, err := r.tryMerge(r.repo, commit, head); err != nil || len(trial.changes)+len(trial.conflicts) == 0 {
+		if trial, err := r.repo.TryMerge(r.project.CommonDir, commit, head); err != nil || len(trial.Changes)+len(trial.Conflicts) == 0 {
 			return err == nil, err
 		}
 	}

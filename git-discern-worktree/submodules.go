@@ -80,11 +80,11 @@ func recordedCommits(checkout project.Checkout) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	changes, err := diffTrees(client, strings.Join(commits, "\n")+"\n", "--stdin", "--no-commit-id", "--root", "-m")
+	changes, err := client.TreeChanges(strings.Join(commits, "\n")+"\n", "--stdin", "--no-commit-id", "--root", "-m")
 	var recorded strings.Builder
 	for _, change := range changes {
-		if change.mode == gitlinkMode {
-			recorded.WriteString(change.id + "\n")
+		if change.New.Mode == git.Gitlink {
+			recorded.WriteString(change.New.ID + "\n")
 		}
 	}
 	return recorded.String(), err

@@ -42,7 +42,7 @@ type merge struct {
 	updateData
 	// ref is the surest name for the incoming commit, for a command to paste.
 	ref   string
-	trial trialMerge
+	trial git.Merge
 }
 
 func (opts *updateOptions) update(r *run) (verb.Report, error) {
@@ -149,7 +149,7 @@ func (m *merge) measure() error {
 	}
 	m.Files, m.Overlap = len(diffs[1].Changed), append(m.Overlap, git.Shared(diffs[0].Changed, diffs[1].Changed)...)
 	// The names are those that the merge itself will use for the sides of a conflict.
-	if m.trial, err = m.tryMerge(clientOf(m.checkout), "HEAD", m.Commit); err != nil {
+	if m.trial, err = clientOf(m.checkout).TryMerge(m.project.CommonDir, "HEAD", m.Commit); err != nil {
 		return err
 	}
 	return m.requireRoom()
@@ -158,15 +158,10 @@ func (m *merge) measure() error {
 // requireRoom protects ignored files, which a merge replaces without a word. It goes by
 // the merge's result, since git may put a file where neither side has one.
 func (m *merge) requireRoom() error {
-	var incoming []string
-	for _, change := range m.trial.changes {
-		incoming = append(incoming, change.path)
+	if inTheWay := git.InTheWay(m.checkout.Path, m.trial.Changes); len(inTheWay) > 0 {
+		return result.Errorf(result.Conflict, "%s would replace untracked or ignored files: %s", m.From, text.List(inTheWay, 6)).Hint("Move them away first.", "")
 	}
-	ignored, err := clientOf(m.checkout).Ignored()
-	if inTheWay := git.Obstructed(m.checkout.Path, ignored, incoming); len(inTheWay) > 0 {
-		return result.Errorf(result.Conflict, "%s would replace ignored files: %s", m.From, text.List(inTheWay, 6)).Hint("Move them away first.", "")
-	}
-	return err
+	return nil
 }
 
 func (m *merge) merge() error {

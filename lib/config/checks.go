@@ -121,7 +121,7 @@ func (c *Config) readScope(scopes *table, name string) {
 func patterns(t *table) (paths []string) {
 	t.list("paths", &paths)
 	for i := range paths {
-		if paths[i] = t.doc.substitute(paths[i]); !doublestar.ValidatePattern(paths[i]) {
+		if paths[i] = strings.TrimPrefix(t.doc.substitute(paths[i]), "./"); !doublestar.ValidatePattern(paths[i]) {
 			t.reject("paths", "%q has an unclosed bracket or brace", paths[i])
 		}
 	}
@@ -154,4 +154,9 @@ func (c *Config) readCheckpoint(checkpoints *table, name string) {
 		"include_generated", "new_directory", "binary", "deletion_dominant", "similar_new_file",
 		"min_changed_files", "min_changed_lines", "min_commits", "teach", "reference", "when")
 	c.Checkpoints = append(c.Checkpoints, checkpoint)
+}
+
+// HasChecks reports whether the gate has anything to prove a commit with.
+func (c *Config) HasChecks() bool {
+	return len(c.Jobs)+len(c.Standards) > 0 || slices.ContainsFunc(c.Scopes, func(s Scope) bool { return s.Gate != "" && !s.Neutral })
 }

@@ -71,7 +71,7 @@ func TestSample(t *testing.T) {
 		{c.Worktree.ExportPort, true},
 		{c.Worktree.EnvFiles, []string{"conf/env"}},
 		{c.Worktree.Resources, []Resource{{Name: "z", Required: true}, {Name: "a", Required: true, Prunable: true}}},
-		{c.Jobs, []Job{{"format", "fix", "fmt notes/ ${HOME}", 600}, {"test", "test", "one && two\nthree", 600}}},
+		{c.Jobs, []Job{{"format", "fix", "fmt notes/ ${HOME}", 600}, {"test", "test", "one && eval 'two\nthree'", 600}}},
 		{c.Ignored, []string{"project.agents", "skills"}},
 		{len(c.Unknown), 0},
 	} {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"git-discern/lib/text"
+
 	"github.com/BurntSushi/toml"
 )
 
@@ -198,6 +200,12 @@ func (t *table) command(key string, into *string) {
 			command = strings.TrimSpace(command)
 			return command == "" || command == ":"
 		})
-		return t.doc.substitute(strings.Join(commands, " && ")), ok
+		for i := range commands {
+			// Left bare, a || or a # in one command would reach into its neighbours.
+			if commands[i] = t.doc.substitute(commands[i]); len(commands) > 1 && strings.ContainsAny(commands[i], "|;&#\n") {
+				commands[i] = "eval " + text.SingleQuote(commands[i])
+			}
+		}
+		return strings.Join(commands, " && "), ok
 	})
 }

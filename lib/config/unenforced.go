@@ -24,7 +24,7 @@ func (c *Config) noteUnenforced(root *table) {
 		case "jobs":
 			c.noteNeeds(t, c.stageOf(name))
 		case "scopes":
-			c.noteNeeds(t, "check")
+			c.noteScope(t, name)
 		case "standards":
 			c.noteStandard(t, name)
 		case "checkpoints":
@@ -82,6 +82,13 @@ func (c *Config) noteNeeds(t *table, stage string) {
 	}
 	if !ok || slices.ContainsFunc(needs, unmet) {
 		c.note(t, "needs", "is supported only for a fix or build job of an earlier stage")
+	}
+}
+
+func (c *Config) noteScope(t *table, name string) {
+	c.noteNeeds(t, "check")
+	if slices.ContainsFunc(c.Scopes, func(s Scope) bool { return s.Name == name && s.Neutral && s.Gate != "" }) {
+		c.note(t, "gate", "would never run, since the scope is neutral")
 	}
 }
 

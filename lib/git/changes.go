@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,8 @@ type Change struct {
 // Changes lists what is staged, edited or untracked. The flags overrule every
 // setting that could hide work, and rename detection, which reads blobs.
 func (c Client) Changes() ([]Change, error) {
+	// Only settings reach the git that looks into a submodule.
+	c.Settings = append(slices.Clone(c.Settings), "status.showUntrackedFiles=normal", "diff.ignoreSubmodules=none")
 	output, err := c.Read("status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignore-submodules=none", "--no-renames")
 	if err != nil {
 		return nil, err

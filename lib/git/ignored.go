@@ -1,9 +1,7 @@
 package git
 
 import (
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 )
 
@@ -17,34 +15,6 @@ func (c Client) Ignored() (paths []string, _ error) {
 		}
 	}
 	return paths, err
-}
-
-// Obstructed lists those local paths of the checkout at root that writing the
-// incoming files would replace.
-func Obstructed(root string, local, incoming []string) (paths []string) {
-	isLocal, isIncoming := map[string]bool{}, map[string]bool{}
-	for _, name := range local {
-		isLocal[name] = true
-	}
-	for _, file := range incoming {
-		isIncoming[file] = true
-		// The deepest part of the path that exists is what would have to give way.
-		part := file
-		info, err := os.Lstat(filepath.Join(root, part))
-		for ; err != nil && part != "."; info, err = os.Lstat(filepath.Join(root, part)) {
-			part = path.Dir(part)
-		}
-		if err == nil && (part == file || !info.IsDir()) && Below(part, isLocal) {
-			paths = append(paths, part)
-		}
-	}
-	for _, name := range local {
-		// A file is to take the place of a folder above this one.
-		if Below(path.Dir(name), isIncoming) {
-			paths = append(paths, name)
-		}
-	}
-	return paths
 }
 
 // Below reports whether name, or a folder above it, is in the set.

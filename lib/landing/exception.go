@@ -18,11 +18,13 @@ type Exception struct {
 	Head       string    `json:"head"`
 	Reason     string    `json:"reason"`
 	Exceptions []Skipped `json:"exceptions"`
+	// Checkpoints were "unmet" or "unanswered". The owner has waived them, so nothing is owed.
+	Checkpoints []Skipped `json:"checkpoints,omitempty"`
 	// ResolvedBy is a commit that contains Head, and has passed every skipped check.
 	ResolvedBy string `json:"resolved_by,omitempty"`
 }
 
-// Skipped is a check that an exception went without. Its State is "failed", "stale" or "unrun".
+// Skipped is a check that an exception went without. Its State is "failed", "stale", "unrun" or "removed".
 type Skipped struct {
 	Check string `json:"check"`
 	State string `json:"state"`
@@ -47,10 +49,14 @@ func (e *Exception) Owes(check string) bool {
 	return slices.ContainsFunc(e.Exceptions, func(skipped Skipped) bool { return skipped.Check == check })
 }
 
-// Advice says how to settle the exception, given a checkout of the trunk.
-func (e *Exception) Advice(trunkPath string) result.Hint {
+// Advice says how to settle the exception, given the trunk's checkout if it has one.
+func (e *Exception) Advice(holder *project.Checkout) result.Hint {
+	command := `git -C "$(git discern start --print-path settle)" discern done`
+	if holder != nil {
+		command = text.Command("git", "-C", holder.Path, "discern", "done", "--rerun")
+	}
 	return result.Hint{
-		ID: "emergency-outstanding", Command: text.Command("git", "-C", trunkPath, "discern", "done", "--rerun"),
+		ID: "emergency-outstanding", Command: command,
 		Text: git.ShortID(e.Head) + " landed without " + text.Count(len(e.Exceptions), "check") + " (" + e.Reason + "). A full pass settles that.",
 	}
 }

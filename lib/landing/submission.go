@@ -26,6 +26,8 @@ type Submission struct {
 	SubmittedAt time.Time    `json:"submitted_at"`
 	// Paths are what the commit changed when it was submitted. A landing looks again.
 	Paths []string `json:"paths"`
+	// Red is true if the gate has failed on the commit since.
+	Red bool `json:"red,omitempty"`
 	// Setback says why the last try to land it failed.
 	Setback string `json:"setback,omitempty"`
 }
@@ -34,11 +36,14 @@ func submissionPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "submission")
 }
 
-// ReadSubmission returns nil if the checkout has none.
+// ReadSubmission returns nil if the checkout has none for the branch that it holds.
 func ReadSubmission(checkout project.Checkout) (*Submission, error) {
 	s, err := record.Read[Submission](submissionPath(checkout))
 	if s != nil && (s.Head == "" || s.Head != s.Proof.Head || s.Proof.Mode != proof.Strict) {
 		return nil, errors.New(submissionPath(checkout) + " holds no Proof of its commit")
+	}
+	if s != nil && s.Branch != "" && !checkout.Holds(s.Branch) {
+		return nil, nil
 	}
 	return s, err
 }
@@ -52,19 +57,29 @@ func (s *Submission) Write(checkout project.Checkout) error {
 // Withdraw takes a checkout out of the queue.
 func Withdraw(checkout project.Checkout) error { return record.Remove(submissionPath(checkout)) }
 
+// Rejudge gives a submission of the checkout's HEAD the gate's newest verdict, which is nil for a failure.
+// The checkout's own records will not last, once work goes on.
+func Rejudge(checkout project.Checkout, passed *proof.Record) error {
+	s, _ := ReadSubmission(checkout)
+	if s == nil || s.Head != checkout.Head || passed != nil && passed.Mode != proof.Strict {
+		return nil
+	}
+	if s.Red = passed == nil; !s.Red {
+		s.Proof = *passed
+	}
+	return s.Write(checkout)
+}
+
 // Disproof says what has spoken against the Proof since it was submitted, if anything has.
 func (s *Submission) Disproof(checkout project.Checkout) string {
-	if failure := proof.LastFailure(checkout.StateDir()); failure != nil && failure.Head == s.Head {
+	if s.Red {
 		return "A later run of the gate on that commit was red."
 	}
 	if checkout.Head != s.Head {
 		return ""
 	}
-	switch now := proof.Inspect(checkout.StateDir(), s.Head, true); {
-	case now.Status != proof.Honored:
+	if now := proof.Inspect(checkout.StateDir(), s.Head, true); now.Status != proof.Honored {
 		return "Its Proof no longer holds: " + now.Reason + "."
-	case len(now.Record.Unmet()) > len(s.Proof.Unmet()):
-		return "A checkpoint has since been answered as unmet."
 	}
 	return ""
 }

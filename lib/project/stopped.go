@@ -3,6 +3,7 @@ package project
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"git-discern/lib/git"
@@ -54,4 +55,12 @@ func (c Checkout) Holds(branch string) bool {
 func (c Checkout) MergeHeads() []string {
 	content, _ := os.ReadFile(filepath.Join(c.GitDir, "MERGE_HEAD"))
 	return strings.Fields(string(content))
+}
+
+// Holder is the first of the checkouts that holds a branch, or nil.
+func Holder(checkouts []Checkout, branch string) *Checkout {
+	if i := slices.IndexFunc(checkouts, func(c Checkout) bool { return c.Holds(branch) }); i >= 0 {
+		return &checkouts[i]
+	}
+	return nil
 }

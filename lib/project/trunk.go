@@ -3,6 +3,7 @@ package project
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 
 	"git-discern/lib/git"
@@ -47,6 +48,12 @@ func (p *Project) detectTrunk() (string, error) {
 		return "", nil
 	}
 	return git.ShortName(strings.TrimSpace(ref)), err
+}
+
+// TrunkIsGuess is true if the trunk is merely the branch that the main checkout is on.
+func (p *Project) TrunkIsGuess() bool {
+	name, _ := p.Trunk()
+	return p.Config.Repository.Trunk == "" && p.remoteDefault == "" && !slices.Contains(usualTrunks, name)
 }
 
 // SetTrunkAdvice says how to name the trunk.

@@ -26,6 +26,9 @@ func (r *Record) line() string {
 	if unmet := r.Unmet(); len(unmet) > 0 {
 		parts = append(parts, "unmet, so landing needs a variance: "+strings.Join(unmet, ", "))
 	}
+	if r.Completion.Partial {
+		parts = append(parts, "not all files were checked out")
+	}
 	if r.Mode == Report {
 		parts = append(parts, "report only")
 	}

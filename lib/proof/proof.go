@@ -35,10 +35,14 @@ type Record struct {
 type Completion struct {
 	At time.Time `json:"at"`
 	// Conditions fingerprints what the verdict depended on, besides the commit.
-	Conditions string     `json:"conditions"`
-	Scopes     []string   `json:"scopes,omitempty"`
-	Checks     []Check    `json:"checks"`
-	Standards  []Standard `json:"standards,omitempty"`
+	Conditions string `json:"conditions"`
+	// TrunkTip is the commit whose standards and checkpoints were applied.
+	TrunkTip string `json:"trunk_tip,omitempty"`
+	// Partial is true if the checkout lacked some of the commit's files, as a sparse one does.
+	Partial   bool       `json:"partial,omitempty"`
+	Scopes    []string   `json:"scopes,omitempty"`
+	Checks    []Check    `json:"checks"`
+	Standards []Standard `json:"standards,omitempty"`
 }
 
 // Check is a job or a scope's gate that passed.

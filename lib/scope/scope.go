@@ -29,7 +29,7 @@ func Match(pattern, path string) bool {
 		// The config has already refused a malformed pattern.
 		return doublestar.MatchUnvalidated(strings.TrimPrefix(pattern, "/"), path)
 	}
-	return pattern == path
+	return strings.HasPrefix(path+"/", strings.TrimPrefix(pattern, "/")+"/")
 }
 
 // MatchAny reports whether a path fits one of the patterns.

@@ -52,44 +52,59 @@ func (c Command) Run(ctx context.Context) error {
 	if c.Started != nil {
 		c.Started(cmd.Process.Pid)
 	}
-	groupEnded := make(chan struct{})
-	undisturbed := context.AfterFunc(ctx, func() {
-		EndGroup(cmd.Process.Pid)
-		close(groupEnded)
-	})
-	if err := cmd.Wait(); undisturbed() {
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	select {
+	case err := <-exited:
 		return err
+	case <-ctx.Done():
 	}
-	<-groupEnded
+	// After Ctrl-Z we wake to a deadline that has passed, and a command that ended in time.
+	select {
+	case err := <-exited:
+		return err
+	case <-time.After(50 * time.Millisecond):
+	}
+	EndGroup(cmd.Process.Pid)
+	<-exited
 	return context.Cause(ctx)
 }
 
-// EndGroup asks every process of a group to end, and kills those that do not.
-func EndGroup(group int) {
-	err := syscall.Kill(-group, syscall.SIGTERM)
-	for deadline := time.Now().Add(grace); err == nil && time.Now().Before(deadline) && !onlyZombies(group); err = syscall.Kill(-group, 0) {
+// EndGroup asks every process of a command to end, and kills those that do not.
+func EndGroup(leader int) {
+	signal := func(signal syscall.Signal) (reached bool) {
+		for _, group := range liveGroups(leader) {
+			reached = syscall.Kill(-group, signal) == nil || reached
+		}
+		return reached
+	}
+	alive := signal(syscall.SIGTERM)
+	for deadline := time.Now().Add(grace); alive && time.Now().Before(deadline); alive = signal(0) {
 		time.Sleep(10 * time.Millisecond)
 	}
-	if err == nil {
-		_ = syscall.Kill(-group, syscall.SIGKILL)
+	if alive {
+		signal(syscall.SIGKILL)
 	}
 }
 
-// onlyZombies reports a group that has ended but for its orphans, which the first
-// process of a container may never reap. Without /proc it cannot tell.
-func onlyZombies(group int) (found bool) {
+// liveGroups lists the process groups of a session, since programs such as timeout make their own.
+// It leaves out zombies, which the first process of a container may never reap.
+func liveGroups(session int) (groups []int) {
 	processes, _ := filepath.Glob("/proc/[0-9]*")
+	if len(processes) == 0 {
+		return []int{session}
+	}
 	for _, process := range processes {
 		stat, _ := os.ReadFile(process + "/stat")
-		// After the name in parentheses come the state, the parent and the group.
+		// After the name in parentheses come the state, the parent, the group and the session.
 		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		if len(fields) > 2 && fields[2] == strconv.Itoa(group) {
-			if found = fields[0] == "Z"; !found {
-				return false
+		if len(fields) > 3 && fields[3] == strconv.Itoa(session) && fields[0] != "Z" {
+			if group, _ := strconv.Atoi(fields[2]); group > 1 && !slices.Contains(groups, group) {
+				groups = append(groups, group)
 			}
 		}
 	}
-	return found
+	return groups
 }
 
 // Tail is the end of an output file, at most 64 KiB of it, as valid text.

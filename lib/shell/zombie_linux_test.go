@@ -14,10 +14,10 @@ func TestAGroupOfZombiesHasEnded(t *testing.T) {
 	}
 	// Until this wait, nobody reaps it.
 	defer func() { _ = cmd.Wait() }()
-	if onlyZombies(cmd.Process.Pid) {
+	if liveGroups(cmd.Process.Pid) == nil {
 		t.Error("a living process counts as ended")
 	}
-	if EndGroup(cmd.Process.Pid); !onlyZombies(cmd.Process.Pid) {
+	if EndGroup(cmd.Process.Pid); liveGroups(cmd.Process.Pid) != nil {
 		t.Error("an unreaped process counts as living")
 	}
 }

@@ -44,7 +44,7 @@ func Quote(s string) string {
 	case s != "" && s[0] != '=' && !strings.ContainsFunc(s, needsQuotes): // zsh expands a leading =
 		return s
 	case printable(s):
-		return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+		return SingleQuote(s)
 	}
 	// Only this form can be shown on a terminal and still be pasted.
 	var out strings.Builder
@@ -57,6 +57,9 @@ func Quote(s string) string {
 	}
 	return "$'" + out.String() + "'"
 }
+
+// SingleQuote makes s one word for any sh, but is not fit for a terminal.
+func SingleQuote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
 // Command joins words into a command that can be pasted.
 func Command(words ...string) string {

@@ -34,7 +34,7 @@ func (c *Call) Begin() context.Context {
 	// A reader that has gone must not stop the work halfway either.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	go func() {
 		received := (<-signals).(syscall.Signal)
 		c.signal.Store(int32(received))
