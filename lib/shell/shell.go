@@ -52,16 +52,20 @@ func (c Command) Run(ctx context.Context) error {
 	if c.Started != nil {
 		c.Started(cmd.Process.Pid)
 	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
+	var err error
+	exited := make(chan struct{})
+	go func() {
+		err = cmd.Wait()
+		close(exited)
+	}()
 	select {
-	case err := <-exited:
+	case <-exited:
 		return err
 	case <-ctx.Done():
 	}
 	// After Ctrl-Z we wake to a deadline that has passed, and a command that ended in time.
 	select {
-	case err := <-exited:
+	case <-exited:
 		return err
 	case <-time.After(50 * time.Millisecond):
 	}
