@@ -52,6 +52,8 @@ type Call struct {
 	hasOperands bool
 	dryRun      bool
 	invocation  string
+	// caller is nil unless a server started this run.
+	caller *Caller
 	// signal is the number of the signal that interrupted the run.
 	signal   atomic.Int32
 	recorder *logbook.Recorder
@@ -60,6 +62,7 @@ type Call struct {
 }
 
 func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
+	c.caller = takeCaller()
 	if parsed.SelectedCommand != nil {
 		c.Command = parsed.SelectedCommand.FullCommand()
 	}
@@ -97,7 +100,14 @@ func (c *Call) startRecord(p *project.Project) {
 		Invocation: c.invocation, Verb: c.name, Surface: "cli", Driver: logbook.ObserveDriver(),
 		Flags: c.flags, HasOperands: c.hasOperands, DryRun: c.dryRun,
 	}
-	run.Driver.JSON, run.Driver.Markdown, run.Driver.TTY = c.app.json, c.app.markdown, isTerminal(c.stdout)
+	switch {
+	case c.caller == nil:
+		run.Driver.JSON, run.Driver.Markdown, run.Driver.TTY = c.app.json, c.app.markdown, isTerminal(c.stdout)
+	case c.caller.Surface == "":
+		return
+	default:
+		run.Surface, run.Driver.Session, run.Driver.Client = c.caller.Surface, c.caller.Session, c.caller.Client
+	}
 	if p.Here.Head != "" || p.Here.Branch != "" {
 		run.Branch = new(cmp.Or(p.Here.Branch, "HEAD"))
 	}

@@ -52,12 +52,34 @@ func (c *Call) tell(prefix, message string) {
 	}
 }
 
+// Announce prints a report now, for a verb that goes on until it is stopped.
+func (c *Call) Announce(report Report) {
+	c.print(c.render(report), exitOK)
+	c.LeaveStdout()
+}
+
+// LeaveStdout prints no further result. A failure is then told on stderr.
+func (c *Call) LeaveStdout() { c.stdout, c.app.json, c.app.markdown = io.Discard, false, false }
+
 func (c *Call) render(report Report) string {
 	if c.app.json {
-		return c.marshal(result.Envelope{OK: true, Data: report.Data, Message: report.Message, Plan: report.Plan}, report.Hints)
+		envelope := result.Envelope{OK: true, Data: report.Data, Message: report.Message, Plan: report.Plan}
+		return c.marshal(envelope, report.Hints) + c.summary(report.Render)
 	}
-	p := page.New(c.Style())
-	report.Render(p)
+	return layOut(c.Style(), report.Render)
+}
+
+// summary follows the envelope's one line, for a server that passes on both.
+func (c *Call) summary(render func(*page.Page)) string {
+	if c.caller == nil {
+		return ""
+	}
+	return layOut(page.Style{Markdown: true}, render)
+}
+
+func layOut(style page.Style, render func(*page.Page)) string {
+	p := page.New(style)
+	render(p)
 	if output := strings.TrimRight(p.String(), "\n"); output != "" {
 		return output + "\n"
 	}
@@ -82,27 +104,13 @@ func (c *Call) marshal(envelope result.Envelope, hints []result.Hint) string {
 }
 
 func (c *Call) fail(failure *result.Error, exit int) int {
+	render := func(p *page.Page) { c.renderFailure(p, failure) }
 	switch {
 	case c.app.json:
 		envelope := result.Envelope{Error: failure.Slug, Message: failure.Message, Data: failure.Data, Diagnostics: failure.Diagnostics}
-		return c.print(c.marshal(envelope, failure.Hints), exit)
+		return c.print(c.marshal(envelope, failure.Hints)+c.summary(render), exit)
 	case c.app.markdown:
-		p := page.New(c.Style())
-		p.Title(c.name + " failed: " + string(failure.Slug))
-		for line := range strings.SplitSeq(failure.Message, "\n") {
-			p.Text(page.Normal, line)
-		}
-		for _, diagnostic := range failure.Diagnostics {
-			if len(failure.Diagnostics) > 1 {
-				p.Section(diagnostic.Tool)
-			}
-			p.Output(lastLines(diagnostic.Output))
-			p.Gap()
-		}
-		for _, hint := range failure.Hints {
-			p.Item(page.Normal, hint.Text, hint.Command)
-		}
-		return c.print(p.String(), exit)
+		return c.print(layOut(c.Style(), render), exit)
 	}
 	c.showOutput(failure.Diagnostics)
 	c.tell("error: ", failure.Message)
@@ -112,6 +120,23 @@ func (c *Call) fail(failure *result.Error, exit int) int {
 		}
 	}
 	return exit
+}
+
+func (c *Call) renderFailure(p *page.Page, failure *result.Error) {
+	p.Title(c.name + " failed: " + string(failure.Slug))
+	for line := range strings.SplitSeq(failure.Message, "\n") {
+		p.Text(page.Normal, line)
+	}
+	for _, diagnostic := range failure.Diagnostics {
+		if len(failure.Diagnostics) > 1 {
+			p.Section(diagnostic.Tool)
+		}
+		p.Output(lastLines(diagnostic.Output))
+		p.Gap()
+	}
+	for _, hint := range failure.Hints {
+		p.Item(page.Normal, hint.Text, hint.Command)
+	}
 }
 
 func (c *Call) showOutput(diagnostics []result.Diagnostic) {

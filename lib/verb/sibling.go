@@ -45,6 +45,8 @@ type Sibling struct {
 	Env []string
 	// Progress takes the verb's stderr.
 	Progress io.Writer
+	// For is set by a server, whose client the run belongs to.
+	For *Caller
 }
 
 // RequireInstalled names the first of the verbs that is missing.
@@ -58,30 +60,42 @@ func RequireInstalled(verbs ...string) error {
 	return nil
 }
 
-// Run returns the verb's envelope, whether that is ok or not. If ctx ends, the
-// verb is asked to stop, and is waited for so that it can tidy up.
-func (s Sibling) Run(ctx context.Context) (gjson.Result, error) {
+// Answer is what a sibling said, whether that is ok or not.
+type Answer struct {
+	Envelope gjson.Result
+	// Summary is the same result as Markdown. Only a run for a Caller has one.
+	Summary string
+}
+
+// Run waits for the verb's answer. If ctx ends, the verb is asked to stop, and is
+// waited for so that it can tidy up.
+func (s Sibling) Run(ctx context.Context) (Answer, error) {
 	if err := RequireInstalled(s.Verb); err != nil {
-		return gjson.Result{}, err
+		return Answer{}, err
 	}
 	var stdout strings.Builder
 	cmd := exec.CommandContext(ctx, siblingPath(s.Verb), append([]string{"--json"}, s.Args...)...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.Dir, append(project.Environ(), s.Env...), &stdout, s.Progress
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	err := cmd.Run()
-	if envelope := gjson.Parse(stdout.String()); gjson.Valid(stdout.String()) && envelope.Get("ok").IsBool() {
-		return envelope, nil
+	run := cmd.Run
+	if s.For != nil {
+		run = func() error { return s.For.run(ctx, cmd) }
+	}
+	err := run()
+	if answer := parseAnswer(stdout.String()); gjson.Valid(answer.Envelope.Raw) && answer.Envelope.Get("ok").IsBool() {
+		return answer, nil
 	}
 	if ctx.Err() != nil {
-		return gjson.Result{}, context.Cause(ctx)
+		return Answer{}, context.Cause(ctx)
 	}
-	return gjson.Result{}, result.Errorf(result.ApplyFailed, "git-discern-%s gave no answer: %v", s.Verb, cmp.Or(err, errors.New("its output is not a result")))
+	return Answer{}, result.Errorf(result.ApplyFailed, "git-discern-%s gave no answer: %v", s.Verb, cmp.Or(err, errors.New("its output is not a result")))
 }
 
 // Spawn runs another verb in dir as a part of this run, and returns its envelope.
 // If that is not ok, the error is the verb's own.
 func (c *Call) Spawn(ctx context.Context, dir, verb string, args ...string) (gjson.Result, error) {
-	envelope, err := Sibling{Verb: verb, Args: args, Dir: dir, Env: []string{c.SpawnedBy()}, Progress: c.stderr}.Run(ctx)
+	answer, err := Sibling{Verb: verb, Args: args, Dir: dir, Env: []string{c.SpawnedBy()}, Progress: c.stderr}.Run(ctx)
+	envelope := answer.Envelope
 	if err != nil || envelope.Get("ok").Bool() {
 		return envelope, err
 	}

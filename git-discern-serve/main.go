@@ -1,0 +1,26 @@
+// Command git-discern-serve offers the other verbs to coding agents over MCP, and
+// to dashboards over HTTP. Each call runs a verb once, and passes on its answer.
+package main
+
+import (
+	"os"
+
+	"git-discern/lib/page"
+	"git-discern/lib/verb"
+)
+
+func main() {
+	app := verb.New("serve", "Offer the same verbs to coding agents (MCP) and to dashboards (HTTP).")
+	app.ShortForms("mcp")
+	app.Command("mcp", "Serve a coding agent on stdin and stdout.")
+	listen := app.Command("http", "Serve this repository's state on a loopback port, read-only.").
+		Flag("listen", "A loopback address and port. The default is a free port of 127.0.0.1.").PlaceHolder("HOST:PORT").Default("127.0.0.1:0").String()
+
+	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
+		stopped := verb.Report{Render: func(*page.Page) {}}
+		if call.Command == "mcp" {
+			return stopped, serveMCP(call)
+		}
+		return stopped, serveHTTP(call, *listen)
+	}))
+}

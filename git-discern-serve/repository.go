@@ -1,0 +1,132 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+)
+
+const noProject result.Slug = "no_project"
+
+// repository decides in which folder a call runs. It is the one that the server was started in.
+type repository struct {
+	mu sync.Mutex
+	// commonDir and home are empty until the project has been opened. An agent's
+	// server also starts outside any repository, or beside a config that is broken.
+	commonDir, home string
+	// start is the checkout that the server was started in, and task the one that it last made.
+	start, task string
+}
+
+// newRepository leaves the working directory, which a landing may remove. The project may be nil.
+func newRepository(p *project.Project) *repository {
+	r := &repository{start: project.Resolve(".")}
+	if p != nil {
+		r.adopt(p)
+	}
+	_ = os.Chdir("/")
+	return r
+}
+
+func (r *repository) adopt(p *project.Project) {
+	r.commonDir, r.home, r.start = p.CommonDir, p.Home(), p.Git.Dir
+}
+
+func (r *repository) open() error {
+	if r.home != "" {
+		return nil
+	}
+	p, err := project.Open(r.start)
+	if failure, ok := errors.AsType[*result.Error](err); ok && failure.Slug == result.NoRepository {
+		return result.Errorf(noProject, "the server was not started in a repository").Hint("Give the absolute path of a checkout.", "")
+	} else if err == nil {
+		r.adopt(p)
+	}
+	return err
+}
+
+// follow makes a new task the checkout of calls that name none.
+func (r *repository) follow(task string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.task = task
+}
+
+// place is where a call runs.
+type place struct {
+	dir string
+	// foreign is true in another repository than the served one.
+	foreign bool
+	// gone is the checkout that the call would have run in, if it were still there.
+	gone string
+}
+
+func (r *repository) find(path string) (found place, _ error) {
+	r.mu.Lock()
+	openErr := r.open()
+	if path == "" {
+		path, found.gone = r.usual()
+	}
+	commonDir, home, start := r.commonDir, r.home, r.start
+	r.mu.Unlock()
+
+	if !filepath.IsAbs(path) {
+		if openErr != nil {
+			return found, openErr
+		}
+		// Not filepath.Join, which would apply ".." before following links.
+		path = home + "/" + path
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return found, outside(path, errors.Unwrap(err))
+	}
+	if found.dir = project.Resolve(path); !info.IsDir() {
+		found.dir = filepath.Dir(found.dir)
+	}
+	if openErr == nil && (found.dir == home || found.dir == start && isCheckout(start)) {
+		return found, nil
+	}
+	theirs, err := git.Line(git.Client{Dir: found.dir}.Read("rev-parse", "--path-format=absolute", "--git-common-dir"))
+	if err != nil {
+		return found, outside(path, err)
+	}
+	found.foreign = openErr == nil && theirs != commonDir
+	return found, nil
+}
+
+// usual is the checkout of a call that names none. One that has gone is told of once.
+func (r *repository) usual() (path, gone string) {
+	if r.task != "" {
+		if isCheckout(r.task) {
+			return r.task, ""
+		}
+		gone, r.task = r.task, ""
+	}
+	if r.home != "" && r.start != r.home && !isCheckout(r.start) {
+		gone, r.start = r.start, r.home
+	}
+	return r.start, gone
+}
+
+// isCheckout asks for more than the folder, which a dev server may make again after its removal.
+func isCheckout(root string) bool {
+	_, err := os.Lstat(filepath.Join(root, ".git"))
+	return err == nil
+}
+
+func outside(path string, cause error) error {
+	if errors.Is(cause, git.ErrNotInstalled) {
+		return result.Errorf(result.PreconditionFailed, "%v", cause).Hint("Put git on the PATH that the server is started with.", "")
+	}
+	return result.Errorf(noProject, "%s: %v", path, cause).Hint("Give the absolute path of a checkout.", "")
+}
+
+func inAnotherRepository(slug result.Slug, dir string) error {
+	return result.Errorf(slug, "%s is in another repository", dir).Hint("Give a path in a checkout of the served one.", "")
+}
