@@ -6,7 +6,7 @@ require (
 	git-discern/lib v0.0.0
 	github.com/google/jsonschema-go v0.4.3
 	github.com/mattn/go-isatty v0.0.24
-	github.com/modelcontextprotocol/go-sdk v1.8.0
+	github.com/modelcontextprotocol/go-sdk v1.7.0 // v1.8.0 takes the stripped executable past 12 MB
 	github.com/tidwall/gjson v1.21.0
 )
 

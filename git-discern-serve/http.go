@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"git-discern/lib/page"
+	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
@@ -55,7 +56,7 @@ type listening struct {
 }
 
 func serveHTTP(call *verb.Call, listen string) error {
-	p, err := call.Open("")
+	p, err := project.Open("")
 	if err != nil {
 		return err
 	}
@@ -67,7 +68,6 @@ func serveHTTP(call *verb.Call, listen string) error {
 	if err != nil {
 		return result.Errorf(result.PreconditionFailed, "%v", err).Hint("Let the server find a free port.", "git discern serve http")
 	}
-	call.Record(verb.Report{})
 	stop := call.Begin()
 	server := &http.Server{
 		Handler:     &api{newRepository(p), make(chan struct{}, concurrentCalls), callTimeout},

@@ -14,6 +14,7 @@ import (
 
 	"git-discern/lib/logbook"
 	"git-discern/lib/page"
+	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
@@ -27,8 +28,7 @@ type mcpServer struct {
 
 func serveMCP(call *verb.Call) error {
 	// Whatever is wrong with the project, the agent hears of it from a call, and can mend it.
-	p, _ := call.Open("")
-	call.Record(verb.Report{})
+	p, _ := project.Open("")
 	call.LeaveStdout()
 	stop := call.Begin()
 	if isatty.IsTerminal(os.Stdin.Fd()) {
@@ -93,14 +93,18 @@ func (s *mcpServer) run(ctx context.Context, t *tool, given arguments, client *m
 		return verb.Refusal(t.name, err), nil
 	}
 	where, err := s.repository.find(path)
-	if err == nil && where.foreign && t.ownRepository && path != "" {
+	switch moved := where.gone + " is gone, so calls without a path now go to " + where.dir; {
+	case err != nil:
+	case where.foreign && t.ownRepository && path != "":
 		err = inAnotherRepository(result.UnknownTarget, where.dir)
+	case where.gone != "" && t.effect == rewrites && given["target"] == nil:
+		// It was meant for the task, and must not rewrite the owner's files in its place.
+		err = result.Errorf(noProject, "%s", moved).Hint("Nothing was run. Give the path of the checkout that you mean.", "")
+	case where.gone != "":
+		warnings = []string{moved}
 	}
 	if err != nil {
 		return verb.Refusal(t.name, err), nil
-	}
-	if where.gone != "" {
-		warnings = []string{where.gone + " is gone, so calls without a path now go to " + where.dir}
 	}
 	stderr := newProgress(notify)
 	caller := &verb.Caller{Surface: "mcp", Session: s.session, Client: declared(client)}

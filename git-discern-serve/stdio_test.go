@@ -1,0 +1,111 @@
+package main
+
+import (
+	"bufio"
+	"io"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+// wire is a client that writes its own lines, and greets as clients before 2026 do.
+type wire struct {
+	t       *testing.T
+	server  *exec.Cmd
+	in      io.WriteCloser
+	replies chan string
+}
+
+func (w *world) dial() *wire {
+	server := exec.Command("git", "-C", w.docs, "discern", "mcp", "--json")
+	in, _ := server.StdinPipe()
+	out, _ := server.StdoutPipe()
+	if err := server.Start(); err != nil {
+		w.Fatal(err)
+	}
+	w.Cleanup(func() { _ = in.Close() })
+	c := &wire{w.T, server, in, make(chan string)}
+	go func() {
+		defer close(c.replies)
+		for lines := bufio.NewScanner(out); lines.Scan(); {
+			c.replies <- lines.Text()
+		}
+	}()
+	want(w, c.ask("\ufeff"+`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"cursor-vscode","version":"1"}}}`),
+		"result.protocolVersion", "2025-06-18", "result.capabilities", `{"resources":{},"tools":{}}`)
+	c.write(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return c
+}
+
+func (c *wire) write(line string) {
+	if _, err := io.WriteString(c.in, line+"\r\n"); err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+func (c *wire) ask(line string) gjson.Result {
+	c.write(line)
+	return gjson.Parse(receive(c.t, c.replies))
+}
+
+func (c *wire) hangUp() {
+	_ = c.in.Close()
+	if rest := receive(c.t, c.replies); rest != "" {
+		c.t.Errorf("then the server printed %s", rest)
+	}
+	if err := c.server.Wait(); err != nil {
+		c.t.Error(err)
+	}
+}
+
+func TestMalformedMessages(t *testing.T) {
+	w := newWorld(t, "")
+	c := w.dial()
+	for _, bad := range []struct{ line, id, code string }{
+		{`hello`, "null", "-32700"},
+		{`{"jsonrpc":"2.0","id":1,"method":`, "null", "-32700"},
+		{`{"jsonrpc":"2.0","id":1,"method":"ping"} {}`, "null", "-32700"},
+		{strings.Repeat("[", 100_000), "null", "-32700"},
+		{`"` + strings.Repeat("x", 3<<20) + `"`, "null", "-32600"},
+		{`7`, "null", "-32600"},
+		{`null`, "null", "-32600"},
+		{`[]`, "null", "-32600"},
+		{`[{"jsonrpc":"2.0","id":1,"method":"ping"}]`, "null", "-32600"},
+		{`{"jsonrpc":"2.0","id":1}`, "1", "-32600"},
+		{`{"jsonrpc":"1.0","id":"a","method":"ping"}`, `"a"`, "-32600"},
+		{`{"jsonrpc":"2.0","id":2,"method":5}`, "2", "-32600"},
+		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "null", "-32600"},
+		{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, "null", "-32600"},
+		{`{"jsonrpc":"2.0","id":3,"method":"dance"}`, "3", "-32601"},
+		{`{"jsonrpc":"2.0","id":4,"method":"tools/call"}`, "4", "-32600"},
+		{`{"jsonrpc":"2.0","id":5,"method":"tools/call","params":null}`, "5", "-32600"},
+		{`{"jsonrpc":"2.0","id":6,"method":"tools/call","params":[1]}`, "6", "-32602"},
+		{`{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"discern_status","arguments":["--all"]}}`, "7", "-32602"},
+		{`{"jsonrpc":"2.0","id":8,"method":"resources/read","params":{"uri":"discern://config"}}`, "8", "-32602"},
+	} {
+		got := c.ask(bad.line)
+		if got.Get("jsonrpc").Str != "2.0" || got.Get("id").Raw != bad.id || got.Get("error.code").Raw != bad.code {
+			t.Errorf("%.70s gets %s, want id %s and code %s", bad.line, got.Raw, bad.id, bad.code)
+		}
+	}
+	for _, unanswered := range []string{
+		"", "  ", `{"jsonrpc":"2.0","method":"dance"}`, `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":""}}`,
+		`{"jsonrpc":"2.0","method":"notifications/cancelled"}`, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":[]}}`,
+	} {
+		c.write(unanswered)
+	}
+	want(t, c.ask(`{"jsonrpc":"2.0","id":9,"method":"tools/call","params":{"name":"discern_identity"}}`), "id", "9", "result.structuredContent.data.value", "docs")
+	want(t, w.logged()[0], "driver.mcp_client.name", "cursor-vscode")
+	c.hangUp()
+}
+
+func TestHangingUpEndsTheJobs(t *testing.T) {
+	w := newWorld(t, "[jobs]\ntest = 'echo $$ >$WORK/pid; sleep 300'")
+	c := w.dial()
+	c.write(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"discern_test"}}`)
+	w.eventually("test -s pid")
+	c.hangUp()
+	w.sh("gone pid")
+}
