@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -49,7 +50,12 @@ func serveMCP(call *verb.Call) error {
 		URI: statusURI, Name: "status", Title: statusTool.title, MIMEType: "application/json",
 		Description: "What is true now in the served checkout: the data of " + statusTool.mcpName() + ".",
 	}, s.readStatus)
-	return server.Run(context.Background(), newStdio(stop, os.Stdin, os.Stdout))
+	session, err := server.Connect(context.Background(), newStdio(stop, os.Stdin, os.Stdout), nil)
+	if err == nil {
+		// Its only error is that the client has left, perhaps with calls unanswered.
+		_ = session.Wait()
+	}
+	return err
 }
 
 func (t *tool) declaration() *mcp.Tool {
@@ -74,7 +80,8 @@ func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallTool
 	if ok && t == startTool && !answer.Envelope.Get("dry_run").Bool() {
 		s.repository.follow(answer.Envelope.Get("data.path").Str)
 	}
-	content := []mcp.Content{&mcp.TextContent{Text: answer.Summary}}
+	// Some models' APIs reject an empty text.
+	content := []mcp.Content{&mcp.TextContent{Text: cmp.Or(answer.Summary, "There is nothing to show.\n")}}
 	// A client need not ask for progress, nor show it to its model.
 	if len(warnings) > 0 {
 		p := page.New(page.Style{Markdown: true})

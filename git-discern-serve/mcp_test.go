@@ -52,19 +52,19 @@ func TestEveryToolAndInput(t *testing.T) {
 			w.sh("commit docs a")
 			a := w.connect(w.docs)
 			expected := 0
-			try := func(given arguments, flags ...string) reply {
+			try := func(given arguments, flag string) reply {
 				got := a.send(&mcp.CallToolParams{Name: tool.mcpName(), Arguments: given})
 				logged := w.logged()
 				if expected++; len(logged) != expected {
 					t.Fatalf("after %v, %d runs are logged, want %d\n%s", given, len(logged), expected, got.summary)
 				}
-				want(t, logged[expected-1], "surface", "mcp", "verb", got.envelope.Get("verb").Str, "flags.#", gjson.Get(asJSON(flags).Raw, "#").String(), "flags.0", strings.Join(flags, ""))
+				want(t, logged[expected-1], "surface", "mcp", "verb", got.envelope.Get("verb").Str, "flags.0", flag, "flags.1", "")
 				if got.summary == "" {
 					t.Errorf("%v has no summary", given)
 				}
 				return got
 			}
-			plain := try(nil).envelope
+			plain := try(nil, "").envelope
 			if want(t, plain, "verb", tool.name); tool.name != "accept" && tool.name != "doctor" {
 				want(t, plain, "ok", "true")
 			}
@@ -73,9 +73,9 @@ func TestEveryToolAndInput(t *testing.T) {
 					given := arguments{"path": w.docs, in.name: sample}
 					switch {
 					case in.name == dryRunInput.name:
-						want(t, try(given).envelope, "dry_run", "true")
+						want(t, try(given, "").envelope, "dry_run", "true")
 					case in.kind == operand || in.kind == commandChoice:
-						try(given)
+						try(given, "")
 					case in.kind == flagChoice:
 						try(given, sample.(string))
 					default:
