@@ -17,6 +17,8 @@ const loop = `git discern runs many tasks at once in one repository, each in a w
 4. Commit, and then discern_done runs the gate and records Proof.
 5. discern_accept lands the task if the owner has consented. If it answers awaiting_consent, ask the owner.
 
+Advice comes as shell commands: for "git discern done --met ID", call discern_done with met. A command with no tool is the shell's, or the owner's.
+
 Pass your worktree's absolute path as path. Without one, a call goes to the task that this server last started, or else to the served checkout.`
 
 func instructions(ctx context.Context, r *repository) string {

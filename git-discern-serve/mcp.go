@@ -71,16 +71,70 @@ func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallTool
 	if raw := request.Params.Arguments; len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "arguments must be an object"}
 	}
-	answer, warnings := s.run(ctx, t, given, request.ClientInfo(), func(count int, message string) {
+	path, args, err := t.commandLine(given)
+	if err != nil {
+		return toolResult(verb.Refusal(t.name, err), nil), nil
+	}
+	dir, warnings, err := s.folderFor(t, path, given["target"] != nil)
+	if err != nil {
+		return toolResult(verb.Refusal(t.name, err), nil), nil
+	}
+	stderr := newProgress(func(count int, message string) {
 		if token := request.Params.GetProgressToken(); token != nil && ctx.Err() == nil {
 			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(count), Message: message})
 		}
 	})
-	ok := answer.Envelope.Get("ok").Bool()
-	if ok && t == startTool && !answer.Envelope.Get("dry_run").Bool() {
-		s.repository.follow(answer.Envelope.Get("data.path").Str)
+	answer, err := verb.Sibling{Verb: t.verb, Args: args, Dir: dir, Progress: stderr, For: s.caller(request.ClientInfo())}.Run(ctx)
+	if stderr.finish(); err != nil {
+		answer = unanswered(t, err, stderr.lines)
 	}
-	// Some models' APIs reject an empty text.
+	if envelope := answer.Envelope; t == startTool && envelope.Get("ok").Bool() && !envelope.Get("dry_run").Bool() {
+		s.repository.follow(envelope.Get("data.path").Str)
+	}
+	return toolResult(answer, append(warnings, stderr.warnings...)), nil
+}
+
+func (s *mcpServer) folderFor(t *tool, path string, namesTask bool) (dir string, warnings []string, _ error) {
+	where, err := s.repository.find(path)
+	switch {
+	case err != nil:
+		return "", nil, err
+	case where.foreign && t.ownRepository && path != "":
+		return "", nil, inAnotherRepository(result.UnknownTarget, where.dir)
+	case where.gone == "":
+		return where.dir, nil, nil
+	}
+	s.repository.forgetGone()
+	moved := where.gone + " is gone, so calls without a path now go to " + where.dir
+	if t.effect == rewrites && !namesTask {
+		// It was meant for the task, and must not rewrite the owner's files in its place.
+		return "", nil, result.Errorf(noProject, "%s", moved).Hint("Nothing was run. Give the path of the checkout that you mean.", "")
+	}
+	return where.dir, []string{moved}, nil
+}
+
+func (s *mcpServer) caller(client *mcp.Implementation) *verb.Caller {
+	caller := &verb.Caller{Surface: "mcp", Session: s.session}
+	if client != nil {
+		short := func(declared string) string { return fmt.Sprintf("%.256s", strings.TrimSpace(declared)) }
+		caller.Client = &logbook.Client{Name: short(client.Name), Title: short(client.Title), Version: short(client.Version)}
+	}
+	return caller
+}
+
+func unanswered(t *tool, err error, stderr []string) verb.Answer {
+	failure := verb.Explain(err)
+	if len(stderr) > 0 {
+		failure.Diagnostics = []result.Diagnostic{{
+			Tool: "git-discern-" + t.verb, Severity: "error", Message: failure.Message,
+			ReproduceCmd: "git discern " + t.name, Output: strings.Join(stderr, "\n"),
+		}}
+	}
+	return verb.Refusal(t.name, failure)
+}
+
+func toolResult(answer verb.Answer, warnings []string) *mcp.CallToolResult {
+	// A client may refuse an empty text.
 	content := []mcp.Content{&mcp.TextContent{Text: cmp.Or(answer.Summary, "There is nothing to show.\n")}}
 	// A client need not ask for progress, nor show it to its model.
 	if len(warnings) > 0 {
@@ -91,54 +145,18 @@ func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallTool
 		}
 		content = append(content, &mcp.TextContent{Text: p.String()})
 	}
-	return &mcp.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer.Envelope.Raw), IsError: !ok}, nil
-}
-
-func (s *mcpServer) run(ctx context.Context, t *tool, given arguments, client *mcp.Implementation, notify func(int, string)) (_ verb.Answer, warnings []string) {
-	path, args, err := t.commandLine(given)
-	if err != nil {
-		return verb.Refusal(t.name, err), nil
-	}
-	where, err := s.repository.find(path)
-	switch moved := where.gone + " is gone, so calls without a path now go to " + where.dir; {
-	case err != nil:
-	case where.foreign && t.ownRepository && path != "":
-		err = inAnotherRepository(result.UnknownTarget, where.dir)
-	case where.gone != "" && t.effect == rewrites && given["target"] == nil:
-		// It was meant for the task, and must not rewrite the owner's files in its place.
-		err = result.Errorf(noProject, "%s", moved).Hint("Nothing was run. Give the path of the checkout that you mean.", "")
-	case where.gone != "":
-		warnings = []string{moved}
-	}
-	if err != nil {
-		return verb.Refusal(t.name, err), nil
-	}
-	stderr := newProgress(notify)
-	caller := &verb.Caller{Surface: "mcp", Session: s.session, Client: declared(client)}
-	answer, err := verb.Sibling{Verb: t.verb, Args: args, Dir: where.dir, Progress: stderr, For: caller}.Run(ctx)
-	if stderr.finish(); err != nil {
-		failure := verb.Explain(err)
-		if len(stderr.lines) > 0 {
-			failure.Diagnostics = []result.Diagnostic{{
-				Tool: "git-discern-" + t.verb, Severity: "error", Message: failure.Message,
-				ReproduceCmd: "git discern " + t.name, Output: strings.Join(stderr.lines, "\n"),
-			}}
-		}
-		answer = verb.Refusal(t.name, failure)
-	}
-	return answer, append(warnings, stderr.warnings...)
-}
-
-func declared(client *mcp.Implementation) *logbook.Client {
-	if client == nil {
-		return nil
-	}
-	short := func(s string) string { return fmt.Sprintf("%.256s", strings.TrimSpace(s)) }
-	return &logbook.Client{Name: short(client.Name), Title: short(client.Title), Version: short(client.Version)}
+	return &mcp.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer.Envelope.Raw), IsError: !answer.Envelope.Get("ok").Bool()}
 }
 
 func (s *mcpServer) readStatus(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
-	answer, _ := s.run(ctx, statusTool, nil, request.ClientInfo(), func(int, string) {})
+	var answer verb.Answer
+	where, err := s.repository.find("")
+	if err == nil {
+		answer, err = verb.Sibling{Verb: statusTool.verb, Dir: where.dir, For: s.caller(request.ClientInfo())}.Run(ctx)
+	}
+	if err != nil {
+		answer = verb.Refusal(statusTool.name, err)
+	}
 	if envelope := answer.Envelope; !envelope.Get("ok").Bool() {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: envelope.Get("message").Str, Data: json.RawMessage(envelope.Raw)}
 	}

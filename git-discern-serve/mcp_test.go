@@ -146,6 +146,10 @@ func TestStartToLanding(t *testing.T) {
 	want(t, a.call("accept", arguments{"confirmed": true}).envelope, "data.landed.0.worktree_removed", "true")
 	w.sh("test -e shop/fix && rm formatted")
 
+	// The model may never see what a client reads of its own accord.
+	if _, err := a.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: statusURI}); err != nil {
+		t.Error(err)
+	}
 	refused := a.call("prepare", nil).envelope
 	want(t, refused, "error", "no_project", "message", task+" is gone, so calls without a path now go to "+w.shop)
 	w.sh("test ! -e formatted")
@@ -165,6 +169,7 @@ func TestOutlivesItsFolder(t *testing.T) {
 	got := a.call("status", nil)
 	want(t, got.envelope, "data.root", w.shop)
 	contains(t, got.warnings, " is gone")
+	want(t, a.call("prepare", nil).envelope, "ok", "true")
 	want(t, a.call("identity", arguments{"path": "../docs"}).envelope, "data.value", "docs")
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -100,18 +101,24 @@ func (r *repository) find(path string) (found place, _ error) {
 	return found, nil
 }
 
-// usual is the checkout of a call that names none. One that has gone is told of once.
+// usual is the checkout of a call that names none.
 func (r *repository) usual() (path, gone string) {
-	if r.task != "" {
-		if isCheckout(r.task) {
-			return r.task, ""
-		}
-		gone, r.task = r.task, ""
+	if r.task != "" && isCheckout(r.task) {
+		return r.task, ""
 	}
 	if r.home != "" && r.start != r.home && !isCheckout(r.start) {
-		gone, r.start = r.start, r.home
+		return r.home, cmp.Or(r.task, r.start)
 	}
-	return r.start, gone
+	return r.start, r.task
+}
+
+// forgetGone is for when the client has been told.
+func (r *repository) forgetGone() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if path, gone := r.usual(); gone != "" {
+		r.start, r.task = path, ""
+	}
 }
 
 // isCheckout asks for more than the folder, which a dev server may make again after its removal.

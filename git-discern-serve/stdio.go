@@ -107,6 +107,12 @@ func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
 }
 
 func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
+	if response, ok := message.(*jsonrpc.Response); ok && response.Error != nil {
+		// The SDK gives the code 0 to some bad requests, such as one before the greeting.
+		if _, hasCode := errors.AsType[*jsonrpc.Error](response.Error); !hasCode {
+			response.Error = &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: response.Error.Error()}
+		}
+	}
 	return s.writeLine(jsonrpc.EncodeMessage(message))
 }
 

@@ -78,6 +78,7 @@ func TestMalformedMessages(t *testing.T) {
 		{`{"jsonrpc":"2.0","id":2,"method":5}`, "2", "-32600"},
 		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "null", "-32600"},
 		{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, "null", "-32600"},
+		{`{"jsonrpc":"2.0","id":"again","method":"initialize","params":{}}`, `"again"`, "-32600"},
 		{`{"jsonrpc":"2.0","id":3,"method":"dance"}`, "3", "-32601"},
 		{`{"jsonrpc":"2.0","id":4,"method":"tools/call"}`, "4", "-32600"},
 		{`{"jsonrpc":"2.0","id":5,"method":"tools/call","params":null}`, "5", "-32600"},
