@@ -236,7 +236,7 @@ func TestTimeouts(t *testing.T) {
 	<-handler.turns
 
 	// On a busy machine, a call can time out before it gets as far as git status.
-	for tries := 0; tries < 100; tries++ {
+	for range 100 {
 		want(t, d.get("/api/v1/status?path=../docs", 504), "error", "timed_out")
 		if _, err := os.Stat(w.dir + "/held"); err == nil {
 			break

@@ -142,6 +142,5 @@ var tools = []*tool{
 	{
 		name: "doctor", verb: "setup", command: "doctor", title: "Check the project's health",
 		description: "Check git, the installed verbs, the config and the repository. Each problem comes with its fix.",
-		inputs:      []input{{name: "verbose", kind: boolean, help: "Say more about each check."}},
 	},
 }
