@@ -16,6 +16,10 @@ func main() {
 	listen := app.Command("http", "Serve this repository's state on a loopback port, read-only.").
 		Flag("listen", "A loopback address and port. The default is a free port of 127.0.0.1.").PlaceHolder("HOST:PORT").Default("127.0.0.1:0").String()
 
+	app.Example("Connect Claude Code to this repository.", "claude mcp add --scope project discern -- git discern mcp")
+	app.Example("Serve a dashboard on a port of your choice.", "git discern serve http --listen localhost:7070")
+	app.Example("Ask it for every task.", "curl 'http://localhost:7070/api/v1/status?all'")
+
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
 		stopped := verb.Report{Render: func(*page.Page) {}}
 		if call.Command == "mcp" {

@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 // installAndSeal keeps the machine's own git config, agent and repositories out of the tests.
 func installAndSeal(root string) error {
 	installed = filepath.Join(root, "bin")
-	install := exec.Command("make", "-C", "..", "install", "GOWORK=", "DESTDIR=", "PREFIX="+root, "BIN="+filepath.Join(root, "build"))
+	install := exec.Command("make", "-C", "..", "install", "GOWORK=", "DESTDIR=", "PREFIX="+root, "BUILD="+filepath.Join(root, "build"))
 	if output, err := install.CombinedOutput(); err != nil {
 		return fmt.Errorf("make install: %w\n%s", err, output)
 	}
