@@ -113,10 +113,10 @@ func (a *api) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	if err != nil {
 		answer = verb.Refusal(name, err)
 	}
-	if !answer.Envelope.Get("ok").Bool() {
-		w.WriteHeader(cmp.Or(statusCodes[result.Slug(answer.Envelope.Get("error").Str)], http.StatusInternalServerError))
+	if !answer.Get("ok").Bool() {
+		w.WriteHeader(cmp.Or(statusCodes[result.Slug(answer.Get("error").Str)], http.StatusInternalServerError))
 	}
-	_, _ = io.WriteString(w, answer.Envelope.Raw+"\n")
+	_, _ = io.WriteString(w, answer.Raw+"\n")
 }
 
 func (a *api) run(request *http.Request, t *tool) (verb.Answer, error) {

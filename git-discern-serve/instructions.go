@@ -38,8 +38,8 @@ func standing(ctx context.Context, r *repository) string {
 	if err != nil {
 		answer = verb.Refusal(trunkTool.name, err)
 	}
-	message, data := answer.Envelope.Get("message").Str, answer.Envelope.Get("data")
-	if !answer.Envelope.Get("ok").Bool() {
+	message, data := answer.Get("message").Str, answer.Get("data")
+	if !answer.Get("ok").Bool() {
 		return fmt.Sprintf("The served checkout is %s. Its standing against the trunk is unknown: %s.", where.dir, message)
 	}
 	sentence := fmt.Sprintf("The served checkout is %s. When the server started, its standing against the trunk was %s: %s.", where.dir, data.Get("standing").Str, message)

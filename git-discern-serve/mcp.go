@@ -88,8 +88,8 @@ func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallTool
 	if stderr.finish(); err != nil {
 		answer = unanswered(t, err, stderr.lines)
 	}
-	if envelope := answer.Envelope; t == startTool && envelope.Get("ok").Bool() && !envelope.Get("dry_run").Bool() {
-		s.repository.follow(envelope.Get("data.path").Str)
+	if t == startTool && answer.Get("ok").Bool() && !answer.Get("dry_run").Bool() {
+		s.repository.follow(answer.Get("data.path").Str)
 	}
 	return toolResult(answer, append(warnings, stderr.warnings...)), nil
 }
@@ -145,7 +145,7 @@ func toolResult(answer verb.Answer, warnings []string) *mcp.CallToolResult {
 		}
 		content = append(content, &mcp.TextContent{Text: p.String()})
 	}
-	return &mcp.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer.Envelope.Raw), IsError: !answer.Envelope.Get("ok").Bool()}
+	return &mcp.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer.Raw), IsError: !answer.Get("ok").Bool()}
 }
 
 func (s *mcpServer) readStatus(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
@@ -157,8 +157,8 @@ func (s *mcpServer) readStatus(ctx context.Context, request *mcp.ReadResourceReq
 	if err != nil {
 		answer = verb.Refusal(statusTool.name, err)
 	}
-	if envelope := answer.Envelope; !envelope.Get("ok").Bool() {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: envelope.Get("message").Str, Data: json.RawMessage(envelope.Raw)}
+	if !answer.Get("ok").Bool() {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: answer.Get("message").Str, Data: json.RawMessage(answer.Raw)}
 	}
-	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: answer.Envelope.Get("data").Raw}}}, nil
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: answer.Get("data").Raw}}}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -54,7 +55,7 @@ func TestEveryToolAndInput(t *testing.T) {
 			expected := 0
 			try := func(given arguments, flag string) reply {
 				got := a.send(&mcp.CallToolParams{Name: tool.mcpName(), Arguments: given})
-				logged := w.logged()
+				logged := slices.DeleteFunc(w.logged(), func(run gjson.Result) bool { return run.Get("driver.spawned_by").Exists() })
 				if expected++; len(logged) != expected {
 					t.Fatalf("after %v, %d runs are logged, want %d\n%s", given, len(logged), expected, got.summary)
 				}

@@ -62,7 +62,8 @@ func RequireInstalled(verbs ...string) error {
 
 // Answer is what a sibling said, whether that is ok or not.
 type Answer struct {
-	Envelope gjson.Result
+	// Result is the envelope.
+	gjson.Result
 	// Summary is the same result as Markdown. Only a run for a Caller has one.
 	Summary string
 }
@@ -82,7 +83,7 @@ func (s Sibling) Run(ctx context.Context) (Answer, error) {
 		run = func() error { return s.For.run(ctx, cmd) }
 	}
 	err := run()
-	if answer := parseAnswer(stdout.String()); gjson.Valid(answer.Envelope.Raw) && answer.Envelope.Get("ok").IsBool() {
+	if answer := parseAnswer(stdout.String()); gjson.Valid(answer.Raw) && answer.Get("ok").IsBool() {
 		return answer, nil
 	}
 	if ctx.Err() != nil {
@@ -95,7 +96,7 @@ func (s Sibling) Run(ctx context.Context) (Answer, error) {
 // If that is not ok, the error is the verb's own.
 func (c *Call) Spawn(ctx context.Context, dir, verb string, args ...string) (gjson.Result, error) {
 	answer, err := Sibling{Verb: verb, Args: args, Dir: dir, Env: []string{c.SpawnedBy()}, Progress: c.stderr}.Run(ctx)
-	envelope := answer.Envelope
+	envelope := answer.Result
 	if err != nil || envelope.Get("ok").Bool() {
 		return envelope, err
 	}
