@@ -24,6 +24,8 @@ type stdio struct {
 	// ended is done when the input is, or the connection is closed.
 	ended context.Context
 	end   context.CancelFunc
+	// awaited has the id of each call that is neither answered nor cancelled.
+	awaited sync.Map
 
 	writing sync.Mutex
 	out     io.Writer
@@ -81,6 +83,12 @@ func (s *stdio) receive(line []byte) error {
 	case err != nil || !isRequest || id.Exists() && replyTo == nil:
 		return s.refuse(replyTo, jsonrpc.CodeInvalidRequest, "this is not a JSON-RPC 2.0 request")
 	}
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+		s.awaited.Store(request.ID, true)
+	} else if ok && request.Method == "notifications/cancelled" {
+		cancelled, _ := jsonrpc.MakeID(document.Get("params.requestId").Value())
+		s.awaited.Delete(cancelled)
+	}
 	select {
 	case s.messages <- message:
 	case <-s.ended.Done():
@@ -107,9 +115,13 @@ func (s *stdio) Read(context.Context) (jsonrpc.Message, error) {
 }
 
 func (s *stdio) Write(_ context.Context, message jsonrpc.Message) error {
-	if response, ok := message.(*jsonrpc.Response); ok && response.Error != nil {
+	if response, ok := message.(*jsonrpc.Response); ok {
+		// The SDK answers a cancelled call, which other clients report as a fault.
+		if _, awaited := s.awaited.LoadAndDelete(response.ID); !awaited {
+			return nil
+		}
 		// The SDK gives the code 0 to some bad requests, such as one before the greeting.
-		if _, hasCode := errors.AsType[*jsonrpc.Error](response.Error); !hasCode {
+		if _, hasCode := errors.AsType[*jsonrpc.Error](response.Error); response.Error != nil && !hasCode {
 			response.Error = &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: response.Error.Error()}
 		}
 	}

@@ -110,3 +110,15 @@ func TestHangingUpEndsTheJobs(t *testing.T) {
 	c.hangUp()
 	w.sh("gone pid")
 }
+
+func TestCancelledCallGetsNoReply(t *testing.T) {
+	w := newWorld(t, "[jobs]\ntest = 'echo $$ >$WORK/pid; sleep 300'")
+	c := w.dial()
+	c.write(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"discern_test"}}`)
+	w.eventually("test -s pid")
+	c.write(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+	w.eventually(`gone pid && grep '"error":"interrupted"' shop/.git/discern/logbook/*.jsonl`)
+	want(t, c.ask(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"discern_progress"}}`),
+		"id", "2", "result.structuredContent.data.operation.state", "interrupted")
+	c.hangUp()
+}
