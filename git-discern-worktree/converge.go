@@ -65,6 +65,14 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 		}
 		s.identity.Slug = s.config.Project.Slug
 	}
+	// A restore or a resume may have been killed before the task's work was back.
+	if metadata, _ := task.ReadMetadata(checkout); metadata.RestoredFrom != "" {
+		for _, saved := range r.restorable() {
+			if saved.Name == metadata.RestoredFrom {
+				s.returning = saved
+			}
+		}
+	}
 	s.unasked = unasked
 	s.settle = func(journal *task.Journal) error { return opts.settle(s, journal) }
 	return s.converge(first)

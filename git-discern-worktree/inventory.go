@@ -89,24 +89,22 @@ func (v *inventory) read(root string, caches []string) (err error) {
 			v.ignored = append(v.ignored, path)
 		}
 	}
-	index, err := client.Read("ls-files", "-z", "-v", "--stage")
+	index, err := readIndex(client)
 	if err != nil {
 		return err
 	}
 	blobs := map[string]string{}
-	for _, entry := range git.Records(index) {
-		fields, path, _ := strings.Cut(entry, "\t")
-		if strings.HasPrefix(fields[1:], " 100") {
-			blobs[path] = strings.Fields(fields)[2]
-		}
+	for _, entry := range index {
 		switch {
-		case strings.HasPrefix(fields[1:], " "+git.Gitlink+" "):
-			if err := v.readSubmodule(root, path); err != nil {
+		case entry.mode == git.Gitlink:
+			if err := v.readSubmodule(root, entry.path); err != nil {
 				return err
 			}
-		case fields[0] != 'H' && fields[0] != 'M' && exists(filepath.Join(root, path)):
-			// Git does not look for edits to a file marked assume-unchanged or skip-worktree.
-			v.hidden = append(v.hidden, path)
+		case (entry.skipsWorktree() || entry.assumedUnchanged()) && exists(filepath.Join(root, entry.path)):
+			// Git does not look for edits to such a file.
+			v.hidden = append(v.hidden, entry.path)
+		default:
+			blobs[entry.path] = entry.id
 		}
 	}
 	return v.findFiltered(client, blobs)

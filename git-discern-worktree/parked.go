@@ -59,14 +59,17 @@ func (r *run) findParked(name string, refs map[string]git.Ref) (*task.Parked, er
 	return partial, nil
 }
 
-// savedWith is what was saved when a task was parked, or nil.
-func (r *run) savedWith(parked *task.Parked) *recovery {
-	for _, saved := range r.restorable() {
-		if saved.Name == parked.Recovery {
-			return saved
-		}
+// savedWith is what was saved when a task was parked. If someone has deleted that, it is an empty record in its place.
+func (r *run) savedWith(parked *task.Parked) (*recovery, error) {
+	saved := newRecovery(parked.ID, "park", "")
+	saved.Name = filepath.Base(parked.Recovery)
+	if stored, err := record.Read[recovery](saved.folder(r.project) + ".json"); stored != nil || err != nil {
+		return stored, err
 	}
-	return nil
+	root, err := r.worktreeRoot(r.project.Config)
+	saved.Path, saved.GitName = filepath.Join(root, parked.ID), parked.ID
+	saved.Branch, saved.Head, saved.Task = parked.Branch, parked.Head, parked.Task
+	return saved, err
 }
 
 // isParked reports files that wait for their task, whatever has become of its branch. They never expire.
@@ -76,7 +79,7 @@ func (saved *recovery) isParked() bool { return saved.RemovedBy == "park" && !sa
 func (r *run) unpark(saved *recovery) error {
 	path := task.ParkedPath(r.project, saved.Branch)
 	parked, err := record.Read[task.Parked](path)
-	if parked == nil || parked.Recovery != saved.Name && r.savedWith(parked) != nil {
+	if parked == nil || parked.Recovery != saved.Name {
 		return err
 	}
 	return record.Remove(path)
@@ -84,14 +87,9 @@ func (r *run) unpark(saved *recovery) error {
 
 // dropParked drops a task that could be resumed, whose branch is at head.
 func (opts *dropOptions) dropParked(r *run, parked *task.Parked, head string, t trunk.Trunk) (verb.Report, error) {
-	saved := r.savedWith(parked)
-	if saved == nil {
-		root, err := r.worktreeRoot(r.project.Config)
-		if err != nil {
-			return verb.Report{}, err
-		}
-		saved = newRecovery(parked.ID, "", filepath.Join(root, parked.ID))
-		saved.GitName, saved.Branch, saved.Task = parked.ID, parked.Branch, parked.Task
+	saved, err := r.savedWith(parked)
+	if err != nil {
+		return verb.Report{}, err
 	}
 	saved.Head, saved.DeletesBranch = head, parked.Task.MadeBranch == parked.Branch
 	return opts.dropSaved(r, saved, t)

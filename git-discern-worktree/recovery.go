@@ -47,8 +47,7 @@ type recovery struct {
 	Modules    bool          `json:"modules,omitempty"`
 	Task       task.Metadata `json:"task"`
 
-	ChangesRestored bool `json:"changes_restored,omitempty"`
-	Restored        bool `json:"restored,omitempty"`
+	Restored bool `json:"restored,omitempty"`
 }
 
 // rawStrings are stored as bytes, since JSON would mangle a name that is not UTF-8.

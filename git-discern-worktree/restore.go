@@ -54,6 +54,17 @@ func (r *run) restorable() []*recovery {
 	return slices.DeleteFunc(r.recoveries(recoveryDir(r.project)), func(saved *recovery) bool { return saved.Restored })
 }
 
+// holds words what was saved besides commits.
+func (saved *recovery) holds(bytes int64) (kinds []string) {
+	if saved.Uncommitted != "" {
+		kinds = append(kinds, "uncommitted changes")
+	}
+	if len(saved.Files) > 0 {
+		kinds = append(kinds, wordSize(bytes)+" of files")
+	}
+	return kinds
+}
+
 func listRecoveries(r *run) verb.Report {
 	var data struct {
 		Recoveries []recoveryData `json:"recoveries"`
@@ -63,16 +74,9 @@ func listRecoveries(r *run) verb.Report {
 	for _, saved := range r.restorable() {
 		entry := recoveryData{r.describe(saved), saved.Name, saved.Task.Title, saved.RemovedBy, saved.RemovedAt, saved.Uncommitted != "", sizeOf(saved.folder(r.project))}
 		data.Recoveries = append(data.Recoveries, entry)
-		var holds []string
-		if entry.Uncommitted {
-			holds = append(holds, "uncommitted changes")
-		}
-		if len(saved.Files) > 0 {
-			holds = append(holds, wordSize(entry.Bytes)+" of files")
-		}
 		rows = append(rows, page.Row{Cells: []page.Cell{
 			{Text: saved.ID}, {Text: saved.RemovedBy + " " + text.Ago(saved.RemovedAt, time.Now()), Tone: page.Dim},
-			{Text: cmp.Or(strings.Join(holds, ", "), "commits")}, {Text: entry.Title},
+			{Text: cmp.Or(strings.Join(saved.holds(entry.Bytes), ", "), "commits")}, {Text: entry.Title},
 		}})
 	}
 	if len(rows) == 0 {
@@ -115,7 +119,7 @@ func restore(r *run, name string) (verb.Report, error) {
 	if saved.Head == "" {
 		return restoreFolder(r, saved)
 	}
-	w := &newWorktree{setup: setup{run: r}, metadata: saved.Task, from: saved.ref()}
+	w := &newWorktree{setup: setup{run: r, returning: saved}, metadata: saved.Task, from: saved.ref()}
 	registry, err := r.lockRegistry(r.ctx)
 	if err != nil {
 		return verb.Report{}, err
@@ -130,26 +134,21 @@ func restore(r *run, name string) (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	if r.DryRun() {
-		return verb.Preview("Restore "+saved.ID, slices.Concat(making, settingUp, w.returnActions(saved))), nil
+		return verb.Preview("Restore "+saved.ID, slices.Concat(making, settingUp)), nil
 	}
 	if err := r.Execute(r.ctx, making); err != nil {
 		registry.Release()
 		return verb.Report{}, w.undo(context.WithoutCancel(r.ctx), err)
 	}
-	// The files come last, since a step may write over them, and they come even if it fails.
-	setupErr := r.Execute(r.ctx, settingUp)
-	if err := r.Execute(context.WithoutCancel(r.ctx), w.returnActions(saved)); err != nil {
+	if err := w.setUpAgain(settingUp); err != nil {
 		return verb.Report{}, err
-	}
-	if setupErr != nil {
-		return verb.Report{}, verb.Explain(setupErr).Hint("The task's work is back. When the cause is mended, finish its setup.", ours("setup", w.checkout.Path))
 	}
 	return say(named{saved.ID, w.checkout.Path}, "Restored "+saved.ID+".",
 		result.Hint{ID: "enter-worktree", Text: "Its resources are new.", Command: text.Command("cd", w.checkout.Path)}), nil
 }
 
-// planReturn lists the steps that bring back the worktree and its uncommitted
-// changes. After a restore that was killed, it lists what is left of them.
+// planReturn lists the steps that bring back the worktree.
+// After a restore that was killed, it lists what is left of them.
 func (w *newWorktree) planReturn(saved *recovery, registry *lock.Lock) (actions []verb.Action, _ error) {
 	_, refs, err := trunk.Read(w.project)
 	if err != nil {
@@ -188,32 +187,16 @@ func (w *newWorktree) planReturn(saved *recovery, registry *lock.Lock) (actions 
 	w.metadata.RestoredFrom = saved.Name
 	w.metadata.CreatedFrom = cmp.Or(w.metadata.CreatedFrom, &task.Origin{Ref: cmp.Or(saved.Branch, "HEAD"), Commit: saved.Head})
 	if begun < 0 {
-		saved.ChangesRestored = false
 		actions, err = w.makingActions(registry)
 	} else if registry.Release(); task.NeedsCheckout(w.checkout) {
 		actions = []verb.Action{{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: func() error {
 			return cmp.Or(w.metadata.Write(w.checkout), w.finishCheckout())
 		}}}
 	}
-	if saved.Uncommitted != "" && !saved.ChangesRestored {
-		actions = append(actions, verb.Action{Kind: "git", Label: "changes", Note: "staged, edited and untracked files", Do: func() error { return w.restoreChanges(saved) }})
-	}
 	if begun >= 0 {
 		err = w.occupy(w.checkout.Name())
 	}
 	return actions, err
-}
-
-func (w *newWorktree) restoreChanges(saved *recovery) error {
-	client := clientOf(w.checkout)
-	if _, err := client.Write("read-tree", "-m", "-u", "HEAD", saved.Uncommitted); err != nil {
-		return err
-	}
-	if _, err := client.Write("read-tree", "--reset", cmp.Or(saved.Staged, saved.Head)); err != nil {
-		return err
-	}
-	saved.ChangesRestored = true
-	return saved.write(w.project)
 }
 
 // restoreFolder brings back files that belong to no commit.

@@ -27,6 +27,8 @@ type setup struct {
 	settle func(*task.Journal) error
 	// includes reads the patterns of .worktreeinclude, if not from the main checkout.
 	includes func() (string, error)
+	// returning is saved work that has yet to come back into the worktree.
+	returning *recovery
 
 	envFilesChecked, warned []string
 }
@@ -63,7 +65,7 @@ func (s *setup) actions() ([]verb.Action, error) {
 		return nil, err
 	}
 	if ready {
-		return slices.Concat(s.inheritAction(), resources, s.identityAction(true), s.ensureActions(true)), nil
+		return slices.Concat(s.returnAction(), s.inheritAction(), resources, s.identityAction(true), s.ensureActions(true)), nil
 	}
 	include, err := s.includeAction()
 	if err != nil {
@@ -81,7 +83,8 @@ func (s *setup) actions() ([]verb.Action, error) {
 		s.warnOfClashes()
 		return task.MarkReady(s.checkout)
 	}}
-	return slices.Concat(include, s.inheritAction(), resources, steps, s.identityAction(true), s.ensureActions(s.unasked), []verb.Action{done}), nil
+	// Saved work comes after the steps, which may write over it, and before the ensure commands, which may need it.
+	return slices.Concat(include, s.inheritAction(), resources, steps, s.returnAction(), s.identityAction(true), s.ensureActions(s.unasked), []verb.Action{done}), nil
 }
 
 func (s *setup) ensureActions(advisory bool) (actions []verb.Action) {
@@ -162,11 +165,7 @@ func (s *setup) finishCheckout() error {
 	if _, err := client.Write("read-tree", "HEAD"); err != nil {
 		return err
 	}
-	missing, err := client.Read("ls-files", "-z", "--deleted")
-	if err == nil && missing != "" {
-		_, err = client.WriteFrom(missing, "checkout-index", "--index", "-z", "--stdin")
-	}
-	if err != nil {
+	if err := checkOutMissing(client); err != nil {
 		return err
 	}
 	return os.Rename(index, filepath.Join(s.checkout.GitDir, "index"))

@@ -27,6 +27,9 @@ func (opts *startOptions) findSource(w *newWorktree, t trunk.Trunk, refs map[str
 	switch {
 	case w.resumes != nil:
 		w.metadata = w.resumes.Task
+		if w.returning, err = w.savedWith(w.resumes); err == nil {
+			w.metadata.RestoredFrom = w.returning.Name
+		}
 		w.from, w.checkout.Branch, w.checkout.Head = w.resumes.Branch, w.resumes.Branch, refs[git.Heads+w.resumes.Branch].ID
 	case opts.branch != "":
 		err = w.useBranch(opts.branch, t, refs)

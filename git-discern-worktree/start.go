@@ -9,7 +9,6 @@ import (
 
 	"git-discern/lib/git"
 	"git-discern/lib/page"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -125,16 +124,22 @@ func (opts *startOptions) create(r *run) (*newWorktree, []verb.Action, error) {
 	}
 	making, makingErr := w.makingActions(registry)
 	settingUp, setupErr := w.actions()
-	plan, resuming := slices.Concat(making, settingUp), w.resumingActions()
+	plan := slices.Concat(making, settingUp)
 	if err := cmp.Or(makingErr, setupErr); err != nil || r.DryRun() {
-		return w, slices.Concat(plan, resuming), err
+		return w, plan, err
 	}
-	if err := r.Execute(r.ctx, plan); err != nil {
+	undoable := plan
+	if w.returning != nil {
+		undoable = making
+	}
+	if err := r.Execute(r.ctx, undoable); err != nil {
 		registry.Release()
 		return nil, nil, w.undo(context.WithoutCancel(r.ctx), err)
 	}
-	// A parked task's files are the user's, so from here on nothing is undone.
-	return w, nil, r.Execute(context.WithoutCancel(r.ctx), resuming)
+	if w.returning != nil {
+		return w, nil, w.setUpAgain(settingUp)
+	}
+	return w, nil, nil
 }
 
 func (opts *startOptions) prepare(r *run) (*newWorktree, map[string]git.Ref, error) {
@@ -156,17 +161,4 @@ func (opts *startOptions) prepare(r *run) (*newWorktree, map[string]git.Ref, err
 		r.Warn("[worktree] in " + here.Path + " differs from what is committed on " + w.from + ", and the committed one applies")
 	}
 	return w, refs, nil
-}
-
-func (w *newWorktree) resumingActions() []verb.Action {
-	if w.resumes == nil {
-		return nil
-	}
-	if saved := w.savedWith(w.resumes); saved != nil {
-		w.metadata.RestoredFrom = saved.Name
-		return w.returnActions(saved)
-	}
-	return []verb.Action{{Kind: "task-metadata", Label: "resume", Note: w.resumes.ID, Do: func() error {
-		return record.Remove(task.ParkedPath(w.project, w.resumes.Branch))
-	}}}
 }
