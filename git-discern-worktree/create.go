@@ -122,6 +122,12 @@ func (w *newWorktree) checkOut() error {
 			return err
 		}
 	}
+	if w.returning != nil {
+		// A sparse checkout must be sparse from the start.
+		if err := w.returning.writeSettings(w.checkout); err != nil {
+			return err
+		}
+	}
 	_, err := clientOf(w.checkout).Write("reset", "--hard", "--quiet", "--no-recurse-submodules")
 	return err
 }

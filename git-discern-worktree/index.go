@@ -30,8 +30,16 @@ func (e indexEntry) assumedUnchanged() bool { return e.tag >= 'a' }
 
 func checkOutMissing(client git.Client) error {
 	missing, err := client.Read("ls-files", "-z", "--deleted")
-	if err == nil && missing != "" {
-		_, err = client.WriteFrom(missing, "checkout-index", "--index", "-z", "--stdin")
+	if err != nil {
+		return err
+	}
+	return feed(client, git.Records(missing), "checkout-index", "--index", "-z", "--stdin")
+}
+
+// feed runs a command that writes on records, if there are any.
+func feed(client git.Client, records []string, args ...string) (err error) {
+	if len(records) > 0 {
+		_, err = client.WriteFrom(terminated(records), args...)
 	}
 	return err
 }

@@ -92,6 +92,9 @@ func (opts *dropOptions) dropParked(r *run, parked *task.Parked, head string, t 
 		return verb.Report{}, err
 	}
 	saved.Head, saved.DeletesBranch = head, parked.Task.MadeBranch == parked.Branch
+	if err := r.saveBranchConfig(saved); err != nil {
+		return verb.Report{}, err
+	}
 	return opts.dropSaved(r, saved, t)
 }
 

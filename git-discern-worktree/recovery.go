@@ -46,6 +46,7 @@ type recovery struct {
 	Submodules rawStrings    `json:"submodules,omitempty"`
 	Modules    bool          `json:"modules,omitempty"`
 	Task       task.Metadata `json:"task"`
+	gitState
 
 	Restored bool `json:"restored,omitempty"`
 }

@@ -160,6 +160,9 @@ func (m *removal) remove() error {
 // moveAside does all that can still be taken back. Its last step is the point of no return.
 func (m *removal) moveAside() error {
 	saved := m.saved
+	if err := cmp.Or(saved.readGitState(m.checkout, m.inventory), m.saveBranchConfig(saved)); err != nil {
+		return err
+	}
 	if err := m.saveCommits(saved, m.checkout, m.inventory); err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ type homecoming struct {
 
 func (s *setup) returnWork(saved *recovery) error {
 	h := homecoming{s, saved, saved.folder(s.project, "displaced", strconv.FormatInt(time.Now().UnixNano(), 10))}
-	for _, part := range []func() error{h.returnModules, h.repeatDeletions, h.returnFiles, h.returnIndex} {
+	for _, part := range []func() error{h.returnSettings, h.returnModules, h.repeatDeletions, h.returnFiles, h.returnIndex, h.returnMarks, h.returnBranchConfig} {
 		if err := part(); err != nil {
 			return err
 		}
@@ -84,7 +84,7 @@ func (h homecoming) returnModules() error {
 	entries, err := readIndex(clientOf(h.checkout))
 	for _, entry := range entries {
 		if folder := filepath.Join(h.checkout.Path, entry.path); entry.mode == git.Gitlink && exists(filepath.Join(folder, ".git")) {
-			err = cmp.Or(err, h.setAside(entry.path), os.Mkdir(folder, 0o777))
+			err = cmp.Or(err, relocate(folder, filepath.Join(h.displaced, "submodules", entry.path)), os.Mkdir(folder, 0o777))
 		}
 	}
 	if err := cmp.Or(err, relocate(to, filepath.Join(h.displaced, "modules"))); err != nil {
@@ -139,19 +139,6 @@ func (h homecoming) returnFiles() error {
 		h.Warn("the branch has changed these since they were saved, and the saved ones are now in place: " + text.List(older, 6))
 	}
 	return nil
-}
-
-func (h homecoming) returnIndex() error {
-	// Against another commit, the old index would stage the undoing of that commit.
-	if h.saved.Uncommitted == "" || h.checkout.Head != h.saved.Head {
-		return nil
-	}
-	client := clientOf(h.checkout)
-	if _, err := client.Write("read-tree", "--reset", cmp.Or(h.saved.Staged, h.saved.Head)); err != nil || h.saved.HadFolder {
-		return err
-	}
-	// The index was all that was left of the worktree.
-	return checkOutMissing(client)
 }
 
 // relocate is transfer that leaves nothing behind.

@@ -21,7 +21,7 @@ func (r *run) saveCommits(saved *recovery, checkout project.Checkout, v inventor
 		"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=",
 	}}
 	if len(v.changes) > 0 {
-		if saved.Staged, saved.Uncommitted, err = snapshot(client, checkout); err != nil {
+		if saved.Staged, saved.Uncommitted, err = snapshot(client, checkout, saved.gitState); err != nil {
 			return err
 		}
 	}
@@ -51,7 +51,7 @@ func commitTree(client git.Client, tree, message string, parents ...string) (str
 
 // snapshot commits the index and then the files, as the stash would, without
 // touching the stash, the index or the branch.
-func snapshot(client git.Client, checkout project.Checkout) (staged, uncommitted string, _ error) {
+func snapshot(client git.Client, checkout project.Checkout, state gitState) (staged, uncommitted string, _ error) {
 	index := filepath.Join(checkout.GitDir, "index")
 	scratch := index + ".snapshot"
 	defer os.Remove(scratch)
@@ -64,7 +64,10 @@ func snapshot(client git.Client, checkout project.Checkout) (staged, uncommitted
 	}
 	client.Env = append(slices.Clone(client.Env), "GIT_INDEX_FILE="+scratch)
 	parents := []string{checkout.Head}
-	// An index with conflicts makes no tree. Its sides are commits, which are kept.
+	// An index with conflicts makes no tree, so they get a commit of their own.
+	if err := feed(client, state.unmerge(), "update-index", "-z", "--index-info"); err != nil {
+		return "", "", err
+	}
 	tree, err := git.Line(client.Write("write-tree"))
 	if err == nil && exists(index) {
 		if staged, err = commitTree(client, tree, "Staged changes", checkout.Head); err != nil {
@@ -78,10 +81,34 @@ func snapshot(client git.Client, checkout project.Checkout) (staged, uncommitted
 			tree, err = git.Line(client.Write("write-tree"))
 		}
 	}
+	if err == nil && len(state.Conflicts) > 0 {
+		var sides string
+		sides, err = commitSides(client, state.Conflicts)
+		parents = append(parents, sides)
+	}
 	if err == nil {
 		uncommitted, err = commitTree(client, tree, "Uncommitted changes", parents...)
 	}
 	return staged, uncommitted, err
+}
+
+// commitSides empties the client's index, and commits each version of a conflicted file as STAGE/PATH.
+func commitSides(client git.Client, conflicts []string) (string, error) {
+	var entries []string
+	for _, conflict := range conflicts {
+		head, path, _ := strings.Cut(conflict, "\t")
+		fields := strings.Fields(head)
+		entries = append(entries, fields[0]+" "+fields[1]+"\t"+fields[2]+"/"+path)
+	}
+	_, err := client.Write("read-tree", "--empty")
+	if err = cmp.Or(err, feed(client, entries, "update-index", "-z", "--index-info")); err != nil {
+		return "", err
+	}
+	tree, err := git.Line(client.Write("write-tree"))
+	if err != nil {
+		return "", err
+	}
+	return commitTree(client, tree, "The sides of each conflict")
 }
 
 // strayCommits are those that no branch has, and that the worktree's own reflog
