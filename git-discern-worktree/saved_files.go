@@ -83,7 +83,7 @@ func (h homecoming) returnModules() error {
 	// The submodules that a step has cloned cannot stay without their git directories.
 	entries, err := readIndex(clientOf(h.checkout))
 	for _, entry := range entries {
-		if folder := filepath.Join(h.checkout.Path, entry.path); entry.mode == git.Gitlink && exists(filepath.Join(folder, ".git")) {
+		if folder := filepath.Join(h.checkout.Path, entry.path); entry.mode == git.Gitlink && isPopulated(folder) {
 			err = cmp.Or(err, relocate(folder, filepath.Join(h.displaced, "submodules", entry.path)), os.Mkdir(folder, 0o777))
 		}
 	}

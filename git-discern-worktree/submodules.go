@@ -14,9 +14,11 @@ import (
 	"git-discern/lib/task"
 )
 
+func isPopulated(submodule string) bool { return exists(filepath.Join(submodule, ".git")) }
+
 func (v *inventory) readSubmodule(root, path string) error {
 	folder := filepath.Join(root, path)
-	if !exists(filepath.Join(folder, ".git")) {
+	if !isPopulated(folder) {
 		if strays, _ := os.ReadDir(folder); len(strays) > 0 {
 			v.hidden = append(v.hidden, path)
 		}

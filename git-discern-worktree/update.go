@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 
 	"git-discern/lib/git"
@@ -103,12 +104,39 @@ func (m *merge) report(t trunk.Trunk, opts *updateOptions) verb.Report {
 	if len(m.Overlap) > 0 {
 		hints = append(hints, result.Hint{ID: "update-overlap", Text: "Both sides changed these, so read them again: " + text.List(m.Overlap, 20)})
 	}
+	if lagging := m.laggingSubmodules(); len(lagging) > 0 {
+		hints = append(hints, result.Hint{ID: "update-submodules", Text: "These submodules are not at the commits that the merge brought: " + text.List(lagging, 6) + ".",
+			Command: updateSubmodules(m.checkout, lagging)})
+	}
 	if opts.fetch && opts.from == "" && t.Remote.ID != "" {
 		if missed, _ := m.repo.Commits("-1", t.Remote.ID, "^"+m.Commit); len(missed) > 0 {
 			hints = append(hints, result.Hint{ID: "trunk-behind", Text: "The local trunk lacks commits that the fetch brought.", Command: ours("trunk")})
 		}
 	}
 	return say(m.updateData, sentence+m.exceptFailures()+".", hints...)
+}
+
+// laggingSubmodules are new, or were moved by the merge, and no ensure command has seen to them.
+func (m *merge) laggingSubmodules() []string {
+	var moved, lagging []string
+	for _, change := range m.trial.Changes {
+		switch {
+		case change.New.Mode != git.Gitlink:
+		case isPopulated(filepath.Join(m.checkout.Path, change.Path)):
+			moved = append(moved, change.Path)
+		case change.Old.Mode != git.Gitlink:
+			lagging = append(lagging, change.Path)
+		}
+	}
+	if len(moved) > 0 {
+		changes, _ := clientOf(m.checkout).Changes()
+		lagging = append(lagging, git.Shared(moved, git.Paths(changes))...)
+	}
+	return lagging
+}
+
+func updateSubmodules(checkout project.Checkout, paths []string) string {
+	return gitIn(checkout, append([]string{"submodule", "update", "--init", "--recursive", "--"}, paths...)...)
 }
 
 // requireCommitted allows untracked files. Edits are refused, since an aborted merge could not keep them apart.
@@ -120,11 +148,17 @@ func requireCommitted(checkout project.Checkout) error {
 		return result.Errorf(result.PreconditionFailed, "this worktree's branch has no commits")
 	}
 	changes, err := clientOf(checkout).Changes()
-	if edited := slices.DeleteFunc(changes, func(change git.Change) bool { return change.Untracked }); len(edited) > 0 {
-		return result.Errorf(result.DirtyWorktree, "there are uncommitted changes to %s", text.List(git.Paths(edited), 6)).
-			Hint("Commit them first.", gitIn(checkout, "commit", "--all"))
+	edited := git.Paths(slices.DeleteFunc(changes, func(change git.Change) bool { return change.Untracked }))
+	if len(edited) == 0 {
+		return err
 	}
-	return err
+	failure := result.Errorf(result.DirtyWorktree, "there are uncommitted changes to %s", text.List(edited, 6))
+	if submodules := slices.DeleteFunc(edited, func(path string) bool { return !isPopulated(filepath.Join(checkout.Path, path)) }); len(submodules) > 0 {
+		// To commit a submodule that lags would take the trunk's change to it back.
+		return failure.Hint("If a submodule only lags behind an earlier update, bring it along.", updateSubmodules(checkout, submodules)).
+			Hint("Commit what is your own work.", gitIn(checkout, "status"))
+	}
+	return failure.Hint("Commit them first.", gitIn(checkout, "commit", "--all"))
 }
 
 func (m *merge) measure() error {
