@@ -165,8 +165,9 @@ func (s *sweep) judge(checkout project.Checkout, t trunk.Trunk) error {
 		}
 		return cmp.Or(requireFolder(checkout), m.lookAgain())
 	}}
+	remove := steps[len(steps)-1].Do
 	steps[len(steps)-1].Do = func() error {
-		err := m.remove()
+		err := remove()
 		if err == nil {
 			s.Removed = append(s.Removed, s.describe(m.saved))
 		}

@@ -108,7 +108,11 @@ func (m *removal) plan() ([]verb.Action, error) {
 	if m.deletesBranch() {
 		note += "; deletes the branch " + m.checkout.Branch
 	}
-	return append(destroys, verb.Action{Kind: "git", Label: "remove", Note: note, Do: m.remove}), err
+	return append(destroys, verb.Action{Kind: "git", Label: "remove", Note: note, Do: func() error {
+		// With the resources gone it is too late to refuse, so what their commands wrote is saved.
+		m.force = m.force || len(destroys) > 0
+		return m.remove()
+	}}), err
 }
 
 // lookAgain catches what was written since the removal was judged.

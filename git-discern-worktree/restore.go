@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
 	"git-discern/lib/page"
@@ -143,8 +144,11 @@ func restore(r *run, name string) (verb.Report, error) {
 	if err := w.setUpAgain(settingUp); err != nil {
 		return verb.Report{}, err
 	}
-	return say(named{saved.ID, w.checkout.Path}, "Restored "+saved.ID+".",
-		result.Hint{ID: "enter-worktree", Text: "Its resources are new.", Command: text.Command("cd", w.checkout.Path)}), nil
+	enter := result.Hint{ID: "enter-worktree", Text: "Work in it again.", Command: text.Command("cd", w.checkout.Path)}
+	if slices.ContainsFunc(w.config.Worktree.Resources, config.Resource.Managed) {
+		enter.Text = "Its resources are new: what the old ones held was not saved."
+	}
+	return say(named{saved.ID, w.checkout.Path}, "Restored "+saved.ID+r.exceptFailures()+".", enter), nil
 }
 
 // planReturn lists the steps that bring back the worktree.
