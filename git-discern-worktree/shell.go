@@ -12,7 +12,7 @@ import (
 	"git-discern/lib/text"
 )
 
-// shell runs one of the project's commands. Its output is shown only if it fails.
+// shell runs one of the project's commands. Its output is shown only if it fails or is interrupted.
 func (r *run) shell(ctx context.Context, what, script, dir string, env []string) error {
 	output, err := os.CreateTemp("", "git-discern-output-")
 	if err != nil {
@@ -23,8 +23,8 @@ func (r *run) shell(ctx context.Context, what, script, dir string, env []string)
 	_ = os.Remove(output.Name())
 
 	err = shell.Command{Script: script, Dir: dir, Env: slices.Concat(project.Environ(), env, []string{r.SpawnedBy()}), Output: output}.Run(ctx)
-	if err == nil || ctx.Err() != nil {
-		return err
+	if err == nil {
+		return nil
 	}
 	failure := result.Errorf(result.ApplyFailed, "%s failed with %v: %s", what, err, script)
 	diagnostic := result.Diagnostic{Tool: what, Severity: "error", Message: err.Error(), ReproduceCmd: text.Command("cd", dir) + " && " + script}
@@ -43,7 +43,7 @@ func (r *run) retrying(ctx context.Context, retries int, try func() error) error
 		r.Progress("  failed; trying again in " + pause.String())
 		select {
 		case <-ctx.Done():
-			return context.Cause(ctx)
+			return err
 		case <-time.After(pause):
 		}
 	}

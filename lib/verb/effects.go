@@ -110,7 +110,7 @@ func (c *Call) Execute(ctx context.Context, actions []Action) error {
 		case err == nil:
 			step.Outcome = result.StepOK
 		case ctx.Err() != nil:
-			step.Outcome, err = result.StepCancelled, context.Cause(ctx)
+			step.Outcome, err = result.StepCancelled, interruption(action, err)
 		default:
 			step.Outcome = result.StepFailed
 		}
@@ -129,4 +129,11 @@ func (c *Call) Execute(ctx context.Context, actions []Action) error {
 		c.showOutput(failure.Diagnostics)
 	}
 	return nil
+}
+
+// interruption names the action that a signal cut short, and keeps what its command had printed.
+func interruption(action Action, err error) error {
+	failure := result.Errorf(result.Interrupted, "interrupted during %s: %s", action.Label, action.Note)
+	failure.Diagnostics = Explain(err).Diagnostics
+	return failure
 }
