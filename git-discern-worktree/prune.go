@@ -53,16 +53,16 @@ func prune(r *run, yes bool) (verb.Report, error) {
 	if len(s.jobs) == 0 && !r.DryRun() {
 		return s.report("Nothing to prune", nil), nil
 	}
-	preview := s.preview()
 	if r.DryRun() {
-		return preview, nil
+		return s.withRest(verb.Preview("Prune", slices.Concat(s.jobs...))), nil
 	}
 	if !yes {
 		if !r.Interactive() {
 			return verb.Report{}, result.Errorf(result.ConfirmationRequired, "prune has %s to clear, and no terminal to ask at", text.Count(len(s.jobs), "thing")).
 				Hint("See what they are.", ours("prune", "--dry-run")).Hint("Then go ahead.", ours("prune", "--yes"))
 		}
-		if r.Show(preview); !r.Confirm(r.ctx, "Go ahead?", "Keep", "Prune") {
+		r.Show(s.withRest(verb.Proposal("Prune", slices.Concat(s.jobs...))))
+		if !r.Confirm(r.ctx, "Go ahead?", "No", "Yes") {
 			return say(s.pruneData, "Nothing was changed."), context.Cause(r.ctx)
 		}
 	}
@@ -177,8 +177,8 @@ func (s *sweep) judge(checkout project.Checkout, t trunk.Trunk) error {
 	return nil
 }
 
-func (s *sweep) preview() verb.Report {
-	preview := verb.Preview("Prune", slices.Concat(s.jobs...))
+// withRest adds to a plan what prune leaves alone.
+func (s *sweep) withRest(preview verb.Report) verb.Report {
 	plan := preview.Render
 	preview.Data, preview.Render = s.pruneData, func(p *page.Page) {
 		plan(p)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"git-discern/lib/logbook"
@@ -26,8 +27,8 @@ func (c *Call) Show(report Report) {
 	fmt.Fprint(c.stdout, p)
 }
 
-// Confirm offers two answers, of which no is the default. Only the word yes or
-// its first letter is consent. Without a person to ask, the answer is no.
+// Confirm offers two answers, of which no is the default. Consent is the second answer,
+// a plain "yes", or the first letter of either. Without a person to ask, the answer is no.
 func (c *Call) Confirm(ctx context.Context, question, no, yes string) bool {
 	if !c.Interactive() {
 		return false
@@ -41,8 +42,8 @@ func (c *Call) Confirm(ctx context.Context, question, no, yes string) bool {
 	select {
 	case line := <-answered:
 		if answer, complete := strings.CutSuffix(line, "\n"); complete {
-			answer = strings.TrimSpace(answer)
-			return strings.EqualFold(answer, yes) || strings.EqualFold(answer, yes[:1])
+			yes = strings.ToLower(yes)
+			return slices.Contains([]string{yes, yes[:1], "yes", "y"}, strings.ToLower(strings.TrimSpace(answer)))
 		}
 	case <-ctx.Done():
 	}

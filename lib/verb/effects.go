@@ -68,12 +68,19 @@ func (a Action) step() result.Step {
 
 // Preview is the report of a dry run.
 func Preview(title string, actions []Action, details ...string) Report {
+	report := Proposal(title+" (dry run)", actions, details...)
+	report.Plan.Title = title
+	return report
+}
+
+// Proposal is a plan to show before asking whether to carry it out.
+func Proposal(title string, actions []Action, details ...string) Report {
 	plan := &result.Plan{Title: title, Details: append([]string{}, details...), Steps: []result.Step{}}
 	for _, action := range actions {
 		plan.Steps = append(plan.Steps, action.step())
 	}
 	return Report{Plan: plan, Render: func(p *page.Page) {
-		p.Title(title + " (dry run)")
+		p.Title(title)
 		for _, detail := range details {
 			p.Item(page.Normal, detail, "")
 		}
