@@ -16,9 +16,25 @@ var (
 	cacheFiles = []string{".DS_Store", ".eslintcache", "*.pyc", "*.tsbuildinfo"}
 )
 
+// cacheRules tell a checkout's caches from its other ignored paths.
+type cacheRules struct {
+	declared []string
+	// sourceFolders hold files that are not ignored, and so are no caches, whatever they are called.
+	sourceFolders map[string]bool
+}
+
+func (c *cacheRules) noteSource(file string) {
+	if c.sourceFolders == nil {
+		c.sourceFolders = map[string]bool{}
+	}
+	for folder := filepath.Dir(file); !c.sourceFolders[folder]; folder = filepath.Dir(folder) {
+		c.sourceFolders[folder] = true
+	}
+}
+
 // isCache reports whether an ignored path below root can be rebuilt, and so deleted.
 // When in doubt it says no: build folders such as dist count only if the project declares them.
-func isCache(root, path string, declared []string) bool {
+func (c *cacheRules) isCache(root, path string) bool {
 	full := filepath.Join(root, path)
 	info, err := os.Lstat(full)
 	if err != nil {
@@ -33,13 +49,14 @@ func isCache(root, path string, declared []string) bool {
 		}
 	}
 	isDeclared := func(path string) bool {
-		return slices.ContainsFunc(declared, func(pattern string) bool { return scope.Match(pattern, path) })
+		return slices.ContainsFunc(c.declared, func(pattern string) bool { return scope.Match(pattern, path) })
 	}
 	// Tools that ignore their folder from the inside make git list the files in it one by one.
 	folder := ""
 	for _, part := range parts {
 		folder = filepath.Join(folder, part)
-		if slices.Contains(cacheFolders, part) || isDeclared(folder) || isDeclared(folder+"/") || isMarkedAsCache(filepath.Join(root, folder)) {
+		if isDeclared(folder) || isDeclared(folder+"/") ||
+			!c.sourceFolders[folder] && (slices.Contains(cacheFolders, part) || isMarkedAsCache(filepath.Join(root, folder))) {
 			return true
 		}
 	}
@@ -55,9 +72,9 @@ func isMarkedAsCache(folder string) bool {
 }
 
 // dropInnerCaches deletes the caches that were saved along with an ignored folder around them.
-func dropInnerCaches(root, folder string, declared []string) {
+func (c *cacheRules) dropInnerCaches(root, folder string) {
 	_ = filepath.WalkDir(filepath.Join(root, folder), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && isCache(root, path[len(root)+1:], declared) {
+		if err == nil && entry.IsDir() && c.isCache(root, path[len(root)+1:]) {
 			_ = removeAll(path)
 			return fs.SkipDir
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -21,6 +22,7 @@ type inventory struct {
 	edited []string
 	// ignored is saved, less the caches inside it, and caches are deleted.
 	ignored, caches []string
+	rules           cacheRules
 	// hidden is what git's status does not show, though it is no cache. It is saved as it is.
 	hidden []string
 	// submodules have work that exists nowhere else.
@@ -35,6 +37,7 @@ type inventory struct {
 }
 
 func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
+	v.rules.declared = caches
 	if !exists(checkout.Path) {
 		// The index outlasts the folder, and may hold staged work.
 		if !task.NeedsCheckout(checkout) {
@@ -53,7 +56,7 @@ func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
 	case checkout.Head == "":
 		v.unreadable = errors.New("its HEAD names no commit")
 	default:
-		v.unreadable = v.read(checkout.Path, caches)
+		v.unreadable = v.read(checkout.Path)
 	}
 	v.findUniqueCommits(checkout)
 	v.walk(checkout.Path)
@@ -70,7 +73,7 @@ func takeInventory(checkout project.Checkout, caches []string) (v inventory) {
 }
 
 // read asks git about the checkout at root.
-func (v *inventory) read(root string, caches []string) (err error) {
+func (v *inventory) read(root string) (err error) {
 	client := git.Client{Dir: root}
 	if v.changes, err = client.Changes(); err != nil {
 		return err
@@ -78,23 +81,13 @@ func (v *inventory) read(root string, caches []string) (err error) {
 	if err := v.findEdited(client); err != nil {
 		return err
 	}
-	ignored, err := client.Ignored()
-	if err != nil {
-		return err
-	}
-	for _, path := range ignored {
-		if isCache(root, path, caches) {
-			v.caches = append(v.caches, path)
-		} else {
-			v.ignored = append(v.ignored, path)
-		}
-	}
 	index, err := readIndex(client)
 	if err != nil {
 		return err
 	}
 	blobs := map[string]string{}
 	for _, entry := range index {
+		v.rules.noteSource(entry.path)
 		switch {
 		case entry.mode == git.Gitlink:
 			if err := v.readSubmodule(root, entry.path); err != nil {
@@ -107,7 +100,22 @@ func (v *inventory) read(root string, caches []string) (err error) {
 			blobs[entry.path] = entry.id
 		}
 	}
-	return v.findFiltered(client, blobs)
+	return cmp.Or(v.findIgnored(client), v.findFiltered(client, blobs))
+}
+
+func (v *inventory) findIgnored(client git.Client) error {
+	for _, change := range v.changes {
+		v.rules.noteSource(change.Path)
+	}
+	ignored, err := client.Ignored()
+	for _, path := range ignored {
+		if v.rules.isCache(client.Dir, path) {
+			v.caches = append(v.caches, path)
+		} else {
+			v.ignored = append(v.ignored, path)
+		}
+	}
+	return err
 }
 
 func (v *inventory) findEdited(client git.Client) error {

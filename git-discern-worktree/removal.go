@@ -156,7 +156,7 @@ func (m *removal) remove() error {
 		_ = removeAll(saved.folder(m.project, "files", path))
 	}
 	for _, path := range m.ignored {
-		dropInnerCaches(saved.folder(m.project, "files"), path, m.declaredCaches)
+		m.rules.dropInnerCaches(saved.folder(m.project, "files"), path)
 	}
 	return nil
 }

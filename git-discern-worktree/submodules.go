@@ -25,7 +25,7 @@ func (v *inventory) readSubmodule(root, path string) error {
 		return nil
 	}
 	var inner inventory
-	err := inner.read(folder, nil)
+	err := inner.read(folder)
 	if len(inner.changes)+len(inner.submodules) > 0 {
 		v.submodules = append(v.submodules, path)
 	}
