@@ -106,7 +106,10 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	title := map[bool]string{true: "Park ", false: "Drop "}[m.parks] + m.id
+	title := "Drop " + m.id
+	if m.parks {
+		title = "Park " + m.id
+	}
 	return r.perform(title, actions, func() verb.Report { return r.removed(m.saved, stranded()) })
 }
 
@@ -161,8 +164,10 @@ func (r *run) removed(saved *recovery, stranded []result.Hint) verb.Report {
 	}
 	return verb.Report{Data: data, Message: sentence + ".", Hints: hints, Render: func(p *page.Page) {
 		branch := data.Branch
-		if branch != "" {
-			branch = p.Join(branch, map[bool]string{true: "deleted", false: "kept"}[data.BranchDeleted])
+		if data.BranchDeleted {
+			branch = p.Join(branch, "deleted")
+		} else if branch != "" {
+			branch = p.Join(branch, "kept")
 		}
 		p.Title(sentence)
 		p.Fields(page.Field{Label: "Branch", Value: branch}, page.Field{Label: "Commits", Value: data.RecoveryRef}, page.Field{Label: "Files", Value: data.RecoveryPath})

@@ -55,6 +55,12 @@ func (r *run) restorable() []*recovery {
 	return slices.DeleteFunc(r.recoveries(recoveryDir(r.project)), func(saved *recovery) bool { return saved.Restored })
 }
 
+// fate words how and when the task went, as in "dropped 2d ago".
+func (saved *recovery) fate() string {
+	verbs := map[string]string{"park": "parked", "drop": "dropped", "prune": "pruned"}
+	return cmp.Or(verbs[saved.RemovedBy], "undone") + " " + text.Ago(saved.RemovedAt, time.Now())
+}
+
 // holds words what was saved besides commits.
 func (saved *recovery) holds(bytes int64) (kinds []string) {
 	if saved.Uncommitted != "" {
@@ -72,11 +78,18 @@ func listRecoveries(r *run) verb.Report {
 	}
 	data.Recoveries = []recoveryData{}
 	var rows []page.Row
+	listed := map[string]bool{}
 	for _, saved := range r.restorable() {
 		entry := recoveryData{r.describe(saved), saved.Name, saved.Task.Title, saved.RemovedBy, saved.RemovedAt, saved.Uncommitted != "", sizeOf(saved.folder(r.project))}
 		data.Recoveries = append(data.Recoveries, entry)
+		// An id means its newest removal, so an older one goes by its own name.
+		name := saved.ID
+		if listed[saved.ID] {
+			name = saved.Name
+		}
+		listed[saved.ID] = true
 		rows = append(rows, page.Row{Cells: []page.Cell{
-			{Text: saved.ID}, {Text: saved.RemovedBy + " " + text.Ago(saved.RemovedAt, time.Now()), Tone: page.Dim},
+			{Text: name}, {Text: saved.fate(), Tone: page.Dim},
 			{Text: cmp.Or(strings.Join(saved.holds(entry.Bytes), ", "), "commits")}, {Text: entry.Title},
 		}})
 	}
@@ -85,6 +98,8 @@ func listRecoveries(r *run) verb.Report {
 	}
 	return verb.Report{Data: data, Render: func(p *page.Page) {
 		p.Table([]page.Column{{Heading: "TASK"}, {Heading: "REMOVED"}, {Heading: "SAVED", Optional: true}, {Heading: "TITLE", Optional: true}}, rows)
+		p.Gap()
+		p.Item(page.Normal, "Bring one back by its name in the first column, as in:", ours("restore", data.Recoveries[0].ID))
 	}}
 }
 

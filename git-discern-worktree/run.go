@@ -64,12 +64,33 @@ func (r *run) lockRegistry(ctx context.Context) (*lock.Lock, error) {
 
 // linked finds a task's worktree, which must not be the main checkout.
 func (r *run) linked(name string) (project.Checkout, error) {
-	checkout, err := task.Find(r.project, name)
+	checkout, err := r.findTask(name)
 	if err == nil && checkout.Main {
-		err = result.Errorf(result.PreconditionFailed, "%s is for a task's worktree, and this is the main checkout", r.Command).
-			Hint("Name the task.", "git worktree list")
+		if name == "" || name == "." {
+			name = "this"
+		}
+		err = result.Errorf(result.PreconditionFailed, "%s is the main checkout, and %s is only for a task's worktree", name, r.Command).
+			Hint("Name a task.", "git worktree list")
 	}
 	return checkout, err
+}
+
+// findTask is task.Find, and says so if the name is that of a task which was parked or removed.
+func (r *run) findTask(name string) (project.Checkout, error) {
+	checkout, err := task.Find(r.project, name)
+	if err == nil || verb.Explain(err).Slug != result.UnknownTarget {
+		return checkout, err
+	}
+	saved, _ := findRecovery(r.restorable(), name)
+	if saved == nil {
+		return checkout, err
+	}
+	failure := result.Errorf(result.UnknownTarget, "%s was %s, and has no worktree", saved.ID, saved.fate())
+	refs, _ := r.project.Git.Refs(git.Heads)
+	if parked, _ := r.findParked(saved.ID, refs); parked != nil {
+		return checkout, failure.Hint("Resume it.", resumeCommand(saved.ID))
+	}
+	return checkout, failure.Hint("Bring it back.", ours("restore", saved.ID))
 }
 
 // present is linked for a command that works in the worktree's folder, and occupies it.

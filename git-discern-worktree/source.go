@@ -78,6 +78,11 @@ func (r *run) resolve(name string, t trunk.Trunk, refs map[string]git.Ref) (show
 	if err != nil && verb.Explain(err).Slug != result.UnknownTarget {
 		return "", "", err
 	}
+	if parked, err := r.findParked(name, refs); err != nil {
+		return "", "", err
+	} else if parked != nil {
+		return parked.Branch, refs[git.Heads+parked.Branch].ID, nil
+	}
 	return "", "", unknownRef(name, "commit, branch or task", refs)
 }
 

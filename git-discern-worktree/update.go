@@ -81,6 +81,9 @@ func (opts *updateOptions) update(r *run) (verb.Report, error) {
 		if len(m.Overlap) > 0 {
 			details = []string{"Changed on both sides: " + text.List(m.Overlap, 20)}
 		}
+		if m.Conflicts = m.trial.Conflicts; len(m.Conflicts) > 0 {
+			details = append(details, "It would conflict, and change nothing: "+text.List(m.Conflicts, 20))
+		}
 		preview := verb.Preview("Update "+m.ID, append([]verb.Action{action}, s.ensureActions(true)...), details...)
 		preview.Data = m.updateData
 		return preview, nil

@@ -48,7 +48,7 @@ func find(call *verb.Call, name string) (*project.Project, project.Checkout, err
 	if err != nil {
 		return nil, project.Checkout{}, err
 	}
-	checkout, err := task.Find(p, name)
+	checkout, err := (&run{Call: call, project: p}).findTask(name)
 	if err == nil {
 		err = requireFolder(checkout)
 	}

@@ -48,7 +48,7 @@ func Find(p *project.Project, name string) (project.Checkout, error) {
 		case IsTemporary(checkout):
 		case strings.HasPrefix(id, name):
 			partial = append(partial, checkout)
-		default:
+		case !checkout.Main:
 			ids = append(ids, id)
 		}
 	}
