@@ -15,12 +15,10 @@ import (
 	"syscall"
 	"time"
 
-	"git-discern/lib/lock"
 	"git-discern/lib/operation"
 	"git-discern/lib/result"
 	"git-discern/lib/shell"
 	"git-discern/lib/text"
-	"git-discern/lib/verb"
 )
 
 var errTimedOut = errors.New("timed out")
@@ -127,18 +125,4 @@ func (j *job) explain(err error) string {
 		return exit.String()
 	}
 	return fmt.Sprintf("exit %d", exit.ExitCode())
-}
-
-// endLeftovers ends the jobs whose processes still hold their output, and names
-// them. A recorded process group alone could by now be a stranger's.
-func endLeftovers(jobs []operation.Job) (ended []string) {
-	var each []func()
-	for _, j := range jobs {
-		if j.ProcessGroup > 1 && lock.Held(j.OutputPath) {
-			ended = append(ended, j.Label)
-			each = append(each, func() { shell.EndGroup(j.ProcessGroup) })
-		}
-	}
-	verb.Together(each...)
-	return ended
 }

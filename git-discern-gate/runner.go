@@ -44,11 +44,7 @@ func (w *workspace) conduct(ctx context.Context, jobs []*job, work func(*runner)
 	if err != nil {
 		return verb.Report{}, err
 	}
-	if last := operation.Latest(w.Project, w.Here); last != nil && last.State == operation.Interrupted {
-		if ended := endLeftovers(last.Jobs); len(ended) > 0 {
-			w.call.Progress("ended what an interrupted run left running: " + strings.Join(ended, ", "))
-		}
-	}
+	operation.EndLeftovers(w.Project, w.Here, w.call.Progress)
 	for _, j := range jobs {
 		usual, _ := w.recent.TypicalJob(j.Label)
 		j.usualS = usual.Seconds()
@@ -90,7 +86,7 @@ func (r *runner) run(ctx context.Context) (err error) {
 		func() { r.publish(finished) },
 	)
 	r.board.close()
-	endLeftovers(r.states())
+	operation.EndJobs(r.states())
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"git-discern/lib/git"
+	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
 	"git-discern/lib/verb"
@@ -15,6 +16,7 @@ import (
 
 // discard removes a worktree that holds nobody's work, with its resources.
 func (r *run) discard(ctx context.Context, checkout project.Checkout) error {
+	operation.EndLeftovers(r.project, checkout, r.Progress)
 	destroys, ledgerErr := r.destroyActions(ctx, checkout)
 	errs := []error{ledgerErr}
 	for _, action := range destroys {

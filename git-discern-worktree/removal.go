@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"git-discern/lib/git"
+	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
@@ -108,11 +109,18 @@ func (m *removal) plan() ([]verb.Action, error) {
 	if m.deletesBranch() {
 		note += "; deletes the branch " + m.checkout.Branch
 	}
-	return append(destroys, verb.Action{Kind: "git", Label: "remove", Note: note, Do: func() error {
+	actions := append(slices.Clip(destroys), verb.Action{Kind: "git", Label: "remove", Note: note, Do: func() error {
 		// With the resources gone it is too late to refuse, so what their commands wrote is saved.
 		m.force = m.force || len(destroys) > 0
 		return m.remove()
-	}}), err
+	}})
+	first := actions[0].Do
+	actions[0].Do = func() error {
+		// A killed gate's jobs would keep a database busy, and write to the folder after it has gone.
+		operation.EndLeftovers(m.project, m.checkout, m.Progress)
+		return first()
+	}
+	return actions, err
 }
 
 // lookAgain catches what was written since the removal was judged.
