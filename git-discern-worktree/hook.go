@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -140,12 +139,12 @@ func runHook(call *verb.Call) (verb.Report, error) {
 	if err != nil || checkout.Main {
 		return quiet, err
 	}
-	s := &setup{run: r, checkout: checkout, unasked: true, includes: func() (string, error) { return r.trusted(includeFile) }}
-	content, err := r.trusted(config.FileName)
+	t, _, err := trunk.Read(r.project)
 	if err != nil {
 		return quiet, err
 	}
-	if s.config, err = r.parseConfig("the trunk's "+config.FileName, content); err != nil {
+	s := &setup{run: r, checkout: checkout, unasked: true, includes: func() (string, error) { return r.trustedIncludes(t) }}
+	if s.config, err = r.trustedConfig(t); err != nil {
 		return quiet, err
 	}
 	if s.identity, err = r.project.IdentityOf(checkout, s.config); err != nil {
@@ -157,17 +156,32 @@ func runHook(call *verb.Call) (verb.Report, error) {
 	return s.converge(nil)
 }
 
-// trusted reads a file from the trunk, or else from the main checkout if no branch put it there.
-func (r *run) trusted(name string) (string, error) {
-	t, _, err := trunk.Read(r.project)
-	if err != nil {
-		return "", err
+// trustedConfig is the trunk's, or else the main checkout's if no branch put it there.
+func (r *run) trustedConfig(t trunk.Trunk) (*config.Config, error) {
+	c, err := t.Config(r.repo)
+	if c == nil && err == nil {
+		var content string
+		if content, err = r.untrackedInMain(config.FileName); err == nil {
+			c, err = config.Parse(config.FileName, content)
+		}
 	}
-	if tip := cmp.Or(t.Base.ID, t.Local.ID, t.Remote.ID); tip != "" {
-		if content, found, err := r.repo.File(tip, name); found || err != nil {
+	if err != nil {
+		return nil, err
+	}
+	return r.project.Complete(c)
+}
+
+// trustedIncludes reads .worktreeinclude by the same rule.
+func (r *run) trustedIncludes(t trunk.Trunk) (string, error) {
+	if tip := t.Tip(); tip.ID != "" {
+		if content, found, err := r.repo.File(tip.ID, includeFile); found || err != nil {
 			return content, err
 		}
 	}
+	return r.untrackedInMain(includeFile)
+}
+
+func (r *run) untrackedInMain(name string) (string, error) {
 	main, err := r.project.Main()
 	if main == nil {
 		return "", err

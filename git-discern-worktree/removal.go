@@ -270,7 +270,7 @@ func (r *run) resumeAction(saved *recovery) verb.Action {
 
 // stepOut moves this process to a folder that will stay, and returns the hint for a shell that stood in one that went.
 func (r *run) stepOut() (stranded func() []result.Hint) {
-	stoodIn, home := r.project.Here.Path, r.home()
+	stoodIn, home := r.project.Here.Path, r.project.Home()
 	r.project.Git = r.repo
 	_ = os.Chdir(r.project.CommonDir)
 	return func() []result.Hint {

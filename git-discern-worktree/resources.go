@@ -113,7 +113,7 @@ var unexpandedToken = regexp.MustCompile(`@[a-z_]+@`)
 // destroy runs the recorded command in dir, or in the main checkout if dir has gone. A failure keeps the entry.
 func (r *run) destroy(ctx context.Context, entry *task.Resource, dir string) (err error) {
 	if !exists(dir) {
-		dir = r.home()
+		dir = r.project.Home()
 	}
 	if token := unexpandedToken.FindString(strings.ReplaceAll(entry.Destroy, dir, "")); token != "" {
 		err = result.Errorf(result.ApplyFailed, "the command that destroys %s has the unknown token %s, and was not run", entry.Handle, token)
@@ -124,12 +124,4 @@ func (r *run) destroy(ctx context.Context, entry *task.Resource, dir string) (er
 		return verb.Explain(err).Hint("If "+entry.Handle+" is gone already, take it off the ledger.", text.Command("rm", entry.File))
 	}
 	return record.Remove(entry.File)
-}
-
-// home is a folder that outlasts every task.
-func (r *run) home() string {
-	if main, _ := r.project.Main(); main != nil && exists(main.Path) {
-		return main.Path
-	}
-	return r.project.CommonDir
 }

@@ -155,20 +155,12 @@ func holderOf(branch string, checkouts []project.Checkout) *project.Checkout {
 
 // configAt is the config that a checkout of the commit will have.
 func (r *run) configAt(commit string) (*config.Config, error) {
-	content, found, err := r.repo.File(commit, config.FileName)
+	c, err := trunk.ConfigAt(r.repo, commit, git.ShortID(commit))
 	if err != nil {
 		return nil, err
 	}
-	if !found {
+	if c == nil {
 		return r.project.ConfigOf(project.Checkout{})
-	}
-	return r.parseConfig(git.ShortID(commit)+":"+config.FileName, content)
-}
-
-func (r *run) parseConfig(name, content string) (*config.Config, error) {
-	c, err := config.Parse(name, content)
-	if err != nil {
-		return nil, err
 	}
 	return r.project.Complete(c)
 }
