@@ -5,21 +5,32 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// deadlyGit kills its whole process group in place of one call.
-const deadlyGit = `#!/bin/sh
-echo >>"$0.calls"
-test "$(wc -l <"$0.calls")" -lt %d || kill -9 0
+const (
+	// watchfulGit notes, before each call, a checksum of all that a kill would leave in a folder.
+	watchfulGit = `#!/bin/sh
+echo "$(tar -cf - -C '%s' . 2>/dev/null | cksum)" >>"$0.calls"
 exec '%s' "$@"
 `
+	// deadlyGit kills its whole process group in place of one call.
+	deadlyGit = `#!/bin/sh
+echo >>"$0.calls"
+calls=0
+while read -r _; do calls=$((calls + 1)); done <"$0.calls"
+test $calls -lt %d || kill -9 0
+exec '%s' "$@"
+`
+)
 
-// kill-each FOLDER CHECK COMMAND kills a shell command at its first call of git,
-// then at its second, and so on until it gets through. After each run the script
-// CHECK must pass, and FOLDER is then put back as it was.
+// kill-each FOLDER CHECK COMMAND runs a shell command to its end, and then again
+// and again, killing it at each of its calls of git in turn. After each run the
+// script CHECK must pass, and FOLDER is then put back as it was. A call is passed
+// over if FOLDER is just as it was at the call before, since a kill there leaves the same.
 func killEach(ts *testscript.TestScript, _ bool, args []string) {
 	folder, check, script := ts.MkAbs(args[0]), ts.MkAbs(args[1]), args[2]
 	realGit, err := exec.LookPath("git")
@@ -29,17 +40,30 @@ func killEach(ts *testscript.TestScript, _ bool, args []string) {
 	before, wrapper := filepath.Join(scratch, "before"), filepath.Join(scratch, "git")
 	ts.Check(ts.Exec("cp", "-pPR", folder, before))
 
-	for call, killed := 1, true; killed; call++ {
-		ts.Check(ts.Exec("sh", "-c", `rm -f "$0.calls" && printf %s "$1" >"$0" && chmod +x "$0"`, wrapper, fmt.Sprintf(deadlyGit, call, realGit)))
+	try := func(git, when string, wantExit int) {
+		// A shell writes it, since a file that we had open for writing could be busy in another test's child.
+		ts.Check(ts.Exec("sh", "-c", `: >"$0.calls" && printf %s "$1" >"$0" && chmod +x "$0"`, wrapper, git))
 		cmd := command(ts, "PATH="+scratch+":"+ts.Getenv("PATH"), "sh", "-c", script)
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		output, err := cmd.CombinedOutput()
-		if killed = exitCode(ts, err) == -1; !killed && (err != nil || call < 3) {
-			ts.Fatalf("not killed at call %d: %v\n%s", call, err, output)
+		if output, err := cmd.CombinedOutput(); exitCode(ts, err) != wantExit {
+			ts.Fatalf("the run %s ended with %v:\n%s", when, err, output)
 		}
 		if output, err := command(ts, "sh", "-ex", check).CombinedOutput(); err != nil {
-			ts.Fatalf("after a kill at call %d:\n%s", call, output)
+			ts.Fatalf("after the run %s:\n%s", when, output)
 		}
 		ts.Check(ts.Exec("sh", "-c", `rm -rf "$0" && cp -pPR "$1" "$0"`, folder, before))
+	}
+
+	try(fmt.Sprintf(watchfulGit, folder, realGit), "with no kill", 0)
+	states := strings.Split(strings.TrimSpace(ts.ReadFile(wrapper+".calls")), "\n")
+	kills := 0
+	for i, state := range states {
+		if i == 0 || state != states[i-1] {
+			kills++
+			try(fmt.Sprintf(deadlyGit, i+1, realGit), fmt.Sprintf("with a kill at call %d", i+1), -1)
+		}
+	}
+	if ts.Logf("killed at %d of %d calls", kills, len(states)); kills < 2 {
+		ts.Fatalf("the command changed nothing between its calls of git")
 	}
 }
