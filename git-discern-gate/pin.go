@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -54,7 +52,7 @@ func (b baseline) pin(measured []logbook.Reading) (pins []logbook.Pin, commit st
 	}
 	content, body := string(original), ""
 	for _, pin := range pins {
-		if content, err = withLimit(content, pin.Standard, pin.To); err != nil {
+		if content, err = config.Set(content, text.Number(pin.To), "standards", pin.Standard, "limit"); err != nil {
 			return nil, "", result.Errorf(result.ApplyFailed, "%v", err).Hint("Set it to "+text.Number(pin.To)+" by hand.", "")
 		}
 		body += fmt.Sprintf("%s: %s to %s, measured at %s\n", pin.Standard, text.Number(pin.From), text.Number(pin.To), text.Number(pin.Measured))
@@ -81,27 +79,4 @@ func pinSubject(pins []logbook.Pin) string {
 		return "Pin " + pins[0].Standard + " at " + text.Number(pins[0].To)
 	}
 	return "Pin " + text.Count(len(pins), "standard")
-}
-
-// withLimit changes one limit and no other byte. TOML has many ways to spell a
-// key, so each candidate is tried, and the parser judges the result.
-func withLimit(content, name string, limit float64) (string, error) {
-	wanted, err := config.Parse(config.FileName, content)
-	if err != nil {
-		return "", err
-	}
-	standard := standardNamed(wanted.Standards, name)
-	if standard != nil && standard.Limit == limit {
-		return content, nil
-	}
-	if standard != nil {
-		standard.Limit = limit
-		for _, match := range regexp.MustCompile(`limit["']?[ \t]*=[ \t]*([-+0-9][-+.\w]*)`).FindAllStringSubmatchIndex(content, -1) {
-			edited := content[:match[2]] + text.Number(limit) + content[match[3]:]
-			if got, err := config.Parse(config.FileName, edited); err == nil && reflect.DeepEqual(got, wanted) {
-				return edited, nil
-			}
-		}
-	}
-	return "", fmt.Errorf("cannot find the limit of %s in discern.toml", name)
 }

@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"git-discern/lib/config"
+	"git-discern/lib/text"
 )
 
 func TestReadMetric(t *testing.T) {
@@ -56,7 +57,7 @@ func TestAPinIsStoredExactlyAndStillHolds(t *testing.T) {
 		if !eligible {
 			return
 		}
-		content, err := withLimit("[standards.s]\nrun='x'\nlimit=5\ndirection='"+direction+"'", "s", target)
+		content, err := config.Set("[standards.s]\nrun='x'\nlimit=5\ndirection='"+direction+"'", text.Number(target), "standards", "s", "limit")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -64,19 +65,6 @@ func TestAPinIsStoredExactlyAndStillHolds(t *testing.T) {
 			t.Fatalf("%s", content)
 		}
 	})
-}
-
-func TestWithLimitChangesOnlyTheNumber(t *testing.T) {
-	for _, layout := range []string{
-		"\ufeff# limit = 1\r\n[standards.a]\r\ndirection='up'\r\nlimit = 1\r\n[standards.b]\r\ndirection='up'\r\nlimit\t= @ # why\r\n",
-		"[standards]\nb = {run = 'x --limit=1', direction = 'up', 'limit'=@}",
-		"standards.b.direction = 'up'\nstandards.b.run = '''\nlimit = 1\n'''\nstandards.\"b\".limit = @",
-	} {
-		got, err := withLimit(strings.Replace(layout, "@", "1_0", 1), "b", 12.5)
-		if want := strings.Replace(layout, "@", "12.5", 1); got != want || err != nil {
-			t.Errorf("got %q, %v; want %q", got, err, want)
-		}
-	}
 }
 
 func TestHoldStandards(t *testing.T) {

@@ -45,6 +45,9 @@ type Checkpoint struct {
 	Paths                       []string
 }
 
+// KnownJobs are the jobs whose name gives their stage.
+var KnownJobs = []string{"format", "build", "lint", "typecheck", "test", "smoke"}
+
 var (
 	stages        = []string{"fix", "build", "check", "test"}
 	knownJobStage = map[string]string{

@@ -34,6 +34,8 @@ type Config struct {
 	Scopes        []Scope
 	Standards     []Standard
 	Checkpoints   []Checkpoint
+	Meta          Meta
+	Setup         Setup
 
 	// Unknown lists keys that are probably typos.
 	Unknown []Issue
@@ -107,6 +109,19 @@ type TrunkDistance struct {
 	WarnBehind *int `json:"warn_behind,omitempty"`
 	FailBehind *int `json:"fail_behind,omitempty"`
 }
+
+// Meta is [meta], which setup and refresh write.
+type Meta struct {
+	// Unfinished is true only if bootstrapped is false: a hand-written file is a finished setup.
+	Unfinished bool
+	// Bootstrapped is true only if the file says so.
+	Bootstrapped   bool
+	Unproven       bool
+	ManagedVersion string
+}
+
+// Setup is [setup].
+type Setup struct{ NotApplicable []string }
 
 // Default is the config of a repository that has no file.
 func Default() *Config {

@@ -57,7 +57,9 @@ func Parse(file, content string) (*Config, error) {
 	c.readWorktree(root.table("worktree"))
 	c.readTrunkDistance(root.table("checkout").table("trunk_distance"))
 	c.readChecks(root)
-	root.ignore("instructions", "skills", "generated", "coupling", "scripts", "setup", "meta")
+	c.readMeta(root.table("meta"))
+	c.readSetup(root.table("setup"))
+	root.ignore("instructions", "skills", "generated", "coupling", "scripts")
 	if len(doc.issues) > 0 {
 		return nil, invalid(result.InvalidConfig, file, doc.issues)
 	}
@@ -122,6 +124,29 @@ func (c *Config) readRepository(t *table) {
 func (c *Config) readMap(t *table) {
 	t.text("dir", &c.Map.Dir)
 	c.Map.Dir = path.Clean(c.Map.Dir) + "/"
+	t.ignoreRest()
+}
+
+func (c *Config) readMeta(t *table) {
+	var schema int
+	if t.count("schema_version", &schema); schema > 1 {
+		t.reject("schema_version", "this git discern reads only version 1")
+	}
+	t.flag("bootstrapped", &c.Meta.Bootstrapped)
+	var completion string
+	t.text("setup_completion", &completion)
+	c.Meta.Unfinished, c.Meta.Unproven = t.has("bootstrapped") && !c.Meta.Bootstrapped, completion == "unproven"
+	t.text("managed_version", &c.Meta.ManagedVersion)
+	t.ignoreRest()
+}
+
+func (c *Config) readSetup(t *table) {
+	t.list("not_applicable", &c.Setup.NotApplicable)
+	for _, name := range c.Setup.NotApplicable {
+		if !slices.Contains(KnownJobs, name) {
+			t.reject("not_applicable", "%q is not one of %s", name, strings.Join(KnownJobs, ", "))
+		}
+	}
 	t.ignoreRest()
 }
 

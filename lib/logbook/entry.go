@@ -83,7 +83,7 @@ func (e *Entry) Looking() bool { return onlyLooks(e.Verb) }
 func onlyLooks(verb string) bool {
 	switch verb {
 	case "status", "identity", "patterns", "patterns archives", "worktree trunk", "doctor",
-		"checkpoints", "impact", "progress", "setup verify", "serve", "mcp":
+		"checkpoints", "impact", "progress", "setup", "setup verify", "serve", "mcp":
 		return true
 	case "coupling", "docs", "enter", "improvement", "licenses", "map", "triangle", "skills list", "setup step":
 		return true // other writers of the format have these
