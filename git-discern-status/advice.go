@@ -42,7 +42,8 @@ func advise(where place, id, command, format string, args ...any) []advice {
 
 // advise lists all hints that apply, the most pressing first.
 func (s *survey) advise() []advice {
-	all := slices.Concat(s.interruptedLandingAdvice(), s.trunkAdvice(), s.ownProblems(), s.recoveryAdvice(), s.nextStep(), s.riskAdvice(), s.fleetAdvice(), s.ownerAdvice())
+	all := slices.Concat(s.interruptedLandingAdvice(), s.setupProgressAdvice(), s.trunkAdvice(), s.ownProblems(), s.recoveryAdvice(),
+		s.refreshAdvice(), s.nextStep(), s.riskAdvice(), s.fleetAdvice(), s.ownerAdvice())
 	if !s.verbose {
 		all = append(all, advise(forPrograms, "full-detail", s.again("--verbose", "--json"), "Lists stop at %d members; the full result has them all.", sampleSize)...)
 	}
@@ -138,6 +139,9 @@ func (s *survey) nextStep() []advice {
 	here := s.here
 	if here != nil && !here.readable() {
 		return advise(nextAction, "unreadable", "git status", "Git cannot read this checkout.")
+	}
+	if s.settingUp() {
+		return nil
 	}
 	if here != nil && here.needsSetup() {
 		return setupAdvice(nextAction, here, "This worktree")

@@ -72,6 +72,9 @@ func (s *survey) clashAdvice(c clash) []advice {
 }
 
 func (s *survey) fleetAdvice() (all []advice) {
+	if s.settingUp() {
+		return nil
+	}
 	if s.project.Here.Main && len(s.linked()) == 0 {
 		all = advise(forPrograms, "no-worktrees", "", "No task has a worktree.")
 	}

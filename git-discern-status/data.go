@@ -44,6 +44,7 @@ type data struct {
 
 	landingData
 	recoveryData
+	adoptionData
 
 	Projection projection `json:"projection"`
 }
@@ -152,6 +153,7 @@ func (s *survey) data() *data {
 		Location: "worktree", Root: s.project.Here.Path, Project: c.Project.Slug, Standards: []string{},
 		Worktree: s.worktreeData(), Git: s.gitData(), Trunk: s.trunkData(),
 		FleetCollisions: collidingPairs(s.overlaps), ADRCollisions: s.adrs, recoveryData: s.recoveryData(), landingData: s.landingData(),
+		adoptionData: s.adoption,
 	}
 	if s.project.Here.Main {
 		d.Location = "main"

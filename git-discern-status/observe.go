@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"git-discern/lib/adoption"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/logbook"
@@ -51,6 +52,9 @@ type survey struct {
 	overlaps []overlap
 	adrs     []adrCollision
 	clashes  []clash
+
+	setup    adoption.Progress
+	adoption adoptionData
 }
 
 // observe costs one `git status` per checkout that it shows. All else comes from
@@ -88,6 +92,7 @@ func observe(open func() (*project.Project, error), opts options) (*survey, erro
 		s.fetchedAt = trunk.FetchedAt(p)
 	}
 	s.conclude()
+	s.readAdoption()
 	return s, nil
 }
 

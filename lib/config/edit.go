@@ -5,6 +5,7 @@ import (
 	"iter"
 	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -105,4 +106,13 @@ func additions(content, value string, path []string) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// List writes strings as a TOML list.
+func List(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = strconv.Quote(item)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
 }

@@ -59,7 +59,7 @@ func (r *Recorder) append(at time.Time, events ...any) {
 			return
 		}
 	}
-	path := filepath.Join(r.dir, at.UTC().Format(monthLayout))
+	path := MonthFile(r.dir, at)
 	for range 5 {
 		created, err := appendTo(path, lines.Bytes())
 		if errors.Is(err, errMoved) {

@@ -19,6 +19,11 @@ const (
 	maxLineSize = 1 << 20
 )
 
+// MonthFile is where a logbook keeps the events of a moment.
+func MonthFile(dir string, at time.Time) string {
+	return filepath.Join(dir, at.UTC().Format(monthLayout))
+}
+
 // MonthFiles names the month files of a logbook, oldest first.
 func MonthFiles(dir string) (names []string, _ error) {
 	entries, err := os.ReadDir(dir)

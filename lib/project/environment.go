@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-discern/lib/envfile"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
 )
@@ -24,4 +25,18 @@ func EnvironAs(id identity.Identity, resources []string) []string {
 		env = append(env, variable.Name+"="+variable.Value)
 	}
 	return env
+}
+
+// InheritableKeys names the keys that inherit_env could take from the env files
+// of the checkout at root.
+func InheritableKeys(root string, files []string) (keys []string, _ error) {
+	definitions, err := envfile.Read(root, files)
+	for key, definition := range definitions {
+		// The last line of an unquoted Base64 secret looks like a key without a value.
+		if strings.Trim(definition.Value, "= \t") != "" && !identity.IsVariable(key) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys, err
 }

@@ -19,8 +19,11 @@ func (c *Call) Interactive() bool {
 	return isTerminal(os.Stdin) && isTerminal(c.stdout) && !logbook.InCI() && !c.app.json && !c.app.markdown && !c.app.plain
 }
 
-// Show prints a report now, as the ground for a question.
+// Show prints a report now, as the ground for a question or a failure. Under --json it prints nothing.
 func (c *Call) Show(report Report) {
+	if c.app.json {
+		return
+	}
 	p := page.New(c.Style())
 	report.Render(p)
 	p.Gap()

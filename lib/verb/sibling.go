@@ -22,6 +22,16 @@ import (
 // executable can be packaged alone, so a hint must ask before it names another.
 func Installed(verb string) bool { return siblingPath(verb) != "" }
 
+// InstalledVersion asks another verb which release it is of.
+func InstalledVersion(verb string) (string, error) {
+	output, err := exec.Command(siblingPath(verb), "--version").Output()
+	version, ok := strings.CutPrefix(strings.TrimSpace(string(output)), "git-discern-"+verb+" ")
+	if err == nil && !ok {
+		err = errors.New("its answer to --version is not ours")
+	}
+	return version, err
+}
+
 // siblingPath looks beside this executable, and then on PATH.
 func siblingPath(verb string) string {
 	name := "git-discern-" + verb

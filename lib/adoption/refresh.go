@@ -1,0 +1,132 @@
+package adoption
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"git-discern/lib/config"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/verb"
+)
+
+const maxFileSize = 1 << 20
+
+// Versions compares this release with the one that last refreshed the project.
+type Versions struct {
+	Running string `json:"running"`
+	Adopted string `json:"adopted,omitempty"`
+	// Comparison says whether the running one is "older", "same" or "newer", or is "unknown".
+	Comparison string `json:"comparison,omitempty"`
+}
+
+// VersionsOf makes no claim about a project that records no version.
+func VersionsOf(c *config.Config) Versions {
+	v := Versions{Running: verb.Version, Adopted: c.Meta.ManagedVersion}
+	if adopted := "v" + strings.TrimPrefix(v.Adopted, "v"); semver.IsValid(adopted) {
+		v.Comparison = []string{"older", "same", "newer"}[1+semver.Compare("v"+v.Running, adopted)]
+	} else if v.Adopted != "" {
+		v.Comparison = "unknown"
+	}
+	return v
+}
+
+// Outdated reports that this release cannot judge what a later one wrote.
+func (v Versions) Outdated() bool { return v.Comparison == "older" }
+
+// Edit is a change to one file of a checkout.
+type Edit struct {
+	// Path is relative to the checkout, with links followed.
+	Path     string
+	Old, New string
+	Creates  bool
+}
+
+// Open begins an Edit of a file at the root of a checkout. If the file is not
+// ours to write, the error's slug is PreconditionFailed.
+func Open(root, name string) (Edit, error) {
+	path := filepath.Join(root, name)
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Edit{Path: name, Creates: true}, nil
+	}
+	edit := Edit{Path: name}
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		target, broken := filepath.EvalSymlinks(path)
+		edit.Path = strings.TrimPrefix(target, root+"/")
+		if broken != nil || !project.Within(root, target) || slices.Contains(strings.Split(edit.Path, "/"), ".git") {
+			return edit, result.Errorf(result.PreconditionFailed, "%s is a link that leads to no file of this checkout", name).
+				Hint("Make it a file, or a link to one in the checkout.", "")
+		}
+		info, err = os.Stat(path)
+	}
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
+		return edit, result.Errorf(result.ReadFailed, "%s is not a regular file of at most 1 MiB", name).Hint("Move it away, or shorten it.", "")
+	}
+	content, err := os.ReadFile(path)
+	edit.Old, edit.New = string(content), string(content)
+	return edit, err
+}
+
+// Refresh is what `git discern refresh` would do in a checkout.
+type Refresh struct {
+	Edits []Edit
+	// Managed is false, even with an error, for a project that never asked for the block.
+	Managed bool
+}
+
+// Paths names the files that would change.
+func (r Refresh) Paths() []string {
+	paths := []string{}
+	for _, edit := range r.Edits {
+		paths = append(paths, edit.Path)
+	}
+	return paths
+}
+
+// PlanRefresh reads the checkout at root, which c configures.
+func PlanRefresh(root string, c *config.Config) (Refresh, error) {
+	versions := VersionsOf(c)
+	ownConfig := c.Path == filepath.Join(root, config.FileName)
+	agents, err := Open(root, AgentsFile)
+	plan := Refresh{Managed: ownConfig && versions.Adopted != "" || len(findMarkers(agents.Old, beginMarker))+len(findMarkers(agents.Old, endMarker)) > 0}
+	switch {
+	case versions.Outdated():
+		return plan, result.Errorf(result.PreconditionFailed, "git discern %s last refreshed this project, and this is the older %s", versions.Adopted, versions.Running).
+			Hint("Upgrade git discern, or take managed_version out of [meta] to go back to this release's text.", "")
+	case versions.Comparison == "unknown":
+		return plan, result.Errorf(result.InvalidConfig, "meta.managed_version is %q, which is no version", versions.Adopted).
+			Hint("Take that key out of discern.toml.", "")
+	case err != nil:
+		return plan, err
+	}
+	if agents.New, err = WithBlock(agents.Old); err != nil {
+		return plan, result.Errorf(result.InvalidValue, "cannot edit %s: %v", agents.Path, err).
+			Hint("Save it as UTF-8, with one pair of markers or none. Nothing but our text belongs between them.", "")
+	}
+	// A release that brings no new text is no reason to touch the project.
+	if agents.New == agents.Old {
+		return plan, nil
+	}
+	if plan.Edits = []Edit{agents}; !ownConfig || versions.Comparison == "same" {
+		return plan, nil
+	}
+	settings, err := Open(root, config.FileName)
+	if err == nil {
+		settings.New, err = WithVersion(settings.Old)
+	}
+	plan.Edits = append(plan.Edits, settings)
+	return plan, err
+}
+
+// WithVersion returns the content of a discern.toml with this release recorded in it.
+func WithVersion(content string) (string, error) {
+	return config.Set(content, strconv.Quote(verb.Version), "meta", "managed_version")
+}
