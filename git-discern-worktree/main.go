@@ -22,6 +22,7 @@ func main() {
 	c.declareSetup()
 	c.declareUse()
 	c.declareTrunk()
+	c.declareProbe()
 	c.declareRemoval()
 	c.declarePrune()
 	c.declareRestore()

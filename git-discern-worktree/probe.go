@@ -1,0 +1,177 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-discern/lib/config"
+	"git-discern/lib/git"
+	"git-discern/lib/lock"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+func (c commands) declareProbe() {
+	c.effect(c.Command("probe", "Prove that HEAD passes the gate in a fresh worktree, and remove that again."), func(r *run) (verb.Report, error) {
+		return (&probe{run: r, probeData: probeData{Head: r.project.Here.Head}}).carryOut()
+	})
+}
+
+type probeData struct {
+	Head   string `json:"head"`
+	Proven bool   `json:"worktree_proven"`
+	// FailedStage is "setup", "gate" or "teardown".
+	FailedStage string    `json:"failed_stage,omitempty"`
+	Lacked      []lacking `json:"lacked,omitempty"`
+}
+
+type probe struct {
+	*run
+	probeData
+	config *config.Config
+}
+
+func (p *probe) lockPath() string { return filepath.Join(p.project.StateDir(), "locks", "probe") }
+
+func (p *probe) carryOut() (verb.Report, error) {
+	if err := p.prepare(); err != nil {
+		return verb.Report{}, err
+	}
+	start := startOptions{from: p.Head, title: "Probe", ownerLock: p.lockPath()}
+	if p.DryRun() {
+		w, plan, err := start.create(p.run)
+		if err != nil {
+			return verb.Report{}, err
+		}
+		return verb.Preview("Probe "+git.ShortID(p.Head), append(plan, p.gateAction(w.checkout), p.discardAction(w.checkout))), nil
+	}
+	turn, err := lock.Take(p.ctx, p.lockPath(), p.Command, func(string) error {
+		p.Progress("waiting for another probe")
+		return nil
+	})
+	if err != nil {
+		return verb.Report{}, err
+	}
+	defer turn.Release()
+	if err := p.clearKilled(); err != nil {
+		return verb.Report{}, err
+	}
+	w, _, err := start.create(p.run)
+	if err != nil {
+		return verb.Report{}, p.explain("setup", err, p.findLacking(""))
+	}
+	// The jobs may make a folder of the same name as one that they needed.
+	lacked := p.findLacking(w.checkout.Path)
+	gateErr := p.Execute(p.ctx, []verb.Action{p.gateAction(w.checkout)})
+	p.Proven = gateErr == nil
+	teardownErr := p.tearDown(w)
+	switch {
+	case gateErr != nil && teardownErr != nil:
+		p.Warn(teardownErr.Error())
+		return verb.Report{}, p.explain("gate", gateErr, lacked).Hint(clearAdvice, ours("prune"))
+	case gateErr != nil:
+		return verb.Report{}, p.explain("gate", gateErr, lacked)
+	case teardownErr != nil:
+		// Every task would leave the same behind.
+		failure := verb.Explain(teardownErr)
+		p.FailedStage, failure.Hints = "teardown", nil
+		failure.Message, failure.Data = "the gate passed, but the probe could not be torn down: "+failure.Message, p.probeData
+		return verb.Report{}, failure.Hint(clearAdvice, ours("prune"))
+	}
+	return say(p.probeData, git.ShortID(p.Head)+" passes the gate in a fresh worktree."), nil
+}
+
+const clearAdvice = "When the cause is mended, clear what the probe left."
+
+func (p *probe) prepare() (err error) {
+	if err := verb.RequireInstalled("gate"); err != nil {
+		return err
+	}
+	if p.Head == "" {
+		return result.Errorf(result.PreconditionFailed, "there is no commit to probe").Hint("Make the first one.", "git add --all && git commit")
+	}
+	if p.config, err = p.configAt(p.Head); err != nil || p.project.Here.Path == "" {
+		return err
+	}
+	changes, err := p.project.Git.Changes()
+	if len(changes) > 0 {
+		p.Warn("the probe has only what is committed, and not your changes to " + text.List(git.Paths(changes), 5))
+	}
+	return err
+}
+
+// clearKilled removes the worktrees of earlier probes. We hold the turn, so none of them lives.
+func (p *probe) clearKilled() error {
+	checkouts, err := p.project.Checkouts()
+	for _, checkout := range slices.DeleteFunc(checkouts, func(c project.Checkout) bool { return !task.IsTemporary(c) }) {
+		// One that nobody is making, and that has no owner, was killed before it got one.
+		busy := lock.Held(task.BusyLock(p.project, checkout.Name()))
+		if metadata, _ := task.ReadMetadata(checkout); !busy && cmp.Or(metadata.OwnerLock, p.lockPath()) == p.lockPath() {
+			action := p.discardAction(checkout)
+			action.Advisory = true
+			err = cmp.Or(err, p.Execute(p.ctx, []verb.Action{action}))
+		}
+	}
+	return err
+}
+
+func (p *probe) gateAction(scratch project.Checkout) verb.Action {
+	return verb.Action{Kind: "gate", Label: "gate", Note: "in the fresh worktree", Do: func() error {
+		// The gate takes the worktree's lock itself.
+		p.releaseLocks()
+		// Checkpoints ask about a change, and nobody is there to answer.
+		answer, err := p.Spawn(p.ctx, scratch.Path, "gate", "done", "--ci")
+		if err == nil || !answer.Get("data.gate_ran").Bool() {
+			return err
+		}
+		// Its advice is about a worktree that is about to go.
+		failure := verb.Explain(err)
+		if failure.Hints = nil; answer.Get("data.failed_stage").Str == "tree_drift" {
+			failure.Hint("Commit what the fixers change, and list in .gitignore what other jobs make.", "git discern prepare")
+		}
+		return failure
+	}}
+}
+
+func (p *probe) tearDown(w *newWorktree) error {
+	err := p.Execute(context.WithoutCancel(p.ctx), []verb.Action{p.discardAction(w.checkout)})
+	for _, folder := range w.madeFolders {
+		// This fails, rightly, if a task has moved in meanwhile.
+		_ = os.Remove(folder)
+	}
+	return err
+}
+
+func (p *probe) explain(stage string, err error, lacked []lacking) *result.Error {
+	failure := verb.Explain(err)
+	// Start's last word is about a task, which a probe is not.
+	failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool {
+		return stage == "setup" && hint.Command == "" && failure.Diagnostics != nil
+	})
+	p.FailedStage = stage
+	if failure.Data = &p.probeData; p.ctx.Err() != nil {
+		failure.Hints = nil
+		return failure.Hint("The probe has no verdict. Try it again.", ours("probe"))
+	}
+	what := map[string]string{"setup": "a fresh worktree could not be set up", "gate": "the gate did not pass in a fresh worktree"}[stage]
+	failure.Message = what + "\n" + failure.Message
+	if len(failure.Diagnostics) == 0 {
+		return failure
+	}
+	output := failure.Message
+	for i, diagnostic := range failure.Diagnostics {
+		failure.Diagnostics[i].ReproduceCmd, output = ours("probe"), output+"\n"+diagnostic.Output
+		if diagnostic.OutputPath != "" && diagnostic.Output != "" {
+			failure.Hint("Read the full log of "+diagnostic.Tool+".", text.Command("cat", diagnostic.OutputPath))
+		}
+	}
+	p.Lacked = lacked
+	failure.Hints = append(failure.Hints, lackAdvice(lacked, output, p.project.Home())...)
+	return failure.Hint("When you have committed a fix, try it again.", ours("probe"))
+}
