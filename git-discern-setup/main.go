@@ -1,0 +1,54 @@
+// Command git-discern-setup adopts a project, proves that it runs in a worktree, and checks its health.
+package main
+
+import (
+	"os"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"git-discern/lib/verb"
+)
+
+type options struct {
+	yes, print, noVerify, unproven bool
+}
+
+func main() {
+	app := verb.New("setup", "Adopt a project, and check its health. Without a command, show how far setup has come.")
+	app.ShortForms("doctor", "refresh")
+	var opts options
+	committing := func(command *kingpin.CmdClause) *kingpin.CmdClause {
+		verb.WithDryRun(command).Flag("no-verify", "Pass this to git commit, which then skips its hooks.").BoolVar(&opts.noVerify)
+		return command
+	}
+
+	app.Command("verify", "").Default()
+	command := committing(app.Command("begin", "Switch the main checkout to a new branch, and commit a discern.toml that fits the repository."))
+	command.Flag("yes", "Do not ask first.").Short('y').BoolVar(&opts.yes)
+	command.Flag("confirmed", "Accepted for scripts that pass it.").Hidden().BoolVar(&opts.yes)
+	command.Flag("print", "Only print such a file, for setting up by hand.").BoolVar(&opts.print)
+	committing(app.Command("done", "Mark the setup complete, and prove it in a fresh worktree and here.")).
+		Flag("unproven", "Prove nothing, and record that. Such a setup cannot be accepted.").BoolVar(&opts.unproven)
+	verb.WithDryRun(app.Command("accept", "As the owner, land the proven setup, and switch back to the trunk."))
+	app.Command("doctor", "Check the installation and the project, and say how to fix each problem. It changes nothing.")
+	verb.WithDryRun(app.Command("refresh", "Write the section of AGENTS.md that teaches coding agents the loop."))
+
+	app.Example("See the config that the repository suggests.", "git discern setup begin --dry-run")
+	app.Example("Adopt a project.", "git discern setup begin && git discern setup done && git discern setup accept")
+	app.Example("Find out why something does not work.", "git discern doctor")
+
+	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
+		if call.Command == "doctor" {
+			return doctor(call)
+		}
+		p, err := call.Open("")
+		if err != nil {
+			return verb.Report{}, err
+		}
+		r := &run{Call: call, options: opts, project: p}
+		defer func() { r.turn.Release() }()
+		return map[string]func() (verb.Report, error){
+			"verify": r.overview, "begin": r.begin, "done": r.done, "accept": r.accept, "refresh": r.refresh,
+		}[call.Command]()
+	}))
+}

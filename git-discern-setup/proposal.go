@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-discern/lib/config"
+	"git-discern/lib/project"
+	"git-discern/lib/stack"
+)
+
+// proposal is what a repository shows of the config that it needs.
+type proposal struct {
+	slug, trunk string
+	stacks      []stack.Stack
+	submodules  bool
+	// envKeys are names only.
+	envKeys []string
+}
+
+func (r *run) propose() (proposal, error) {
+	p := r.project
+	files, err := stack.Tracked(p.Here.Path)
+	if err != nil {
+		return proposal{}, err
+	}
+	found := proposal{slug: p.Config.Project.Slug, trunk: r.trunk.Name, stacks: stack.Detect(files), submodules: files.Has(".gitmodules")}
+	envFiles := slices.DeleteFunc(config.Default().Worktree.EnvFiles, func(file string) bool { return files.Has(file) })
+	if found.envKeys, err = project.InheritableKeys(p.Here.Path, envFiles); err != nil {
+		r.Warn("no env key is suggested: " + err.Error())
+	}
+	return found, nil
+}
+
+func (p proposal) stackNames() []string {
+	names := []string{}
+	for _, found := range p.stacks {
+		names = append(names, found.Name)
+	}
+	return names
+}
+
+// file is a discern.toml without [meta], and so a finished one. What would copy a
+// secret, cost money or hold data is in it only as a comment.
+func (p proposal) file() string {
+	var out strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
+	line("# Settings of git discern. After an edit, `git discern doctor` checks them.")
+	line("\n[project]\nslug = %q", p.slug)
+	line("\n[repository]\ntrunk = %q", p.trunk)
+	line("# If others review what reaches the trunk:\n# landing = %q", config.LandPullRequest)
+	var install []string
+	for _, found := range p.stacks {
+		install = append(install, found.Install...)
+	}
+	if len(install) > 0 {
+		line("# These run in each new worktree, after an update, and here after a landing.\nensure = %s", list(install))
+	}
+
+	line("\n# The gate runs these. A smoke job is a quick proof that the program starts.\n[jobs]")
+	for _, job := range config.KnownJobs {
+		var commands []string
+		for _, found := range p.stacks {
+			if command := found.Jobs[job]; command != "" {
+				commands = append(commands, command)
+			}
+		}
+		switch len(commands) {
+		case 0:
+			line("# %s = \"\"", job)
+		case 1:
+			line("%s = %q", job, commands[0])
+		default:
+			line("%s = %s", job, list(commands))
+		}
+	}
+
+	line("\n# A new worktree has only what is committed.\n[worktree]")
+	if len(p.envKeys) > 0 {
+		line("# To copy these values from the main checkout's env files. Leave out what tasks must not share.")
+		line("# inherit_env = %s", config.List(p.envKeys))
+	}
+	line("# To write each task's own port to its env file, as DISCERN_WORKTREE_PORT:\n# export_port = true")
+	if p.submodules {
+		line("\n[worktree.setup]\nsteps = [\"git submodule update --init --recursive\"]")
+	}
+	return out.String()
+}
+
+func list(commands []string) string {
+	if short := config.List(commands); len(short) <= 80 {
+		return short
+	}
+	long := "[\n"
+	for _, command := range commands {
+		long += "  " + strconv.Quote(command) + ",\n"
+	}
+	return long + "]"
+}
+
+const unfinishedMeta = `
+# Setup and refresh keep this part.
+[meta]
+schema_version = 1
+bootstrapped = false
+`
+
+func (p proposal) basis() string {
+	return cmp.Or(strings.Join(p.stackNames(), ", "), "none of Go, Node, Rust, Python and Make, so name the jobs yourself")
+}
