@@ -50,11 +50,10 @@ func (r *run) begin() (verb.Report, error) {
 	if len(actions) == 0 {
 		return r.report("Setup has already begun", data), nil
 	}
-	plan := r.previewBegin(actions, data, found)
 	if r.DryRun() {
-		return plan, nil
+		return data.preview(actions, found), nil
 	}
-	if err := r.obtainConsent(plan); err != nil {
+	if err := r.obtainConsent(data); err != nil {
 		return verb.Report{}, err
 	}
 	if err := r.Execute(r.ctx, actions); err != nil {
@@ -138,24 +137,36 @@ func (r *run) beginActions(content string) (actions []verb.Action, _ error) {
 	}}), err
 }
 
-func (r *run) previewBegin(actions []verb.Action, data beginData, found proposal) verb.Report {
-	report := verb.Preview("Begin setup", actions, "The main checkout stays on "+adoption.Branch+" until setup accept switches it back.", "Found: "+found.basis()+".")
+const switchNotice = "The main checkout will be on " + adoption.Branch + " until setup accept switches it back."
+
+func (d beginData) showFile(p *page.Page) {
+	if d.Config != "" {
+		p.Section(config.FileName)
+		p.Output(d.lines())
+	}
+}
+
+func (d beginData) preview(actions []verb.Action, found proposal) verb.Report {
+	report := verb.Preview("Begin setup", actions, switchNotice, "Found: "+found.basis()+".")
 	steps := report.Render
-	report.Data, report.Render = data, func(p *page.Page) {
-		if steps(p); data.Config != "" {
-			p.Section(config.FileName)
-			p.Output(data.lines())
-		}
+	report.Data, report.Render = d, func(p *page.Page) {
+		steps(p)
+		d.showFile(p)
 	}
 	return report
 }
 
-func (r *run) obtainConsent(plan verb.Report) error {
+func (r *run) obtainConsent(data beginData) error {
 	if r.yes {
 		return nil
 	}
 	if r.Interactive() {
-		if r.Show(plan); r.Confirm(r.ctx, "Go ahead?", "No", "Yes") {
+		r.Show(verb.Report{Render: func(p *page.Page) {
+			data.showFile(p)
+			p.Gap()
+			p.Text(page.Normal, switchNotice)
+		}})
+		if r.Confirm(r.ctx, "Begin setup there?", "No", "Yes") {
 			return nil
 		}
 	}

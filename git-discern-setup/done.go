@@ -170,9 +170,7 @@ func (c *completion) probe() error {
 	answer, err := c.Spawn(c.ctx, c.project.Here.Path, "worktree", "probe")
 	c.Proven, c.Lacked = answer.Get("data.worktree_proven").Bool(), json.RawMessage(answer.Get("data.lacked").Raw)
 	if err != nil {
-		failure := verb.Explain(err)
-		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == "git discern worktree probe" })
-		return failure
+		return err
 	}
 	return c.requireMarker(answer.Get("data.head").Str)
 }
@@ -210,8 +208,9 @@ func (c *completion) fail(cause error) error {
 		failure.Message += "\nthe marker could not be taken back, but setup accept will refuse it: " + err.Error()
 	}
 	c.Head = ""
+	failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == "git discern worktree probe" })
 	if failure.Data = c.doneData; c.ctx.Err() != nil {
-		failure.Hints = nil
+		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == "" })
 		return failure.Hint("Try it again.", ours("done"))
 	}
 	return failure.Hint("Commit any fix, and try again.", ours("done"))

@@ -48,7 +48,7 @@ func (p proposal) stackNames() []string {
 func (p proposal) file() string {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	line("# Settings of git discern. After an edit, `git discern doctor` checks them.")
+	line("# Settings of git discern. After an edit, run `git discern doctor`.")
 	line("\n[project]\nslug = %q", p.slug)
 	line("\n[repository]\ntrunk = %q", p.trunk)
 	line("# If others review what reaches the trunk:\n# landing = %q", config.LandPullRequest)
@@ -57,10 +57,10 @@ func (p proposal) file() string {
 		install = append(install, found.Install...)
 	}
 	if len(install) > 0 {
-		line("# These run in each new worktree, after an update, and here after a landing.\nensure = %s", list(install))
+		line("# Run in each new worktree, and here after each landing.\nensure = %s", list(install))
 	}
 
-	line("\n# The gate runs these. A smoke job is a quick proof that the program starts.\n[jobs]")
+	line("\n# The gate runs these. Smoke is a quick proof that the program starts.\n[jobs]")
 	for _, job := range config.KnownJobs {
 		var commands []string
 		for _, found := range p.stacks {
@@ -80,10 +80,10 @@ func (p proposal) file() string {
 
 	line("\n# A new worktree has only what is committed.\n[worktree]")
 	if len(p.envKeys) > 0 {
-		line("# To copy these values from the main checkout's env files. Leave out what tasks must not share.")
+		line("# To copy values from the main checkout, if tasks may share them:")
 		line("# inherit_env = %s", config.List(p.envKeys))
 	}
-	line("# To write each task's own port to its env file, as DISCERN_WORKTREE_PORT:\n# export_port = true")
+	line("# To put each task's own DISCERN_WORKTREE_PORT in its env file:\n# export_port = true")
 	if p.submodules {
 		line("\n[worktree.setup]\nsteps = [\"git submodule update --init --recursive\"]")
 	}

@@ -127,15 +127,11 @@ func (p *probe) gateAction(scratch project.Checkout) verb.Action {
 		p.releaseLocks()
 		// Checkpoints ask about a change, and nobody is there to answer.
 		answer, err := p.Spawn(p.ctx, scratch.Path, "gate", "done", "--ci")
-		if err == nil || !answer.Get("data.gate_ran").Bool() {
+		if answer.Get("data.failed_stage").Str != "tree_drift" {
 			return err
 		}
-		// Its advice is about a worktree that is about to go.
-		failure := verb.Explain(err)
-		if failure.Hints = nil; answer.Get("data.failed_stage").Str == "tree_drift" {
-			failure.Hint("Commit what the fixers change, and list in .gitignore what other jobs make.", "git discern prepare")
-		}
-		return failure
+		// The gate's advice is about edits that are about to go.
+		return result.Errorf(result.GateFailed, "%v", err).Hint("Commit what the fixers change, and list in .gitignore what other jobs make.", "git discern prepare")
 	}}
 }
 
@@ -150,26 +146,24 @@ func (p *probe) tearDown(w *newWorktree) error {
 
 func (p *probe) explain(stage string, err error, lacked []lacking) *result.Error {
 	failure := verb.Explain(err)
-	// Start's last word is about a task, which a probe is not.
-	failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool {
-		return stage == "setup" && hint.Command == "" && failure.Diagnostics != nil
-	})
-	p.FailedStage = stage
-	if failure.Data = &p.probeData; p.ctx.Err() != nil {
-		failure.Hints = nil
+	p.FailedStage, failure.Data = stage, &p.probeData
+	if stage == "setup" && (failure.Diagnostics != nil || p.ctx.Err() != nil) {
+		// Start's last words are about a task. Only a command to clear up is of use here.
+		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == "" })
+	}
+	if p.ctx.Err() != nil {
 		return failure.Hint("The probe has no verdict. Try it again.", ours("probe"))
 	}
-	what := map[string]string{"setup": "a fresh worktree could not be set up", "gate": "the gate did not pass in a fresh worktree"}[stage]
+	what := map[string]string{"setup": "a fresh worktree could not be set up", "gate": "the gate failed in a fresh worktree"}[stage]
 	failure.Message = what + "\n" + failure.Message
-	if len(failure.Diagnostics) == 0 {
+	if failure.Diagnostics == nil {
 		return failure
 	}
 	output := failure.Message
 	for i, diagnostic := range failure.Diagnostics {
+		// That command would have to run in the worktree, which is gone.
+		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == diagnostic.ReproduceCmd })
 		failure.Diagnostics[i].ReproduceCmd, output = ours("probe"), output+"\n"+diagnostic.Output
-		if diagnostic.OutputPath != "" && diagnostic.Output != "" {
-			failure.Hint("Read the full log of "+diagnostic.Tool+".", text.Command("cat", diagnostic.OutputPath))
-		}
 	}
 	p.Lacked = lacked
 	failure.Hints = append(failure.Hints, lackAdvice(lacked, output, p.project.Home())...)

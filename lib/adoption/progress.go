@@ -52,7 +52,7 @@ func Inspect(p *project.Project, begun, clean bool, mainPath string) Progress {
 	case onBranch && c.Meta.Unproven:
 		return next(InProgress, unproven, "Setup was marked complete without proof, and cannot land so. Prove it.", "discern", "setup", "done")
 	case onBranch && !isProven(p.Here, clean):
-		return next(InProgress, unfinished, "Setup is under way. Review discern.toml, commit any edits, and prove it.", "discern", "setup", "done")
+		return next(InProgress, unfinished, "To finish setup, review discern.toml, commit any edits, and prove it.", "discern", "setup", "done")
 	case onBranch:
 		ready := next(InProgress, unfinished, "Setup is proven. If the owner agrees with it, land it.", "discern", "setup", "accept")
 		if c.Repository.Landing == config.LandPullRequest {
