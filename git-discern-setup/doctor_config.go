@@ -111,10 +111,10 @@ func (e examination) envFiles() (problems []check) {
 			ignored = append(ignored, file)
 		}
 	}
-	if len(ignored) == 0 {
-		return unless(append(problems, e.inheritance()...), healthy("none here"))
+	if problems = append(problems, e.inheritance()...); len(ignored) == 0 {
+		return unless(problems, healthy("none here"))
 	}
-	return unless(append(problems, e.inheritance()...), healthy("ignored by git: %s", strings.Join(ignored, ", ")))
+	return unless(problems, healthy("ignored by git: %s", strings.Join(ignored, ", ")))
 }
 
 func (e examination) inheritance() []check {
@@ -131,14 +131,15 @@ func (e examination) agents() []check {
 	if e.Here.Path == "" {
 		return nil
 	}
+	managed := adoption.IsManaged(e.Here.Path, e.Config)
 	switch plan, err := adoption.PlanRefresh(e.Here.Path, e.Config); {
-	case err != nil && (plan.Managed || adoption.VersionsOf(e.Config).Outdated()):
+	case err != nil && managed:
 		return unreadable(warn, err)
 	case err != nil:
 		return healthy("refresh cannot add its section: %s", verb.Explain(err).Message)
-	case len(plan.Edits) == 0:
+	case len(plan) == 0:
 		return healthy("%s is up to date", adoption.AgentsFile)
-	case plan.Managed:
+	case managed:
 		return problem(warn, "our section of "+adoption.AgentsFile+" is missing or out of date", "Write it anew, and commit that.", "git discern refresh")
 	}
 	return healthy("%s has no section on git discern; refresh adds one", adoption.AgentsFile)

@@ -111,10 +111,10 @@ func (c *completion) commitRefresh() error {
 		c.Warn(adoption.AgentsFile + " stays as it is: " + err.Error())
 		return nil
 	}
-	if err != nil || len(plan.Edits) == 0 {
+	if err != nil || len(plan) == 0 {
 		return err
 	}
-	return cmp.Or(c.commit("Tell coding agents how to use git discern", plan.Edits...), c.reread())
+	return cmp.Or(c.commit("Tell coding agents how to use git discern", plan...), c.reread())
 }
 
 func (c *completion) consultDoctor() error {

@@ -34,7 +34,7 @@ func (r *run) refresh() (verb.Report, error) {
 	data := refreshData{plan.Paths()}
 	var actions []verb.Action
 	// The version goes first: once the block is current, no later run would record it.
-	for _, edit := range slices.Backward(plan.Edits) {
+	for _, edit := range slices.Backward(plan) {
 		actions = append(actions, verb.Action{Kind: "git", Label: "write", Note: edit.Path, Do: func() error { return r.write(edit.Path, edit.New) }})
 	}
 	message, hints := adoption.AgentsFile+" is up to date", []result.Hint(nil)

@@ -43,13 +43,13 @@ func (s *survey) readAdoption() {
 		d.SetupUnfinished = &unfinishedSetup{s.setup.Phase, s.setup.Next.Text, s.setup.Next.Command}
 	}
 
+	if d.ManagedCurrencyUnavailable = d.ManagedVersion.Outdated(); d.ManagedCurrencyUnavailable || !adoption.IsManaged(s.here.Path, p.Config) {
+		return
+	}
 	switch plan, err := adoption.PlanRefresh(s.here.Path, p.Config); {
-	case d.ManagedVersion.Outdated():
-		d.ManagedCurrencyUnavailable = true
-	case !plan.Managed:
 	case err != nil:
 		d.TrackedRefreshPlanErrors = []string{err.Error()}
-	case len(plan.Edits) > 0 && !plan.Edits[0].Creates:
+	case len(plan) > 0 && !plan[0].Creates:
 		// An AGENTS.md that is absent is ignored, and so missing from every worktree, or was deleted on purpose.
 		d.PendingTrackedRefresh = slices.DeleteFunc(plan.Paths(), func(path string) bool {
 			return slices.Contains(s.here.changes, git.Change{Path: path, Untracked: true, New: true})

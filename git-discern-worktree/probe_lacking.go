@@ -49,16 +49,16 @@ func (p *probe) findLacking(root string) (lacked []lacking) {
 	// An env file may be there, and still lack keys.
 	envFiles := slices.DeleteFunc(slices.Clone(w.EnvFiles), func(file string) bool { return files.Has(file) || isCopied(file) })
 	keys, _ := project.InheritableKeys(main.Path, envFiles)
-	notInherited := func(key string) bool { return !slices.Contains(w.InheritEnv, key) }
-	line := "inherit_env = " + config.List(slices.Concat(w.InheritEnv, slices.DeleteFunc(keys, func(key string) bool { return !notInherited(key) })))
+	inherited := func(key string) bool { return slices.Contains(w.InheritEnv, key) }
+	line := "inherit_env = " + config.List(slices.Concat(w.InheritEnv, slices.DeleteFunc(keys, inherited)))
 	var explained []string
 	for _, file := range envFiles {
 		own, _ := project.InheritableKeys(main.Path, []string{file})
-		if slices.ContainsFunc(own, notInherited) {
-			lacked = append(lacked, lacking{file, config.FileName, "worktree", line})
-		}
 		if len(own) > 0 {
 			explained = append(explained, file)
+		}
+		if len(slices.DeleteFunc(own, inherited)) > 0 {
+			lacked = append(lacked, lacking{file, config.FileName, "worktree", line})
 		}
 	}
 

@@ -75,17 +75,27 @@ func Open(root, name string) (Edit, error) {
 	return edit, err
 }
 
-// Refresh is what `git discern refresh` would do in a checkout.
-type Refresh struct {
-	Edits []Edit
-	// Managed is false, even with an error, for a project that never asked for the block.
-	Managed bool
+// IsManaged reports whether the project has ever asked for our block.
+func IsManaged(root string, c *config.Config) bool {
+	if c.Meta.ManagedVersion != "" {
+		return ownsConfig(root, c)
+	}
+	agents, _ := Open(root, AgentsFile)
+	return len(findMarkers(agents.Old, beginMarker))+len(findMarkers(agents.Old, endMarker)) > 0
 }
+
+// ownsConfig is false for a worktree that borrows the main checkout's.
+func ownsConfig(root string, c *config.Config) bool {
+	return c.Path == filepath.Join(root, config.FileName)
+}
+
+// Refresh is what `git discern refresh` would do in a checkout. AGENTS.md comes first.
+type Refresh []Edit
 
 // Paths names the files that would change.
 func (r Refresh) Paths() []string {
 	paths := []string{}
-	for _, edit := range r.Edits {
+	for _, edit := range r {
 		paths = append(paths, edit.Path)
 	}
 	return paths
@@ -94,36 +104,33 @@ func (r Refresh) Paths() []string {
 // PlanRefresh reads the checkout at root, which c configures.
 func PlanRefresh(root string, c *config.Config) (Refresh, error) {
 	versions := VersionsOf(c)
-	ownConfig := c.Path == filepath.Join(root, config.FileName)
 	agents, err := Open(root, AgentsFile)
-	plan := Refresh{Managed: ownConfig && versions.Adopted != "" || len(findMarkers(agents.Old, beginMarker))+len(findMarkers(agents.Old, endMarker)) > 0}
 	switch {
 	case versions.Outdated():
-		return plan, result.Errorf(result.PreconditionFailed, "git discern %s last refreshed this project, and this is the older %s", versions.Adopted, versions.Running).
+		return nil, result.Errorf(result.PreconditionFailed, "git discern %s last refreshed this project, and this is the older %s", versions.Adopted, versions.Running).
 			Hint("Upgrade git discern, or take managed_version out of [meta] to go back to this release's text.", "")
 	case versions.Comparison == "unknown":
-		return plan, result.Errorf(result.InvalidConfig, "meta.managed_version is %q, which is no version", versions.Adopted).
+		return nil, result.Errorf(result.InvalidConfig, "meta.managed_version is %q, which is no version", versions.Adopted).
 			Hint("Take that key out of discern.toml.", "")
 	case err != nil:
-		return plan, err
+		return nil, err
 	}
 	if agents.New, err = WithBlock(agents.Old); err != nil {
-		return plan, result.Errorf(result.InvalidValue, "cannot edit %s: %v", agents.Path, err).
+		return nil, result.Errorf(result.InvalidValue, "cannot edit %s: %v", agents.Path, err).
 			Hint("Save it as UTF-8, with one pair of markers or none. Nothing but our text belongs between them.", "")
 	}
 	// A release that brings no new text is no reason to touch the project.
 	if agents.New == agents.Old {
-		return plan, nil
+		return nil, nil
 	}
-	if plan.Edits = []Edit{agents}; !ownConfig || versions.Comparison == "same" {
-		return plan, nil
+	if !ownsConfig(root, c) || versions.Comparison == "same" {
+		return Refresh{agents}, nil
 	}
 	settings, err := Open(root, config.FileName)
 	if err == nil {
 		settings.New, err = WithVersion(settings.Old)
 	}
-	plan.Edits = append(plan.Edits, settings)
-	return plan, err
+	return Refresh{agents, settings}, err
 }
 
 // WithVersion returns the content of a discern.toml with this release recorded in it.
