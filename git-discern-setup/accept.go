@@ -29,6 +29,8 @@ func (r *run) accept() (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	switch {
+	case r.branch.ID == "" && r.project.Config.Meta.Bootstrapped && r.progress.Next.Text == "":
+		return r.report("Setup has already landed", nil), nil
 	case r.onBranch() && r.project.Config.Repository.Landing == config.LandPullRequest:
 		return verb.Report{}, r.outOfTurn("this project lands by pull request, and setup accept moves only the local trunk")
 	case !landed && !r.progress.Proven:

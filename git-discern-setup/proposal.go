@@ -28,6 +28,11 @@ func (r *run) propose() (proposal, error) {
 		return proposal{}, err
 	}
 	found := proposal{slug: p.Config.Project.Slug, trunk: r.trunk.Name, stacks: stack.Detect(files), submodules: files.Has(".gitmodules")}
+	for _, each := range found.stacks {
+		if each.Malformed != "" {
+			r.Warn(each.Malformed + " does not parse, so no command is taken from it")
+		}
+	}
 	envFiles := slices.DeleteFunc(config.Default().Worktree.EnvFiles, func(file string) bool { return files.Has(file) })
 	if found.envKeys, err = project.InheritableKeys(p.Here.Path, envFiles); err != nil {
 		r.Warn("no env key is suggested: " + err.Error())

@@ -26,7 +26,11 @@ func node(files Files) Stack {
 	if !files.Has("package.json") {
 		return Stack{}
 	}
-	manifest := gjson.Parse(files.text("package.json"))
+	content := files.text("package.json")
+	if !gjson.Valid(content) {
+		return Stack{Name: "Node", Malformed: "package.json"}
+	}
+	manifest := gjson.Parse(content)
 	declared, _, _ := strings.Cut(manifest.Get("packageManager").Str, "@")
 	manager := packageManagers[len(packageManagers)-1]
 	if i := slices.IndexFunc(packageManagers, func(m packageManager) bool { return m.name == declared }); i >= 0 {

@@ -43,7 +43,13 @@ func python(files Files) Stack {
 	if !files.Has(append([]string{"pyproject.toml", "setup.py", "Pipfile"}, requirementFiles...)...) {
 		return Stack{}
 	}
-	env := environmentOf(files)
+	var manifest pythonManifest
+	for _, file := range []string{"pyproject.toml", "Pipfile"} {
+		if _, err := toml.Decode(files.text(file), &manifest); err != nil {
+			return Stack{Name: "Python", Malformed: file}
+		}
+	}
+	env := environmentOf(files, manifest)
 	name := regexp.MustCompile(`^[\w.-]+`)
 	// A tool is wired only if the install brings it.
 	has := func(tool string) bool {
@@ -69,11 +75,7 @@ func python(files Files) Stack {
 
 var requirementFiles = []string{"requirements.txt", "requirements-dev.txt", "requirements_dev.txt", "dev-requirements.txt", "requirements-test.txt"}
 
-func environmentOf(files Files) environment {
-	var m pythonManifest
-	// What cannot be read suggests nothing.
-	_, _ = toml.Decode(files.text("pyproject.toml"), &m)
-	_, _ = toml.Decode(files.text("Pipfile"), &m)
+func environmentOf(files Files, m pythonManifest) environment {
 	required := m.Project.Dependencies
 	var extras, group []string
 	for _, extra := range []string{"dev", "lint", "test", "tests"} {

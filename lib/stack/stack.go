@@ -20,6 +20,8 @@ type Stack struct {
 	Folder  string
 	// Jobs has a command for some of the known jobs.
 	Jobs map[string]string
+	// Malformed names a file that does not parse, and so suggests nothing.
+	Malformed string
 }
 
 // Files are the tracked files of a checkout. An ignored lockfile is of no use to a fresh worktree.

@@ -14,7 +14,7 @@ type tree = map[string]string
 func describe(content tree, save func(string) string) string {
 	var parts []string
 	for _, found := range Detect(Files{slices.Sorted(maps.Keys(content)), func(path string) string { return save(content[path]) }}) {
-		parts = append(append(parts, found.Name), found.Install[max(0, len(found.Install)-1):]...)
+		parts = append(append(parts, strings.TrimSpace(found.Name+" "+found.Malformed)), found.Install[max(0, len(found.Install)-1):]...)
 		for _, job := range config.KnownJobs {
 			if command := found.Jobs[job]; command != "" {
 				parts = append(parts, job+": "+command)
@@ -51,7 +51,8 @@ func TestDetect(t *testing.T) {
 		{tree{"package.json": `{"packageManager": "rm -rf@1", "scripts": {"test": "echo \"Error: no test specified\" && exit 1", "lint": 1, "deploy": "x"}}`}, "Node (npm)"},
 		{tree{"package.json": `{"scripts": {"test": "jest --watchAll", "test:ci": "jest --watch=false", "type-check": "tsc", "fmt": "x"}}`},
 			"Node (npm) | format: npm run fmt | typecheck: npm run type-check | test: npm run test:ci"},
-		{tree{"package.json": "not JSON"}, "Node (npm)"},
+		{tree{"package.json": "// not JSON\n{}"}, "Node package.json"},
+		{tree{"pyproject.toml": "["}, "Python pyproject.toml"},
 
 		{tree{"requirements.txt": "Flake8==7\n# mypy\nblackbox\n", "requirements-dev.txt": "pytest-cov>=1"},
 			"Python (pip) | .venv/bin/python -m pip install --quiet -r requirements.txt -r requirements-dev.txt | " +
@@ -62,7 +63,7 @@ func TestDetect(t *testing.T) {
 			"Python (uv) | uv sync --locked --extra test | format: uv run --no-sync ruff format | lint: uv run --no-sync ruff check | test: uv run --no-sync python -m pytest"},
 		{tree{"poetry.lock": "", "pyproject.toml": "[tool.poetry.group.dev.dependencies]\nblack = '*'\n"}, "Python (poetry) | poetry install | format: poetry run black ."},
 		{tree{"Pipfile.lock": "", "Pipfile": "[dev-packages]\npytest = '*'\n"}, "Python (pipenv) | pipenv sync --dev | test: pipenv run python -m pytest"},
-		{tree{"pyproject.toml": "[", "tests/test_a.py": "class A(unittest.TestCase)"}, "Python (pip) | test: python3 -B -m unittest discover -s tests"},
+		{tree{"pyproject.toml": "", "tests/test_a.py": "class A(unittest.TestCase)"}, "Python (pip) | test: python3 -B -m unittest discover -s tests"},
 		{tree{"pyproject.toml": "", "tests/test_a.py": "from unittest import mock\ndef test_a(): pass"}, "Python (pip)"},
 	} {
 		for how, save := range map[string]func(string) string{
