@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"git-discern/lib/config"
@@ -28,6 +27,9 @@ func (r *run) propose() (proposal, error) {
 		return proposal{}, err
 	}
 	found := proposal{slug: p.Config.Project.Slug, trunk: r.trunk.Name, stacks: stack.Detect(files), submodules: files.Has(".gitmodules")}
+	if p.TrunkIsGuess() {
+		r.Warn("no branch has a usual name for a trunk, so " + found.trunk + " is taken for it; correct that in discern.toml if it is not")
+	}
 	for _, each := range found.stacks {
 		if each.Malformed != "" {
 			r.Warn(each.Malformed + " does not parse, so no command is taken from it")
@@ -99,11 +101,11 @@ func list(commands []string) string {
 	if short := config.List(commands); len(short) <= 80 {
 		return short
 	}
-	long := "[\n"
+	var lines strings.Builder
 	for _, command := range commands {
-		long += "  " + strconv.Quote(command) + ",\n"
+		fmt.Fprintf(&lines, "  %q,\n", command)
 	}
-	return long + "]"
+	return "[\n" + lines.String() + "]"
 }
 
 const unfinishedMeta = `
