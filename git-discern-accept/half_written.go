@@ -81,7 +81,7 @@ func (t *transaction) putBack(index lockedIndex, changes []git.TreeChange) (miss
 		return nil, err
 	}
 	// A filter that has failed may fail again, so the files without one go first.
-	attributes, _ := index.git.ReadFrom(strings.Join(missing, "\x00")+"\x00", "check-attr", "-z", "--stdin", "filter")
+	attributes, _ := index.git.ReadFrom(git.Terminated(missing), "check-attr", "-z", "--stdin", "filter")
 	var plain, filtered []string
 	for answer := range slices.Chunk(git.Records(attributes), 3) {
 		if answer[2] == "unspecified" {
@@ -90,7 +90,7 @@ func (t *transaction) putBack(index lockedIndex, changes []git.TreeChange) (miss
 			filtered = append(filtered, answer[0])
 		}
 	}
-	_, _ = index.git.WriteFrom(strings.Join(append(plain, filtered...), "\x00")+"\x00", "checkout-index", "-z", "--stdin")
+	_, _ = index.git.WriteFrom(git.Terminated(append(plain, filtered...)), "checkout-index", "-z", "--stdin")
 	return slices.DeleteFunc(missing, func(path string) bool {
 		_, err := os.Lstat(filepath.Join(index.root, path))
 		return err == nil
@@ -115,7 +115,7 @@ func blobsOfFiles(index lockedIndex, paths []string) (map[string]string, error) 
 	}
 	defer os.RemoveAll(dir)
 	client := git.Client{Dir: index.root, Settings: []string{"core.splitIndex=false", "core.safecrlf=false"}, Env: []string{"GIT_INDEX_FILE=" + filepath.Join(dir, "index")}}
-	if _, err := client.WriteFrom(strings.Join(paths, "\x00")+"\x00", "update-index", "--add", "--info-only", "-z", "--stdin"); err != nil {
+	if _, err := client.WriteFrom(git.Terminated(paths), "update-index", "--add", "--info-only", "-z", "--stdin"); err != nil {
 		return nil, err
 	}
 	return stagedBlobs(client)

@@ -197,10 +197,7 @@ func (d distanceData) report() verb.Report {
 				page.Field{Label: "Fetched", Value: fetched},
 			)
 		}
-		p.Section("Next action")
-		for _, hint := range report.Hints {
-			p.Item(page.Normal, hint.Text, hint.Command)
-		}
+		p.Hints("Next action", report.Hints)
 	}
 	return report
 }

@@ -39,7 +39,7 @@ func checkOutMissing(client git.Client) error {
 // feed runs a command that writes on records, if there are any.
 func feed(client git.Client, records []string, args ...string) (err error) {
 	if len(records) > 0 {
-		_, err = client.WriteFrom(terminated(records), args...)
+		_, err = client.WriteFrom(git.Terminated(records), args...)
 	}
 	return err
 }

@@ -135,7 +135,7 @@ func (v *inventory) findEdited(client git.Client) error {
 // findFiltered finds the files of which a clean filter keeps something from git,
 // such as a notebook's outputs. LFS is known to lose nothing.
 func (v *inventory) findFiltered(client git.Client, blobs map[string]string) error {
-	attributes, err := client.ReadFrom(terminated(slices.Sorted(maps.Keys(blobs))), "check-attr", "-z", "--stdin", "filter")
+	attributes, err := client.ReadFrom(git.Terminated(slices.Sorted(maps.Keys(blobs))), "check-attr", "-z", "--stdin", "filter")
 	if err != nil {
 		return err
 	}

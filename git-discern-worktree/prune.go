@@ -191,10 +191,7 @@ func (s *sweep) report(title string, hints []result.Hint) verb.Report {
 	return verb.Report{Data: s.pruneData, Message: title + ".", Hints: hints, Render: func(p *page.Page) {
 		p.Title(title)
 		s.renderRest(p)
-		p.Section("Next action")
-		for _, hint := range hints {
-			p.Item(page.Normal, hint.Text, hint.Command)
-		}
+		p.Hints("Next action", hints)
 	}}
 }
 

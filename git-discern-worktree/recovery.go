@@ -54,21 +54,13 @@ type recovery struct {
 // rawStrings are stored as bytes, since JSON would mangle a name that is not UTF-8.
 type rawStrings []string
 
-func (s rawStrings) MarshalJSON() ([]byte, error) { return json.Marshal([]byte(terminated(s))) }
+func (s rawStrings) MarshalJSON() ([]byte, error) { return json.Marshal([]byte(git.Terminated(s))) }
 
 func (s *rawStrings) UnmarshalJSON(content []byte) error {
 	var joined []byte
 	err := json.Unmarshal(content, &joined)
 	*s = git.Records(string(joined))
 	return err
-}
-
-// terminated is input for a git command that was given -z.
-func terminated(records []string) string {
-	if len(records) == 0 {
-		return ""
-	}
-	return strings.Join(records, "\x00") + "\x00"
 }
 
 func newRecovery(id, removedBy, path string) *recovery {

@@ -98,10 +98,7 @@ func (opts *startOptions) start(r *run) (verb.Report, error) {
 			page.Field{Label: "Branch", Value: p.Join(data.Branch, "from "+data.From)},
 			page.Field{Label: "Port", Value: strconv.Itoa(data.Port)},
 		)
-		p.Section("Next action")
-		for _, hint := range hints {
-			p.Item(page.Normal, hint.Text, hint.Command)
-		}
+		p.Hints("Next action", hints)
 	}}, nil
 }
 

@@ -133,3 +133,11 @@ func Records(output string) []string {
 	}
 	return strings.Split(strings.TrimSuffix(output, "\x00"), "\x00")
 }
+
+// Terminated is input for a command that was given -z.
+func Terminated(records []string) string {
+	if len(records) == 0 {
+		return ""
+	}
+	return strings.Join(records, "\x00") + "\x00"
+}
