@@ -53,6 +53,9 @@ func donesByBranch(runs []*logbook.Entry) (total int, byBranch map[string][]*log
 func doneThrash(runs []*logbook.Entry) (considered int, found []Finding) {
 	considered, byBranch := donesByBranch(runs)
 	for branch, dones := range byBranch {
+		if len(dones) < 3 {
+			continue
+		}
 		longest, streaks := 0, map[string]int{}
 		for _, run := range dones {
 			if run.Outcome == logbook.OK {

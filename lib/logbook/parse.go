@@ -115,7 +115,7 @@ func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 			e.ownExtras().lock = lock
 		}
 	case "flags":
-		e.ownExtras().Flags = list(p, value, p.name)
+		e.ownExtras().Flags = list(p, value, func(flag gjson.Result) string { return p.name(&flag) })
 	case "steps":
 		e.ownExtras().Steps = list(p, value, p.step)
 	case "checkpoints":
@@ -161,7 +161,7 @@ func (p *Parser) driver(object *gjson.Result) *Driver {
 	return driver
 }
 
-func (p *Parser) step(object *gjson.Result) (step Step) {
+func (p *Parser) step(object gjson.Result) (step Step) {
 	p.expect(object.IsObject())
 	object.ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
@@ -181,14 +181,14 @@ func (p *Parser) step(object *gjson.Result) (step Step) {
 	return step
 }
 
-func list[T any](p *Parser, array *gjson.Result, read func(*gjson.Result) T) []T {
+func list[T any](p *Parser, array *gjson.Result, read func(gjson.Result) T) []T {
 	p.expect(array.IsArray())
-	elements := array.Array()
-	items := make([]T, len(elements))
-	for i := range elements {
-		items[i] = read(&elements[i])
-	}
-	return items
+	items := make([]T, 0, 16)
+	array.ForEach(func(_, element gjson.Result) bool {
+		items = append(items, read(element))
+		return true
+	})
+	return append([]T(nil), items...)
 }
 
 // remember returns what was last built for key, or builds it and, if it is sound, keeps it.
