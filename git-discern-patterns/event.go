@@ -1,0 +1,200 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"git-discern/lib/logbook"
+)
+
+// event is a line of the logbook, with the fields that only these reports read.
+type event struct {
+	logbook.Entry
+	// details is never nil.
+	*details
+	// agent is the one coding agent behind the run, if there is one.
+	agent string
+	// These are judged once, since nearly every detector asks.
+	byPerson, automated bool
+}
+
+type details struct {
+	change      *change
+	consent     *consent
+	update      *logbook.Update
+	validation  *validation
+	checkpoints *checkpointLog
+	scopes      []string
+	diagnostics []diagnostic
+	readings    []reading
+	merges      []mergeAttempt
+	// These belong to config-change, pin and prune events.
+	sections []string
+	pinned   string
+	removed  []monthDigest
+}
+
+var noDetails = new(details)
+
+type change struct{ Files, Insertions, Deletions, Commits uint32 }
+
+func (c change) lines() int { return int(c.Insertions) + int(c.Deletions) }
+
+type consent struct {
+	Source string
+	Scopes []string
+}
+
+type diagnostic struct {
+	Tool, Rule string
+	Count      uint32
+}
+
+type reading struct {
+	Name, Direction string
+	Limit, Value    *float64
+	PinEligible     bool `json:"pin_eligible"`
+}
+
+type mergeAttempt struct {
+	Effort, Head, Incoming string
+	Conflicts              []struct {
+		Path      string
+		Generated bool
+	}
+}
+
+type checkpointLog struct {
+	Fired, Reopened, Advise, Variances, Abandoned, Declared []checkpointNote
+}
+
+type checkpointNote struct {
+	ID, Conclusion string
+	Revised        *bool
+	ElapsedMS      *float64 `json:"elapsed_ms"`
+}
+
+type monthDigest struct {
+	File                string
+	OK, Failed, Partial uint32
+}
+
+// eventParser is for one goroutine.
+type eventParser struct {
+	lines   logbook.Parser
+	current *details
+}
+
+func newEventParser() *eventParser {
+	p := new(eventParser)
+	p.lines.Other = p.detail
+	return p
+}
+
+func (p *eventParser) parse(line []byte) (event, bool) {
+	p.current = noDetails
+	entry, ok := p.lines.Parse(line)
+	by := entry.By()
+	e := event{Entry: entry, details: p.current, byPerson: by == logbook.ByHuman, automated: by == logbook.ByAutomation}
+	// A child only inherits its parent's signals.
+	if !e.automated {
+		e.agent = agentOf(entry.Driver)
+	}
+	return e, ok && (entry.Kind != "pin" || p.current.pinned != "")
+}
+
+func (p *eventParser) own() *details {
+	if p.current == noDetails {
+		p.current = new(details)
+	}
+	return p.current
+}
+
+func (p *eventParser) detail(key string, value gjson.Result) (sound bool) {
+	decode := func(into any) bool { return json.Unmarshal([]byte(value.Raw), into) == nil }
+	switch key {
+	case "change":
+		return decode(&p.own().change)
+	case "consent":
+		return decode(&p.own().consent)
+	case "update":
+		return decode(&p.own().update)
+	case "checkpoints":
+		return decode(&p.own().checkpoints)
+	case "scopes":
+		return decode(&p.own().scopes)
+	case "diagnostics":
+		return decode(&p.own().diagnostics)
+	case "standards":
+		return decode(&p.own().readings) && !slices.ContainsFunc(p.current.readings, reading.outOfRange)
+	case "sections":
+		return decode(&p.own().sections)
+	case "standard":
+		return decode(&p.own().pinned)
+	case "removed":
+		return decode(&p.own().removed)
+	case "validation":
+		var block validationBlock
+		sound = decode(&block) && block.Version == 1
+		p.own().validation = block.reduce()
+		return sound
+	case "merges":
+		var block struct {
+			Version  int
+			Attempts []mergeAttempt
+		}
+		// The format lets a bad block go without its line.
+		if decode(&block) && block.Version == 1 {
+			p.own().merges = block.Attempts
+		}
+	}
+	return true
+}
+
+// outOfRange reports a figure so large that a difference could be infinite, which JSON cannot hold.
+func (r reading) outOfRange() bool {
+	const largest = 1e100
+	return r.Value != nil && math.Abs(*r.Value) > largest || r.Limit != nil && math.Abs(*r.Limit) > largest
+}
+
+// gain is how much better to is than from. It is 0 if the standard has no direction.
+func (r reading) gain(from, to float64) float64 {
+	switch r.Direction {
+	case "up":
+		return to - from
+	case "down":
+		return from - to
+	}
+	return 0
+}
+
+func (e *event) ok() bool { return e.Outcome == logbook.OK }
+
+func (e *event) failed() bool { return e.Outcome == logbook.Failed || e.Outcome == logbook.Partial }
+
+func (e *event) green() bool { return e.Verb == "done" && e.ok() }
+
+func (e *event) cleanGreen() bool { return e.green() && e.Clean == logbook.Yes }
+
+func (e *event) validates() bool { return e.Verb == "done" || e.Verb == "prepare" || e.Verb == "test" }
+
+func (e *event) flagged(name string) bool { return slices.Contains(e.Flags, name) }
+
+// rerun reports a run that was asked to ignore an earlier pass. Older writers call the flag confirmed.
+func (e *event) rerun() bool { return e.flagged("rerun") || e.flagged("confirmed") }
+
+func (e *event) landed() bool { return e.Verb == "accept" && e.ok() }
+
+func (e *event) started() bool { return e.Verb == "start" && e.ok() && e.Target != "" }
+
+// task is the branch that a run was about: a start or an accept can name another than its own.
+func (e *event) task() string {
+	if e.Verb == "start" || e.Verb == "accept" {
+		return cmp.Or(e.Target, e.Branch)
+	}
+	return e.Branch
+}
