@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"math"
 	"time"
 )
@@ -19,8 +20,8 @@ func (d day) String() string {
 	return time.Unix(int64(d)*secondsPerDay, 0).UTC().Format(time.DateOnly)
 }
 
-// MarshalText makes a day a date in JSON.
-func (d day) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+// MarshalJSON makes a day a date.
+func (d day) MarshalJSON() ([]byte, error) { return json.Marshal(d.String()) }
 
 // calendar spreads the days from the first run to the last over the points of a series.
 type calendar struct {

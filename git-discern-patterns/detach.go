@@ -149,7 +149,8 @@ func stranded(stateDir string) (folders []string) {
 	entries, _ := os.ReadDir(recoveryDir(stateDir))
 	for _, entry := range entries {
 		folder := filepath.Join(recoveryDir(stateDir), entry.Name())
-		if months, _ := logbook.MonthFiles(folder); entry.IsDir() && len(months) > 0 {
+		// A recorder that lost the race with the move can leave an empty file.
+		if months, _ := monthPaths(folder); entry.IsDir() && totalSize(months) > 0 {
 			folders = append(folders, folder)
 		}
 	}

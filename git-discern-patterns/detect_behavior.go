@@ -90,7 +90,8 @@ func preAuthorizedLandings(h *history) (int, []finding.Finding) {
 }
 
 func grantSuggestion(h *history) (int, []finding.Finding) {
-	accepts := where(h.actions, func(run *event) bool { return run.Verb == "accept" })
+	// Asking for consent is the step before getting it, and no answer of its own.
+	accepts := where(h.actions, func(run *event) bool { return run.accepts() && !strings.HasPrefix(run.Error, "awaiting_") })
 	latest := newest(accepts, likeAcceptsNeeded)
 	if len(latest) == 0 || len(latest[0].scopes) != 1 {
 		return len(accepts), nil
@@ -193,6 +194,10 @@ func branchCohorts(branches map[string][]*event) (agents []string, branchesOf ma
 	return agents, branchesOf, others
 }
 
+func withOthers(cohorts []string, others int) string {
+	return strings.Join(cohorts, ", ") + when(others > 0, fmt.Sprintf("; %d more with no agent or a rare one", others)) + "."
+}
+
 func directRuns(runs []*event) []*event {
 	return where(runs, func(run *event) bool { return !run.byPerson && !run.automated })
 }
@@ -219,6 +224,6 @@ func cohortDoneThrash(h *history) (int, []finding.Finding) {
 	return len(agents), []finding.Finding{{
 		Strength: 1, Evidence: figures,
 		Summary:  fmt.Sprintf("The gate failed three times in a row on %s that one agent drove.", text.Count(total, "branch")),
-		Observed: fmt.Sprintf("Branches: %s; %d more with no agent or a rare one.", strings.Join(shares, ", "), others),
+		Observed: "Branches: " + withOthers(shares, others),
 	}}
 }

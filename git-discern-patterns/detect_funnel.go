@@ -41,7 +41,7 @@ func loopsToGreen(h *history) (int, []finding.Finding) {
 			Evidence: finding.Evidence{"red_runs": float64(red)},
 		}
 		if size := checks[len(checks)-1].change; size != nil && size.Files > 0 {
-			f.Observed += fmt.Sprintf(" The change has %s.", text.Count(int(size.Files), "file"))
+			f.Observed += fmt.Sprintf(" The change has %s.", text.Count(size.Files, "file"))
 			f.Evidence["files"], f.Evidence["per_file"] = float64(size.Files), tenths(float64(red)/float64(size.Files))
 		}
 		found = append(found, f)
@@ -72,7 +72,7 @@ func cohortLoopsToGreen(h *history) (int, []finding.Finding) {
 	return len(agents), []finding.Finding{{
 		Strength: 1, Evidence: figures,
 		Summary:  fmt.Sprintf("Failed runs before a branch first passes, at the median: %s.", strings.Join(medians, ", ")),
-		Observed: fmt.Sprintf("Green branches: %s; %d more with no agent or a rare one.", strings.Join(sizes, ", "), others),
+		Observed: "Green branches: " + withOthers(sizes, others),
 	}}
 }
 
@@ -121,12 +121,12 @@ func giantCommitLanding(h *history) (int, []finding.Finding) {
 	greens := where(h.dones, func(run *event) bool { return run.cleanGreen() && !run.byPerson })
 	var found []finding.Finding
 	for branch, runs := range byBranch(greens) {
-		if size := runs[len(runs)-1].change; size != nil && size.Commits == 1 && size.lines() >= 400 {
+		if size := runs[len(runs)-1].change; size != nil && size.Commits == 1 && linesOf(size) >= 400 {
 			found = append(found, finding.Finding{
-				Subject: branch, Strength: tenths(float64(size.lines()) / 100),
-				Summary:  fmt.Sprintf("The work on %s is one commit of %d lines.", branch, size.lines()),
-				Observed: fmt.Sprintf("%s, at the latest of its %s.", text.Count(int(size.Files), "file"), text.Count(len(runs), "clean passing run")),
-				Evidence: finding.Evidence{"lines": float64(size.lines()), "files": float64(size.Files), "commits": 1},
+				Subject: branch, Strength: tenths(float64(linesOf(size)) / 100),
+				Summary:  fmt.Sprintf("The work on %s is one commit of %d lines.", branch, linesOf(size)),
+				Observed: fmt.Sprintf("%s, at the latest of its %s.", text.Count(size.Files, "file"), text.Count(len(runs), "clean passing run")),
+				Evidence: finding.Evidence{"lines": float64(linesOf(size)), "files": float64(size.Files), "commits": 1},
 			})
 		}
 	}

@@ -225,16 +225,3 @@ func recurringDiagnostic(h *history) (int, []finding.Finding) {
 	}
 	return len(failures), found
 }
-
-// setsOf holds a set of names for each key.
-type setsOf[K comparable] map[K]map[string]bool
-
-// add ignores an empty name.
-func (s setsOf[K]) add(key K, name string) {
-	if s[key] == nil {
-		s[key] = map[string]bool{}
-	}
-	if name != "" {
-		s[key][name] = true
-	}
-}

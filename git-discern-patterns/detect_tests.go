@@ -68,11 +68,13 @@ func groupsBy[K comparable](runs []jobRun, key func(jobRun) K) (groups [][]jobRu
 
 func contextOf(j jobRun) jobContext { return j.context.Value() }
 
-func (e testEvidence) basis(kind string, alsoMatched, differing []string) *finding.Basis {
+func (e testEvidence) basis(kind string, figures finding.Evidence, alsoMatched, differing []string) *finding.Basis {
 	basis := &finding.Basis{
 		Kind: kind, Excluded: e.excluded, Differing: append([]string{}, differing...),
-		Matched: append([]string{"state", "config", "setup", "writer", "job definition"}, alsoMatched...),
+		Matched:     append([]string{"state", "config", "setup", "writer", "job definition"}, alsoMatched...),
+		Limitations: []string{outsideInputs}, Values: figures,
 	}
+	basis.State.Version, basis.State.Complete = 1, true
 	basis.Coverage.Comparable, basis.Coverage.Denominator, basis.Coverage.Unit = e.verdicts, e.all, "test job runs"
 	return basis
 }
@@ -101,7 +103,7 @@ func sameTreeFlake(h *history) (int, []finding.Finding) {
 					Subject: job, Strength: float64(10 * (red + green)), Evidence: figures,
 					Summary:  fmt.Sprintf("The job %s both passed and failed on the same files.", job),
 					Observed: fmt.Sprintf("%d failed and %d passed of %d runs made the same way, first on %s.", red, green, len(group), group[0].place()),
-					Basis:    evidence.basis("same-state", []string{"mode", "capture", "siblings"}, nil),
+					Basis:    evidence.basis("same-state", figures, []string{"mode", "capture", "siblings"}, nil),
 				})
 			}
 		}
@@ -127,7 +129,7 @@ func executionContextDivergence(h *history) (int, []finding.Finding) {
 			Summary: fmt.Sprintf("On the same files, the job %s passes or fails by how it is run.", failing.id.Value()),
 			Observed: fmt.Sprintf("Of %d runs, %d failed (under %s) and %d passed (under %s), first on %s. They differ in %s.",
 				len(group), red, failing.run.Verb, green, passing.run.Verb, group[0].place(), text.List(differing, 3)),
-			Basis: evidence.basis("cross-context", nil, differing),
+			Basis: evidence.basis("cross-context", figures, nil, differing),
 		})
 	}
 	return evidence.verdicts, found
@@ -159,12 +161,13 @@ func sequenceAnomaly(h *history) (int, []finding.Finding) {
 			}
 			// One repeat is the usual test before done.
 			if repeats >= 2 {
+				figures := finding.Evidence{"repeats": float64(repeats), "runs": float64(len(group))}
 				found = append(found, finding.Finding{
 					Subject: group[0].run.Branch, Strength: float64(repeats),
 					Summary:  fmt.Sprintf("The job %s was run %d more times on files that it had passed.", group[0].id.Value(), repeats),
 					Observed: fmt.Sprintf("%d of %d runs on %s, without --rerun.", repeats, len(group), group[0].place()),
-					Evidence: finding.Evidence{"repeats": float64(repeats), "runs": float64(len(group))},
-					Basis:    evidence.basis("same-state", []string{"branch", "head"}, nil),
+					Evidence: figures,
+					Basis:    evidence.basis("same-state", figures, []string{"branch", "head"}, nil),
 				})
 			}
 		}

@@ -72,7 +72,8 @@ func readyToPin(all []measurement) bool {
 			return false
 		}
 	}
-	return count(newest(all, 3), func(m measurement) bool { return m.PinEligible }) == 3
+	regressed := slices.ContainsFunc(latest, func(m measurement) bool { return m.Verdict == "regressed" })
+	return !regressed && count(newest(all, 3), func(m measurement) bool { return m.PinEligible }) == 3
 }
 
 func redRateHistory(h *history) (int, []finding.Finding) {
@@ -110,7 +111,8 @@ func redRateHistory(h *history) (int, []finding.Finding) {
 		Strength: float64(len(months)), Series: folded(rates),
 		Summary: fmt.Sprintf("Failures were %s%% of %s in %s, against %s%% in %s.",
 			figure(rate), counted(months[latest].all, "run"), name(latest), figure(rates[0]), name(order[0])),
-		Observed: fmt.Sprintf("%d of %d in the latest month, and %d runs in %d months. Refusals are left out.", months[latest].red, months[latest].all, runs, len(months)),
+		Observed: fmt.Sprintf("%s of %s in the latest month, and %s in %d months. Refusals are left out.",
+			grouped(months[latest].red), grouped(months[latest].all), counted(runs, "run"), len(months)),
 		Evidence: finding.Evidence{"months": float64(len(months)), "runs": float64(runs), "latest_pct": rate},
 	}}
 }

@@ -66,11 +66,11 @@ var registry = []detector{
 	}),
 	batch(abandonedWorktrees, finding.Rule{
 		ID: "abandoned-worktrees", Title: "Work left unfinished", Family: behavior, Threshold: 2, Unit: "task branches",
-		Limits: "Commits and merges made with plain git are not recorded.", NextStep: "See what is still there, then finish it or drop it.", Command: "git discern status --all",
+		Limits: "It may have been dropped, or finished with plain git.", NextStep: "See what is still there, then finish it or drop it.", Command: "git discern status --all",
 	}),
 	batch(identityGap, finding.Rule{
 		ID: "identity-gap", Title: "Agents without a name", Family: behavior, Threshold: 5, Unit: "runs with an identity", Tone: finding.Neutral,
-		Limits: "A client names itself, and may be a proxy for another.", NextStep: "Compare the name with the known agents in docs/logbook.md.",
+		Limits: "A client names itself, and may be a proxy for another.", NextStep: "Compare the name with the known agents in docs/patterns.md.",
 	}),
 	batch(cohortDoneThrash, finding.Rule{
 		ID: "cohort-done-thrash", Title: "Repeated failures by agent", Family: behavior, Threshold: cohortsToCompare, Unit: "cohorts", Tone: finding.Neutral,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -23,11 +24,11 @@ type event struct {
 }
 
 type details struct {
-	change      *change
-	consent     *consent
+	change      *logbook.Change
+	consent     *logbook.Consent
+	landing     *logbook.Landing
 	update      *logbook.Update
 	validation  *validation
-	checkpoints *checkpointLog
 	scopes      []string
 	diagnostics []diagnostic
 	readings    []reading
@@ -40,14 +41,9 @@ type details struct {
 
 var noDetails = new(details)
 
-type change struct{ Files, Insertions, Deletions, Commits uint32 }
+func linesOf(size *logbook.Change) int { return size.Insertions + size.Deletions }
 
-func (c change) lines() int { return int(c.Insertions) + int(c.Deletions) }
-
-type consent struct {
-	Source string
-	Scopes []string
-}
+// The types below hold what other writers record, or leave out, and we do not.
 
 type diagnostic struct {
 	Tool, Rule string
@@ -55,9 +51,9 @@ type diagnostic struct {
 }
 
 type reading struct {
-	Name, Direction string
-	Limit, Value    *float64
-	PinEligible     bool `json:"pin_eligible"`
+	Name, Direction, Verdict string
+	Limit, Value             *float64
+	PinEligible              bool `json:"pin_eligible"`
 }
 
 type mergeAttempt struct {
@@ -66,16 +62,6 @@ type mergeAttempt struct {
 		Path      string
 		Generated bool
 	}
-}
-
-type checkpointLog struct {
-	Fired, Reopened, Advise, Variances, Abandoned, Declared []checkpointNote
-}
-
-type checkpointNote struct {
-	ID, Conclusion string
-	Revised        *bool
-	ElapsedMS      *float64 `json:"elapsed_ms"`
 }
 
 type monthDigest struct {
@@ -98,6 +84,10 @@ func newEventParser() *eventParser {
 func (p *eventParser) parse(line []byte) (event, bool) {
 	p.current = noDetails
 	entry, ok := p.lines.Parse(line)
+	if entry.Branch == "HEAD" {
+		// Detached checkouts have nothing else in common.
+		entry.Branch = ""
+	}
 	by := entry.By()
 	e := event{Entry: entry, details: p.current, byPerson: by == logbook.ByHuman, automated: by == logbook.ByAutomation}
 	// A child only inherits its parent's signals.
@@ -118,13 +108,13 @@ func (p *eventParser) detail(key string, value gjson.Result) (sound bool) {
 	decode := func(into any) bool { return json.Unmarshal([]byte(value.Raw), into) == nil }
 	switch key {
 	case "change":
-		return decode(&p.own().change)
+		return decode(&p.own().change) && plausible(p.current.change)
 	case "consent":
 		return decode(&p.own().consent)
 	case "update":
 		return decode(&p.own().update)
-	case "checkpoints":
-		return decode(&p.own().checkpoints)
+	case "landing":
+		return decode(&p.own().landing)
 	case "scopes":
 		return decode(&p.own().scopes)
 	case "diagnostics":
@@ -153,6 +143,11 @@ func (p *eventParser) detail(key string, value gjson.Result) (sound bool) {
 		}
 	}
 	return true
+}
+
+// plausible keeps sums of sizes in range.
+func plausible(c *logbook.Change) bool {
+	return min(c.Files, c.Insertions, c.Deletions, c.Commits) >= 0 && max(c.Files, c.Insertions, c.Deletions, c.Commits) <= math.MaxInt32
 }
 
 // outOfRange reports a figure so large that a difference could be infinite, which JSON cannot hold.
@@ -187,13 +182,20 @@ func (e *event) flagged(name string) bool { return slices.Contains(e.Flags, name
 // rerun reports a run that was asked to ignore an earlier pass. Older writers call the flag confirmed.
 func (e *event) rerun() bool { return e.flagged("rerun") || e.flagged("confirmed") }
 
-func (e *event) landed() bool { return e.Verb == "accept" && e.ok() }
+// accepts reports a run of a command that can land a task.
+func (e *event) accepts() bool { return e.Verb == "accept" || e.Verb == "accept emergency" }
+
+// landed reports a run that moved the trunk. One that found its task landed by
+// another is ok too, and other writers may not say which it was.
+func (e *event) landed() bool {
+	return e.accepts() && (e.ok() || e.Outcome == logbook.Partial) && (e.landing == nil || e.landing.TrunkLanded)
+}
 
 func (e *event) started() bool { return e.Verb == "start" && e.ok() && e.Target != "" }
 
 // task is the branch that a run was about: a start or an accept can name another than its own.
 func (e *event) task() string {
-	if e.Verb == "start" || e.Verb == "accept" {
+	if e.Verb == "start" || strings.HasPrefix(e.Verb, "accept") {
 		return cmp.Or(e.Target, e.Branch)
 	}
 	return e.Branch

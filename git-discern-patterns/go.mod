@@ -6,7 +6,6 @@ require (
 	git-discern/lib v0.0.0
 	github.com/mattn/go-isatty v0.0.24
 	github.com/tidwall/gjson v1.21.0
-	golang.org/x/sync v0.25.0
 )
 
 require (

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"io"
@@ -8,12 +9,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"git-discern/lib/logbook"
 )
@@ -26,14 +24,16 @@ type contents struct {
 	first, last                time.Time
 	months                     map[int]bool
 	branches                   map[string]bool
-	// rehearsals are the invocations whose children work on a temporary worktree.
+	// rehearsals are the landings and probes, and parents says who started each
+	// spawned run. Both go by invocation.
 	rehearsals map[string]bool
+	parents    map[string]string
 	// Most lines are looks, and most passes leave them out.
 	looks, actions block
 }
 
 func newContents() *contents {
-	return &contents{months: map[int]bool{}, branches: map[string]bool{}, rehearsals: map[string]bool{}}
+	return &contents{months: map[int]bool{}, branches: map[string]bool{}, rehearsals: map[string]bool{}, parents: map[string]string{}}
 }
 
 func monthPaths(dir string) (paths []string, _ error) {
@@ -53,29 +53,36 @@ func totalSize(paths []string) (bytes int64) {
 	return bytes
 }
 
-// tuneCollector trades memory for time on a small logbook, and time for memory on
-// a large one. Nearly all that is read stays in use, so collecting frees little.
-func tuneCollector(bytes int64) {
-	if bytes < 128<<20 {
-		debug.SetGCPercent(800)
-	} else {
-		debug.SetGCPercent(25)
-	}
+// spareCollector keeps the garbage collector idle until memory gets tight. Nearly
+// all that is read stays in use, and it takes less room than the files do.
+func spareCollector(bytes int64) {
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(max(256<<20, bytes/5*4))
 }
-
-// workers is capped because each holds tables that grow with the logbook.
-func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 
 // readFiles reads side by side, and copies every byte to progress.
 func readFiles(paths []string, since time.Time, progress io.Writer) (*contents, error) {
-	parts := make([]*contents, len(paths))
-	var readers errgroup.Group
-	readers.SetLimit(workers())
-	for i, path := range paths {
-		parts[i] = newContents()
-		readers.Go(func() error { return parts[i].read(path, since, progress) })
+	var sections []io.Reader
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // sealed or rotated since it was listed
+		} else if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		more, err := sectionsOf(file, sectionSize)
+		if err != nil {
+			return nil, err
+		}
+		sections = append(sections, more...)
 	}
-	if err := readers.Wait(); err != nil {
+	parts, failures := make([]*contents, len(sections)), make([]error, len(sections))
+	sideBySide(len(sections), func(i int) {
+		parts[i] = newContents()
+		failures[i] = parts[i].read(io.TeeReader(sections[i], progress), since)
+	})
+	if err := cmp.Or(failures...); err != nil {
 		return nil, err
 	}
 	whole := newContents()
@@ -92,28 +99,60 @@ func readFiles(paths []string, since time.Time, progress io.Writer) (*contents, 
 	return whole, nil
 }
 
-func (c *contents) read(path string, since time.Time, progress io.Writer) error {
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // sealed or rotated since it was listed
-	} else if err != nil {
-		return err
+const sectionSize = 4 << 20
+
+// sectionsOf cuts a file between lines, so that the cores share even a single one.
+func sectionsOf(file *os.File, size int64) (sections []io.Reader, _ error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
 	}
-	defer file.Close()
+	for start, end := int64(0), int64(0); start < info.Size(); start = end {
+		end = start + size
+		rest := bufio.NewReader(io.NewSectionReader(file, end, max(0, info.Size()-end)))
+		for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+			var part []byte
+			part, err = rest.ReadSlice('\n')
+			end += int64(len(part))
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		sections = append(sections, io.NewSectionReader(file, start, min(end, info.Size())-start))
+	}
+	return sections, nil
+}
+
+func (c *contents) read(lines io.Reader, since time.Time) error {
 	parser := newEventParser()
-	return logbook.EachLine(io.TeeReader(file, progress), func(line []byte) {
+	return logbook.EachLine(lines, func(line []byte) {
 		e, ok := parser.parse(line)
 		if !ok {
 			c.unparsed++
 			return
 		}
-		if e.Invocation != "" && (e.Verb == "accept" || e.Verb == "worktree probe") {
+		switch {
+		case e.Invocation == "":
+		case e.accepts() || e.Verb == "worktree probe":
 			c.rehearsals[e.Invocation] = true
+		case e.Driver.SpawnedBy != "":
+			c.parents[e.Invocation] = e.Driver.SpawnedBy
 		}
-		if !e.At.Before(since) {
+		if since.IsZero() || !e.At.Before(since) {
 			c.add(&e)
 		}
 	})
+}
+
+// rehearsed reports a run that a landing or a probe started, at any remove.
+func (c *contents) rehearsed(run *event) bool {
+	// The bound is for lines that name each other as parents.
+	for parent, depth := run.Driver.SpawnedBy, 0; parent != "" && depth < 8; parent, depth = c.parents[parent], depth+1 {
+		if c.rehearsals[parent] {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *contents) add(e *event) {
@@ -129,10 +168,11 @@ func (c *contents) add(e *event) {
 		c.branches[e.Branch] = true
 	}
 	if e.Analyzed() || slices.Contains([]string{"config-change", "pin", "prune"}, e.Kind) {
+		// What no report reads need not stay in memory.
 		e.Invocation = ""
 		into := &c.actions
 		if e.Looking() {
-			into = &c.looks
+			into, e.Head = &c.looks, ""
 		}
 		c.kept = append(c.kept, into.store(e))
 	}
@@ -166,6 +206,5 @@ func (c *contents) merge(part *contents) {
 	maps.Copy(c.months, part.months)
 	maps.Copy(c.branches, part.branches)
 	maps.Copy(c.rehearsals, part.rehearsals)
+	maps.Copy(c.parents, part.parents)
 }
-
-func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }

@@ -3,14 +3,12 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"git-discern/lib/finding"
 	"git-discern/lib/page"
 	"git-discern/lib/result"
-	"git-discern/lib/text"
 )
 
 // view is a report as a reader sees it.
@@ -119,18 +117,6 @@ func renderHints(p *page.Page, hints []result.Hint) {
 	for _, hint := range hints {
 		p.Item(page.Normal, hint.Text, hint.Command)
 	}
-}
-
-// grouped writes a count with commas between its thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
-func counted(n int, noun string) string {
-	return grouped(n) + strings.TrimPrefix(text.Count(n, noun), strconv.Itoa(n))
 }
 
 // sparkline draws a series. Counts stand on zero, and only zero gets the lowest mark.

@@ -74,13 +74,6 @@ func rounded(part, whole, scale int) int {
 	return min(max(1, (2*part*scale+whole)/(2*whole)), scale-1)
 }
 
-func when(holds bool, fact string) string {
-	if holds {
-		return fact
-	}
-	return ""
-}
-
 func (c card) accepted(s acceptedStats) {
 	c.section("Accepted", when(s.Count > 0, sparkline(c.Page, s.PerDay, true)))
 	if s.Count == 0 {

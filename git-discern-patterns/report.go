@@ -3,12 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"git-discern/lib/finding"
 	"git-discern/lib/logbook"
@@ -91,14 +87,14 @@ func (opts *options) report(call *verb.Call) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	var counting sync.WaitGroup
-	if opts.stats {
-		counting.Go(func() { d.Stats = countStats(h) })
+	verb.Together(func() { d.detect(h, opts.all) }, func() {
+		if d.Population = countPopulation(h); opts.stats {
+			d.Stats = countStats(h)
+		}
+	})
+	for i, f := range d.Findings {
+		d.Findings[i].Command = ifInstalled(f.Command)
 	}
-	d.Population = countPopulation(h)
-	d.detect(h, opts.all)
-	counting.Wait()
-	dropMissingCommands(d.Findings)
 
 	v := view{data: &d, project: cmp.Or(p.Config.Project.Name, p.Config.Project.Slug), all: opts.all, actions: len(h.actions), hints: opts.hints(p, &d)}
 	return verb.Report{Data: d, Hints: v.hints, Render: func(p *page.Page) {
@@ -132,7 +128,7 @@ func (opts *options) observe(call *verb.Call, p *project.Project, about *logbook
 		return nil, err
 	}
 	bytes := totalSize(paths)
-	tuneCollector(bytes)
+	spareCollector(bytes)
 	meter := newProgress(call, bytes)
 	defer meter.erase()
 	c, err := readFiles(paths, about.Since, meter)
@@ -141,7 +137,7 @@ func (opts *options) observe(call *verb.Call, p *project.Project, about *logbook
 	}
 	about.Events, about.Unparsed, about.SetupEra, about.Months, about.Branches = c.events, c.unparsed, c.setupEra, len(c.months), len(c.branches)
 	about.FirstAt, about.LastAt = c.bounds()
-	about.Recording = p.Config.Path != "" && p.Config.Project.RecordLogbook
+	about.Recording = p.Config.Logs()
 	return newHistory(c, about.Since, trunk, p.Config), nil
 }
 
@@ -187,15 +183,7 @@ func (d *data) detect(h *history, all bool) {
 	d.Findings = []finding.Finding{}
 	d.Detectors = make([]detectorState, len(registry))
 	findings := make([][]finding.Finding, len(registry))
-	var detecting errgroup.Group
-	detecting.SetLimit(workers())
-	for i, detector := range registry {
-		detecting.Go(func() error {
-			d.Detectors[i], findings[i] = detector.run(h)
-			return nil
-		})
-	}
-	_ = detecting.Wait() // none fails
+	sideBySide(len(registry), func(i int) { d.Detectors[i], findings[i] = registry[i].run(h) })
 	for _, found := range findings {
 		if total += len(found); !all {
 			found = found[:min(len(found), findingsPerDetector)]
@@ -207,20 +195,13 @@ func (d *data) detect(h *history, all bool) {
 	}
 }
 
-// dropMissingCommands takes out the commands of verbs that are not installed.
-func dropMissingCommands(findings []finding.Finding) {
-	executables := map[string]string{"status": "status", "prepare": "gate", "standards": "gate"}
-	for command, executable := range executables {
-		named := func(f finding.Finding) bool { return strings.HasPrefix(f.Command, "git discern "+command) }
-		if !slices.ContainsFunc(findings, named) || verb.Installed(executable) {
-			continue
-		}
-		for i := range findings {
-			if named(findings[i]) {
-				findings[i].Command = ""
-			}
-		}
+// ifInstalled drops a finding's command if its verb is missing. All but status are the gate's.
+func ifInstalled(command string) string {
+	executable := "gate"
+	if strings.HasPrefix(command, "git discern status") {
+		executable = "status"
 	}
+	return when(command != "" && verb.Installed(executable), command)
 }
 
 func (opts *options) hints(p *project.Project, d *data) (hints []result.Hint) {

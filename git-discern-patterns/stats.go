@@ -67,15 +67,15 @@ func countAccepted(h *history, span calendar) acceptedStats {
 			continue
 		}
 		s.sized++
-		s.Insertions += int(size.Insertions)
-		s.Deletions += int(size.Deletions)
-		s.Files += int(size.Files)
-		s.Commits += int(size.Commits)
+		s.Insertions += size.Insertions
+		s.Deletions += size.Deletions
+		s.Files += size.Files
+		s.Commits += size.Commits
 		if size.Deletions > size.Insertions {
 			s.Cleanups++
 		}
-		if s.Biggest == nil || size.lines() > s.Biggest.Lines {
-			s.Biggest = &biggestChange{run.task(), size.lines(), int(size.Files), dayOf(run.At)}
+		if s.Biggest == nil || linesOf(size) > s.Biggest.Lines {
+			s.Biggest = &biggestChange{run.task(), linesOf(size), size.Files, dayOf(run.At)}
 		}
 	}
 	var streak int

@@ -48,9 +48,15 @@ type Basis struct {
 		Denominator int    `json:"denominator"`
 		Unit        string `json:"unit"`
 	} `json:"coverage"`
-	Matched   []string `json:"matched_conditions"`
-	Differing []string `json:"differing_conditions"`
-	Excluded  int      `json:"excluded_events"`
+	State struct {
+		Version  int  `json:"version"`
+		Complete bool `json:"complete"`
+	} `json:"validation_state"`
+	Matched     []string `json:"matched_conditions"`
+	Differing   []string `json:"differing_conditions"`
+	Excluded    int      `json:"excluded_events"`
+	Limitations []string `json:"limitations"`
+	Values      Evidence `json:"values"`
 }
 
 // Rule describes a detector, and holds what its findings say unless they say otherwise.

@@ -119,10 +119,7 @@ func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 	case "steps":
 		e.ownExtras().Steps = list(p, value, p.step)
 	case "checkpoints":
-		if log := new(Checkpoints); json.Unmarshal([]byte(value.Raw), log) == nil {
-			e.ownExtras().Checkpoints = log
-		}
-		fallthrough
+		p.expect(json.Unmarshal([]byte(value.Raw), &e.ownExtras().Checkpoints) == nil)
 	default:
 		p.expect(p.Other == nil || p.Other(key, *value))
 	}
