@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"git-discern/lib/page"
@@ -25,6 +26,7 @@ func (v view) card(p *page.Page) {
 		renderHints(p, v.hints)
 		return
 	}
+	c.headline(s)
 	c.accepted(s.Accepted)
 	c.gate(s.Gate)
 	c.cycles(s.Cycles)
@@ -42,13 +44,45 @@ func (v view) card(p *page.Page) {
 	renderHints(p, v.hints)
 }
 
-func (c card) section(heading, sparkline string) {
-	if c.Markdown || sparkline == "" {
-		c.Section(strings.TrimSpace(heading + " " + sparkline))
-	} else {
-		c.Section(fmt.Sprintf("%-*s%s", labelWidth+4, heading, sparkline))
+// headline gives the few figures that sum up the rest.
+func (c card) headline(s *stats) {
+	var columns []page.Column
+	var figures []page.Cell
+	add := func(heading, figure string) {
+		columns = append(columns, page.Column{Heading: c.pad(heading, -labelWidth), Optional: len(columns) > 0})
+		figures = append(figures, page.Cell{Text: figure, Tone: page.Strong})
 	}
+	add("LANDED", counted(s.Accepted.Count, "change"))
+	add("GATE", when(s.Gate.Runs > 0, grouped(s.Gate.Greens)+" of "+grouped(s.Gate.Runs)+" green"))
+	if s.Cycles != nil {
+		add("MEDIAN TASK", lasting(s.Cycles.medianSeconds))
+	}
+	if peak := s.Breadth.PeakInFlight; peak != nil && peak.Branches > 1 {
+		add("MOST AT ONCE", counted(peak.Branches, "task"))
+	}
+	c.Gap()
+	c.Table(columns, []page.Row{{Cells: figures}})
 }
+
+// pad aligns text to the right of a width, or to the left of a negative one.
+// A narrow page has no room to spare.
+func (c card) pad(s string, width int) string {
+	if c.Markdown || c.Width > 0 && c.Width < 72 {
+		return s
+	}
+	return fmt.Sprintf("%*s", width, s)
+}
+
+func (c card) section(heading, sparkline string) {
+	c.MeterSection(labelWidth, heading, page.Cell{Text: sparkline, Tone: page.Accent})
+}
+
+// note writes lesser facts below a bar.
+func (c card) note(facts ...string) {
+	c.Meter(labelWidth, page.Field{Value: c.Join(facts...), Tone: page.Dim})
+}
+
+func some(n int, what string) string { return when(n > 0, grouped(n)+" "+what) }
 
 // row writes facts beside a label, unless there are none.
 func (c card) row(label string, facts ...string) {
@@ -60,19 +94,20 @@ func (c card) share(label string, part, whole int, noun string, tone page.Tone) 
 	if whole == 0 {
 		return
 	}
-	filled, percent := rounded(part, whole, barWidth), rounded(part, whole, 100)
-	value := fmt.Sprintf("%3d%%  %s of %s", percent, grouped(part), counted(whole, noun))
+	filled := min(max(min(part, 1), rounded(part, whole, barWidth)), barWidth-min(whole-part, 1))
+	percent := strconv.Itoa(rounded(part, whole, 100))
+	if percent == "0" && part > 0 {
+		percent = "<1"
+	} else if percent == "100" && part < whole {
+		percent = ">99"
+	}
+	value := fmt.Sprintf("%3s%%  %s of %s", percent, grouped(part), counted(whole, noun))
 	c.Meter(labelWidth, page.Field{Label: label, Value: value},
-		page.Cell{Text: strings.Repeat(c.Glyph("█", "#"), filled), Tone: tone},
-		page.Cell{Text: strings.Repeat(c.Glyph("░", "."), barWidth-filled), Tone: page.Dim})
+		page.Cell{Text: strings.Repeat(c.Glyph("■", "#"), filled), Tone: tone},
+		page.Cell{Text: strings.Repeat(c.Glyph("·", "."), barWidth-filled), Tone: page.Dim})
 }
 
-func rounded(part, whole, scale int) int {
-	if part <= 0 || part >= whole {
-		return min(part, whole) * scale / whole
-	}
-	return min(max(1, (2*part*scale+whole)/(2*whole)), scale-1)
-}
+func rounded(part, whole, scale int) int { return (2*part*scale + whole) / (2 * whole) }
 
 func (c card) accepted(s acceptedStats) {
 	c.section("Accepted", when(s.Count > 0, sparkline(c.Page, s.PerDay, true)))
@@ -91,7 +126,7 @@ func (c card) accepted(s acceptedStats) {
 	if s.Count > 1 && s.Biggest != nil {
 		c.row("Biggest", counted(s.Biggest.Lines, "line"), s.Biggest.Branch, s.Biggest.Day.String())
 	}
-	if s.Count > 1 {
+	if s.BestDay.Accepted > 1 {
 		c.row("Best day", counted(s.BestDay.Accepted, "change"), s.BestDay.Day.String())
 	}
 	c.row("Longest streak", when(s.LongestStreak > 1, counted(s.LongestStreak, "day")))
@@ -119,55 +154,63 @@ func (c card) cycles(s *cycleStats) {
 	c.row("Time", "median "+lasting(s.medianSeconds), when(s.Completed > 1, "fastest "+lasting(s.fastestSeconds)))
 }
 
-// table sets counts under headings, after a first column as wide as the labels.
+// table sets counts flush right under headings, after a first column as wide as the labels.
 func (c card) table(headings []string, names []string, counts [][]int) {
-	columns := []page.Column{{Heading: headings[0], Elastic: true}}
-	if !c.Markdown {
-		columns[0].Heading = fmt.Sprintf("%-*s", labelWidth, headings[0])
-	}
+	const countWidth = 7
+	columns := []page.Column{{Heading: c.pad(headings[0], -labelWidth), Elastic: true}}
 	for _, heading := range headings[1:] {
-		columns = append(columns, page.Column{Heading: heading, Optional: true})
+		columns = append(columns, page.Column{Heading: c.pad(heading, countWidth), Optional: true})
 	}
 	rows := make([]page.Row, len(names))
 	for i, name := range names {
-		rows[i].Cells = append([]page.Cell{{Text: name}}, collect(counts[i], func(n int) page.Cell { return page.Cell{Text: grouped(n)} })...)
+		rows[i].Cells = []page.Cell{{Text: name}}
+		for j, n := range counts[i] {
+			rows[i].Cells = append(rows[i].Cells, page.Cell{Text: c.pad(grouped(n), len(columns[j+1].Heading))})
+		}
 	}
 	c.Table(columns, rows)
 }
 
+var routeLabels = map[string]string{testFirst: "Test first", commitFirst: "Commit first", noRoute: "Route unknown"}
+
 func (c card) workflows(s *workflowStats) {
 	c.section("Validation workflows", "")
+	for _, route := range where(s.Cycles.Routes, func(route routeCycles) bool { return route.Cycles > 0 }) {
+		c.share(routeLabels[route.Route], route.Cycles, s.Cycles.Total, "cycle", page.Accent)
+		c.note(grouped(route.Successful)+" went green", some(route.Failed, "had a failure"), some(route.Retried, "retried"))
+	}
+	if s.Cycles.Precommit.Cycles > 0 {
+		c.share("Dirty then green", s.Cycles.Precommit.Cycles, s.Cycles.Total, "cycle", page.Accent)
+	}
+	evidence, dirty := s.Runs.Evidence, s.Runs.DirtyState
+	c.share("Full evidence", evidence.Complete, evidence.Denominator, "run", page.Accent)
+	c.note(some(evidence.Incomplete, "with part of it"), some(evidence.Unattributed, "with none"))
+	c.row("Dirty runs had", some(dirty.TrackedOnly, "edits"), some(dirty.UntrackedOnly, "new files"), some(dirty.Mixed, "both"), some(dirty.Unclassified, "unclassified"))
+
 	var names []string
 	var counts [][]int
 	for _, verb := range where(s.Runs.ByVerb, func(verb verbRuns) bool { return verb.Runs > 0 }) {
-		names, counts = append(names, verb.Verb), append(counts, []int{verb.Runs, verb.Successes, verb.Failures, verb.Retries, verb.Clean, verb.Dirty})
+		names, counts = append(names, verb.Verb), append(counts, []int{verb.Runs, verb.Successes, verb.Failures, verb.Retries, verb.Dirty})
 	}
-	c.table([]string{"VERB", "RUNS", "PASSED", "FAILED", "RETRIES", "CLEAN", "DIRTY"}, names, counts)
+	c.table([]string{"VERB", "RUNS", "PASSED", "FAILED", "RETRIES", "DIRTY"}, names, counts)
+	if s.Cohorts != nil {
+		c.workflowCohorts(s.Cohorts)
+	}
+}
 
-	names, counts = nil, nil
-	for _, route := range where(s.Cycles.Routes, func(route routeCycles) bool { return route.Cycles > 0 }) {
-		names, counts = append(names, route.Route), append(counts, []int{route.Cycles, route.Runs, route.Successful, route.Failed, route.RetryRuns})
+func (c card) workflowCohorts(s *workflowCohorts) {
+	c.table(
+		[]string{"AGENT", "RUNS", "CYCLES", "GREEN", "HAD RED", "TEST FIRST"},
+		collect(s.Identities, func(own cohortCycles) string { return own.Label }),
+		collect(s.Identities, func(own cohortCycles) []int {
+			return []int{own.Runs, own.Cycles, own.Successful, own.Failed, own.TestFirst}
+		}),
+	)
+	rest := func(r remainder) string {
+		return when(r.Cycles > 0, counted(r.Runs, "run")+" in "+counted(r.Cycles, "cycle"))
 	}
-	c.table([]string{"ROUTE", "CYCLES", "RUNS", "WENT GREEN", "HAD A FAILURE", "RETRIES"}, names, counts)
-
-	if cohorts := s.Cohorts; cohorts != nil {
-		names, counts = nil, nil
-		for _, own := range cohorts.Identities {
-			names, counts = append(names, own.Label), append(counts, []int{own.Cycles, own.Runs, own.Successful, own.Failed, own.TestFirst})
-		}
-		c.table([]string{"AGENT", "CYCLES", "RUNS", "WENT GREEN", "HAD A FAILURE", "TEST-FIRST"}, names, counts)
-		rest := func(r remainder) string {
-			return when(r.Cycles > 0, c.Join(counted(r.Cycles, "cycle"), counted(r.Runs, "run")))
-		}
-		c.row("Rare agents", rest(cohorts.BelowMinimum.remainder))
-		c.row("No one agent", rest(cohorts.Unattributed))
-	}
-	c.share("Dirty to green", s.Cycles.Precommit.Cycles, s.Cycles.Total, "cycle", page.Accent)
-	evidence, dirty := s.Runs.Evidence, s.Runs.DirtyState
-	c.share("Full evidence", evidence.Complete, evidence.Denominator, "run", page.Accent)
-	some := func(n int, what string) string { return when(n > 0, grouped(n)+" "+what) }
-	c.row("Other runs", some(evidence.Incomplete, "with part of it"), some(evidence.Unattributed, "with none"))
-	c.row("Dirty with", some(dirty.TrackedOnly, "edits"), some(dirty.UntrackedOnly, "new files"), some(dirty.Mixed, "both"), some(dirty.Unclassified, "unclassified"))
+	c.row("Rare agents", rest(s.BelowMinimum.remainder))
+	c.row("Unattributed", rest(s.Unattributed))
 }
 
 func (c card) standards(s standardStats) {
@@ -192,8 +235,7 @@ func (c card) checkpoints(s *checkpointStats) {
 		if row.MedianDeclareS != nil {
 			answer = " in " + lasting(*row.MedianDeclareS)
 		}
-		c.row("", counted(row.Fires, "fire"), when(row.Declared > 0, grouped(row.Declared)+" answered"+answer),
-			when(row.DeclaredUnmet > 0, grouped(row.DeclaredUnmet)+" unmet"), when(row.Variances > 0, grouped(row.Variances)+" waived"))
+		c.note(counted(row.Fires, "fire"), some(row.Declared, "answered"+answer), some(row.DeclaredUnmet, "unmet"), some(row.Variances, "waived"))
 	}
 	c.row("Not shown", when(s.Omitted > 0, counted(s.Omitted, "checkpoint")))
 }
@@ -216,11 +258,13 @@ func (c card) agents(s agentStats) {
 
 func (c card) breadth(s breadthStats) {
 	c.section("Breadth", sparkline(c.Page, s.BranchesPerDay, true))
-	c.share("Active", s.ActiveDays, s.SpanDays, "day", page.Accent)
+	if s.SpanDays > 1 {
+		c.share("Active", s.ActiveDays, s.SpanDays, "day", page.Accent)
+	}
 	if busiest := s.BusiestDay; busiest != nil {
 		c.row("Busiest day", grouped(busiest.Branches)+" of "+counted(s.Branches, "branch"), busiest.Day.String())
 	}
-	if peak := s.PeakInFlight; peak != nil {
+	if peak := s.PeakInFlight; peak != nil && peak.Branches > 1 {
 		c.row("Most at once", counted(peak.Branches, "task"), peak.Day.String())
 	}
 }

@@ -66,3 +66,21 @@ func (p *Page) Hints(heading string, hints []result.Hint) {
 		p.Item(Normal, hint.Text, hint.Command)
 	}
 }
+
+// MeterSection starts a part whose heading has a drawing, in line with those of its meters.
+func (p *Page) MeterSection(labelWidth int, heading string, drawing Cell) {
+	switch {
+	case drawing.Text == "":
+		p.Section(heading)
+	case p.Markdown:
+		p.Section(heading + " " + drawing.Text)
+	default:
+		label := runewidth.FillRight(text.Printable(heading), len(indent)+labelWidth) + gutter
+		if p.Width > 0 && width(label+drawing.Text) > p.Width {
+			p.Section(heading)
+			return
+		}
+		p.Gap()
+		p.line(p.paint(Strong, label) + p.paint(drawing.Tone, text.Printable(drawing.Text)))
+	}
+}
