@@ -9,9 +9,7 @@ import (
 
 func gateTrials() map[string]trial {
 	passed, failed := green("a", validated("passed")), red("a", validated("failed"))
-	alone := func(outcome string) lines {
-		return ran("test", "a", "ok", validated(outcome, "full-gate", "standalone-test"))
-	}
+	alone := ran("test", "a", "ok", validated("passed", "full-gate", "standalone-test"))
 	half := green("a", steps("test ok 10", "lint ok 6", "build ok 4"))
 	took := func(seconds, waited, files int) lines {
 		return green("a", fmt.Sprintf(`"gate_ran":true,"duration_ms":%d,"waited_ms":%d`, 1000*(seconds+waited), 1000*waited), sized(files, 1, 1, 1))
@@ -93,21 +91,21 @@ func gateTrials() map[string]trial {
 				"other settings": join(failed, green("a", validated("passed", "settings", "other"))),
 				"other setup":    join(failed, green("a", validated("passed", "machine", "other"))),
 				"other command":  join(failed, green("a", validated("passed", "command", "other"))),
-				"other mode":     join(failed, alone("passed")),
+				"other mode":     join(failed, alone),
 			},
 		},
 		"execution-context-divergence": {
-			fires: join(failed, alone("passed")),
+			fires: join(failed, alone),
 			says:  "On the same files, the job unit passes or fails by how it is run.", evidence: `{"denominator":2,"excluded_outcomes":0,"green":1,"red":1,"runs":2}`,
 			short: failed,
-			quiet: map[string]lines{"no clean split": join(failed, passed, alone("passed")), "alike": join(passed, alone("passed"))},
+			quiet: map[string]lines{"no clean split": join(failed, passed, alone), "alike": join(passed, alone)},
 		},
 		"sequence-anomaly": {
 			fires: passed.times(3), surplus: 1,
 			says: "The job unit was run 2 more times on files that it had passed.", evidence: `{"repeats":2,"runs":3}`,
 			short: passed,
 			quiet: map[string]lines{
-				"test, then done": join(alone("passed"), passed),
+				"test, then done": join(alone, passed),
 				"asked for":       join(passed.times(2), passed.with(`"flags":["rerun"]`)),
 				"other commits":   passed.with(`"head":"h#"`).times(3),
 			},

@@ -84,6 +84,9 @@ func newEventParser() *eventParser {
 func (p *eventParser) parse(line []byte) (event, bool) {
 	p.current = noDetails
 	entry, ok := p.lines.Parse(line)
+	if !ok || entry.Kind == "pin" && p.current.pinned == "" {
+		return event{}, false
+	}
 	if entry.Branch == "HEAD" {
 		// Detached checkouts have nothing else in common.
 		entry.Branch = ""
@@ -94,7 +97,7 @@ func (p *eventParser) parse(line []byte) (event, bool) {
 	if !e.automated {
 		e.agent = agentOf(entry.Driver)
 	}
-	return e, ok && (entry.Kind != "pin" || p.current.pinned != "")
+	return e, true
 }
 
 func (p *eventParser) own() *details {

@@ -107,8 +107,8 @@ func sectionsOf(file *os.File, size int64) (sections []io.Reader, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	for start, end := int64(0), int64(0); start < info.Size(); start = end {
-		end = start + size
+	for start := int64(0); start < info.Size(); {
+		end := start + size
 		rest := bufio.NewReader(io.NewSectionReader(file, end, max(0, info.Size()-end)))
 		for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 			var part []byte
@@ -118,7 +118,7 @@ func sectionsOf(file *os.File, size int64) (sections []io.Reader, _ error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
-		sections = append(sections, io.NewSectionReader(file, start, min(end, info.Size())-start))
+		sections, start = append(sections, io.NewSectionReader(file, start, min(end, info.Size())-start)), end
 	}
 	return sections, nil
 }

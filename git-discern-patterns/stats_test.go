@@ -164,8 +164,9 @@ func TestCheckpoints(t *testing.T) {
 
 func TestAgents(t *testing.T) {
 	wantJSON(t, statsOf(t,
-		ran("status", "a", "ok", by("codex")).times(43), green("a", by("codex")), red("a", by("codex"), on("03-02T00:00")),
+		ran("status", "a", "ok", by("codex")).times(43), green("a", by("codex")),
 		green("b", by("claude")).times(5), green("c", by("gemini")), green("d", person), green("d", `"driver":{"spawned_by":"x"}`),
+		red("a", by("codex"), on("03-02T00:00")),
 	).Agents, `{"detected":3,"per_day":[50,1],
 		"identities":[{"agent":"codex","label":"Codex","runs":45,"done_runs":2,"greens":1,"per_day":[44,1]}],
 		"below_minimum":{"agents":2,"runs":6},"unattributed_runs":1}`)
