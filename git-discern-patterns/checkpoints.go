@@ -36,8 +36,8 @@ func tallyCheckpoints(actions []*event) map[string]checkpointRow {
 				firedOn.add(branch, note.ID)
 			}
 			for _, note := range slices.Concat(fires, log.Declared, log.Variances, log.Abandoned) {
-				if runs := runsOf[note.ID]; len(runs) == 0 || runs[len(runs)-1] != &run.Entry {
-					runsOf[note.ID] = append(runs, &run.Entry)
+				if runs := runsOf[note.ID]; len(runs) == 0 || runs[len(runs)-1] != run.Entry {
+					runsOf[note.ID] = append(runs, run.Entry)
 				}
 			}
 			waived = log.Variances

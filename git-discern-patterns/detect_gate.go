@@ -35,7 +35,8 @@ func dominantStage(h *history) (int, []finding.Finding) {
 		labels := sortedKeys(seconds)
 		job := slices.MaxFunc(labels, func(a, b string) int { return cmp.Compare(seconds[a], seconds[b]) })
 		outOfScope, repeated, waited := wasteOf(job, runs, h.config)
-		if 2*seconds[job] < total || strings.HasPrefix(job, "generated:") || outOfScope+repeated+waited == 0 {
+		// Under a second a run, there is nothing to gain.
+		if 2*seconds[job] < total || seconds[job] < float64(len(runs)) || strings.HasPrefix(job, "generated:") || outOfScope+repeated+waited == 0 {
 			return nil
 		}
 		share := tenths(100 * seconds[job] / total)

@@ -33,6 +33,7 @@ func gateTrials() map[string]trial {
 			quiet: map[string]lines{
 				"no waste":    half.with(`"scopes":["docs","code"]`).times(5),
 				"under half":  green("a", steps("test ok 10", "lint ok 6", "build ok 4.1"), `"scopes":["docs"]`).times(5),
+				"a quick job": green("a", steps("test ok 0.9"), `"scopes":["docs"]`).times(5),
 				"a generator": green("a", steps("generated:api ok 10"), `"scopes":["docs"]`).times(5),
 			},
 		},

@@ -175,7 +175,7 @@ func inline(shared finding.Inline) detector {
 }
 
 func entries(runs []*event) []*logbook.Entry {
-	return collect(runs, func(run *event) *logbook.Entry { return &run.Entry })
+	return collect(runs, func(run *event) *logbook.Entry { return run.Entry })
 }
 
 // underOneSetup runs a detector that compares times or sizes. Those are comparable

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -14,7 +15,9 @@ import (
 
 // event is a line of the logbook, with the fields that only these reports read.
 type event struct {
-	logbook.Entry
+	// Entry is shared by looks that differ in nothing that is reported but At.
+	*logbook.Entry
+	At time.Time
 	// details is never nil.
 	*details
 	// agent is the one coding agent behind the run, if there is one.
@@ -73,6 +76,10 @@ type monthDigest struct {
 type eventParser struct {
 	lines   logbook.Parser
 	current *details
+	entry   logbook.Entry
+	event   event
+	// look is the entry of the latest look that was kept.
+	look *logbook.Entry
 }
 
 func newEventParser() *eventParser {
@@ -81,23 +88,44 @@ func newEventParser() *eventParser {
 	return p
 }
 
-func (p *eventParser) parse(line []byte) (event, bool) {
+// parse returns nil for a line that cannot be read. The event is valid until the next call.
+func (p *eventParser) parse(line []byte) *event {
+	var ok bool
 	p.current = noDetails
-	entry, ok := p.lines.Parse(line)
-	if !ok || entry.Kind == "pin" && p.current.pinned == "" {
-		return event{}, false
+	if p.entry, ok = p.lines.Parse(line); !ok || p.entry.Kind == "pin" && p.current.pinned == "" {
+		return nil
 	}
-	if entry.Branch == "HEAD" {
+	if p.entry.Branch == "HEAD" {
 		// Detached checkouts have nothing else in common.
-		entry.Branch = ""
+		p.entry.Branch = ""
+	}
+	p.event = event{Entry: &p.entry, At: p.entry.At, details: p.current}
+	return &p.event
+}
+
+var bareExtras = new(logbook.Extras)
+
+// keep makes a lasting copy of the event that was parsed last. Most lines are
+// looks, so of those it keeps as little as it can.
+func (p *eventParser) keep() *event {
+	e, entry := p.event, p.entry
+	entry.Invocation = ""
+	if entry.Looking() {
+		entry.At, entry.Duration, entry.Head, entry.Extras, e.details = time.Time{}, 0, "", bareExtras, noDetails
+		if p.look == nil || *p.look != entry {
+			p.look = new(entry)
+		}
+		e.Entry = p.look
+	} else {
+		e.Entry = new(entry)
 	}
 	by := entry.By()
-	e := event{Entry: entry, details: p.current, byPerson: by == logbook.ByHuman, automated: by == logbook.ByAutomation}
+	e.byPerson, e.automated = by == logbook.ByHuman, by == logbook.ByAutomation
 	// A child only inherits its parent's signals.
 	if !e.automated {
 		e.agent = agentOf(entry.Driver)
 	}
-	return e, true
+	return &e
 }
 
 func (p *eventParser) own() *details {

@@ -28,8 +28,6 @@ type contents struct {
 	// spawned run. Both go by invocation.
 	rehearsals map[string]bool
 	parents    map[string]string
-	// Most lines are looks, and most passes leave them out.
-	looks, actions block
 }
 
 func newContents() *contents {
@@ -53,11 +51,14 @@ func totalSize(paths []string) (bytes int64) {
 	return bytes
 }
 
-// spareCollector keeps the garbage collector idle until memory gets tight. Nearly
-// all that is read stays in use, and it takes less room than the files do.
-func spareCollector(bytes int64) {
-	debug.SetGCPercent(800)
-	debug.SetMemoryLimit(max(256<<20, bytes/5*4))
+// tuneCollector trades memory for time on a small logbook, and time for memory on
+// a large one. Nearly all that is read stays in use, so collecting frees little.
+func tuneCollector(bytes int64) {
+	if bytes < 128<<20 {
+		debug.SetGCPercent(800)
+	} else {
+		debug.SetGCPercent(50)
+	}
 }
 
 // readFiles reads side by side, and copies every byte to progress.
@@ -126,8 +127,8 @@ func sectionsOf(file *os.File, size int64) (sections []io.Reader, _ error) {
 func (c *contents) read(lines io.Reader, since time.Time) error {
 	parser := newEventParser()
 	return logbook.EachLine(lines, func(line []byte) {
-		e, ok := parser.parse(line)
-		if !ok {
+		e := parser.parse(line)
+		if e == nil {
 			c.unparsed++
 			return
 		}
@@ -138,8 +139,12 @@ func (c *contents) read(lines io.Reader, since time.Time) error {
 		case e.Driver.SpawnedBy != "":
 			c.parents[e.Invocation] = e.Driver.SpawnedBy
 		}
-		if since.IsZero() || !e.At.Before(since) {
-			c.add(&e)
+		if !since.IsZero() && e.At.Before(since) {
+			return
+		}
+		c.count(e)
+		if e.Analyzed() || e.Branch != logbook.SetupBranch && slices.Contains([]string{"config-change", "pin", "prune"}, e.Kind) {
+			c.kept = append(c.kept, parser.keep())
 		}
 	})
 }
@@ -155,38 +160,16 @@ func (c *contents) rehearsed(run *event) bool {
 	return false
 }
 
-func (c *contents) add(e *event) {
+func (c *contents) count(e *event) {
 	if c.events == 0 || dayOf(e.At) != dayOf(c.last) {
 		c.months[e.At.Year()*12+int(e.At.Month())] = true
 	}
 	c.span(e.At, e.At, 1)
 	if e.Branch == logbook.SetupBranch {
 		c.setupEra++
-		return
-	}
-	if e.Branch != "" && !c.branches[e.Branch] {
+	} else if e.Branch != "" && !c.branches[e.Branch] {
 		c.branches[e.Branch] = true
 	}
-	if e.Analyzed() || slices.Contains([]string{"config-change", "pin", "prune"}, e.Kind) {
-		// What no report reads need not stay in memory.
-		e.Invocation = ""
-		into := &c.actions
-		if e.Looking() {
-			into, e.Head = &c.looks, ""
-		}
-		c.kept = append(c.kept, into.store(e))
-	}
-}
-
-// block holds neighbours in time together in memory, which speeds every pass over them.
-type block []event
-
-func (b *block) store(e *event) *event {
-	if len(*b) == cap(*b) {
-		*b = make(block, 0, min(2*cap(*b)+16, 2048))
-	}
-	*b = append(*b, *e)
-	return &(*b)[len(*b)-1]
 }
 
 func (c *contents) span(first, last time.Time, events int) {

@@ -24,7 +24,7 @@ func TestALineWithAnUnsoundFieldIsSkipped(t *testing.T) {
 		`"merges":{"version":1,"attempts":7}`:    true,
 		`"change":null,"from_the_future":[1,{}]`: true,
 	} {
-		if _, ok := newEventParser().parse([]byte(strings.TrimSpace(green("a", field).text()))); ok != sound {
+		if ok := newEventParser().parse([]byte(strings.TrimSpace(green("a", field).text()))) != nil; ok != sound {
 			t.Errorf("%s: read is %v", field, ok)
 		}
 	}

@@ -31,12 +31,12 @@ func surveyFiles(paths []string) (*survey, error) {
 	var seen contents
 	parser, hash := newEventParser(), sha256.New()
 	visit := func(line []byte) {
-		e, ok := parser.parse(line)
-		if !ok || !e.Looking() && e.Kind != "config-change" {
+		e := parser.parse(line)
+		if e == nil || !e.Looking() && e.Kind != "config-change" {
 			hash.Write(line)
 			hash.Write([]byte{'\n'})
 		}
-		if !ok {
+		if e == nil {
 			s.Unparsed++
 			return
 		}
@@ -44,7 +44,7 @@ func surveyFiles(paths []string) (*survey, error) {
 		if e.Kind == "verb" {
 			delete(s.unfinished, e.Invocation)
 		} else if e.Kind == "begin" && !e.Looking() {
-			s.unfinished[e.Invocation] = new(e.Entry)
+			s.unfinished[e.Invocation] = new(*e.Entry)
 		}
 	}
 	for _, path := range paths {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -38,10 +39,14 @@ func MonthFiles(dir string) (names []string, _ error) {
 	return names, err
 }
 
+var lineReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, maxLineSize+len("\r\n")) }}
+
 // EachLine passes on every line that is not blank. A line over the limit of 1 MiB
 // arrives as nil. The bytes are valid only during the call.
 func EachLine(r io.Reader, visit func(line []byte)) error {
-	reader := bufio.NewReaderSize(r, maxLineSize+len("\r\n"))
+	reader := lineReaders.Get().(*bufio.Reader)
+	defer lineReaders.Put(reader)
+	reader.Reset(r)
 	for {
 		line, err := reader.ReadSlice('\n')
 		oversized := false
