@@ -51,14 +51,11 @@ func totalSize(paths []string) (bytes int64) {
 	return bytes
 }
 
-// tuneCollector trades memory for time on a small logbook, and time for memory on
-// a large one. Nearly all that is read stays in use, so collecting frees little.
-func tuneCollector(bytes int64) {
-	if bytes < 128<<20 {
-		debug.SetGCPercent(800)
-	} else {
-		debug.SetGCPercent(50)
-	}
+// spareCollector keeps the garbage collector idle until memory gets tight. Nearly
+// all that is read stays in use, at about half the size of the files.
+func spareCollector(bytes int64) {
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(max(256<<20, bytes/4*3))
 }
 
 // readFiles reads side by side, and copies every byte to progress.

@@ -128,7 +128,7 @@ func (opts *options) observe(call *verb.Call, p *project.Project, about *logbook
 		return nil, err
 	}
 	bytes := totalSize(paths)
-	tuneCollector(bytes)
+	spareCollector(bytes)
 	meter := newProgress(call, bytes)
 	defer meter.erase()
 	c, err := readFiles(paths, about.Since, meter)
