@@ -110,7 +110,7 @@ func listArchives(call *verb.Call) (verb.Report, error) {
 	return verb.Report{Data: d, Hints: hints, Render: func(p *page.Page) {
 		p.Title(counted(len(names), "sealed archive"))
 		p.Table([]page.Column{{Heading: "NAME"}, {Heading: "EVENTS"}, {Heading: "SIZE", Optional: true}, {Heading: "DATES", Optional: true}}, collect(d.Archives, archive.row))
-		renderHints(p, hints)
+		p.Hints("Next", hints)
 	}}, nil
 }
 

@@ -55,7 +55,7 @@ func settle(folder string) (paths []string, _ error) {
 
 // publish turns a detached folder into an archive. The path is empty if an
 // earlier seal had got that far.
-func publish(stateDir, folder string) (path string, _ error) {
+func publish(stateDir, folder string, at time.Time) (path string, _ error) {
 	partial, copied := filepath.Join(folder, copyName), filepath.Join(folder, copiedName)
 	if !exists(copied) {
 		months, err := settle(folder)
@@ -75,7 +75,7 @@ func publish(stateDir, folder string) (path string, _ error) {
 	if err := os.MkdirAll(archivesDir(stateDir), 0o777); err != nil {
 		return "", err
 	}
-	path = freeArchivePath(stateDir, time.Now())
+	path = freeArchivePath(stateDir, at)
 	if err := os.Rename(partial, path); err != nil {
 		return "", err
 	}

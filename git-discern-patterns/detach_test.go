@@ -32,7 +32,7 @@ func eventsKept(t *testing.T, stateDir string) int {
 
 func finishSeal(t *testing.T, stateDir, folder string) {
 	t.Helper()
-	_, err := publish(stateDir, folder)
+	_, err := publish(stateDir, folder, time.Now())
 	if err == nil {
 		_, err = discard(folder)
 	}
@@ -76,7 +76,7 @@ func TestASealThatWasKilledArchivesEachLineOnce(t *testing.T) {
 		"half copied": func(_, folder string) error {
 			return os.WriteFile(filepath.Join(folder, copyName), []byte(`{"sch`), 0o600)
 		},
-		"published": func(stateDir, folder string) error { _, err := publish(stateDir, folder); return err },
+		"published": func(stateDir, folder string) error { _, err := publish(stateDir, folder, time.Now()); return err },
 	} {
 		stateDir := t.TempDir()
 		record(stateDir, 0)

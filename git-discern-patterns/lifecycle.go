@@ -36,6 +36,8 @@ type scope struct {
 	// Recovers are the folders of unfinished runs, which a seal takes along.
 	Recovers []string `json:"recovers,omitempty"`
 	InFlight []string `json:"in_flight,omitempty"`
+	// at names the archive, so that it gets the name that was shown.
+	at time.Time
 }
 
 func (l lifecycle) command() string { return "git discern patterns " + l.name }
@@ -77,7 +79,7 @@ func (l lifecycle) run(call *verb.Call) (verb.Report, error) {
 }
 
 func (l lifecycle) observe(stateDir string) (*scope, error) {
-	s := &scope{Source: logbook.Dir(stateDir)}
+	s := &scope{Source: logbook.Dir(stateDir), at: time.Now()}
 	if info, err := os.Lstat(s.Source); err == nil && !info.IsDir() {
 		return nil, result.Errorf(result.PreconditionFailed, "%s is not a folder", s.Source).
 			Hint("If it is a link, put the folder itself in its place.", "")
@@ -87,12 +89,12 @@ func (l lifecycle) observe(stateDir string) (*scope, error) {
 		return nil, err
 	}
 	if l.archives {
-		s.Destination, s.Recovers = freeArchivePath(stateDir, time.Now()), stranded(stateDir)
+		s.Destination, s.Recovers = freeArchivePath(stateDir, s.at), stranded(stateDir)
 	}
-	recent, now := logbook.ReadRecent(stateDir), time.Now()
+	recent := logbook.ReadRecent(stateDir)
 	for _, invocation := range sortedKeys(s.unfinished) {
-		if begin := s.unfinished[invocation]; recent.Fate(begin, now) == logbook.Running {
-			s.InFlight = append(s.InFlight, fmt.Sprintf("%s on %s (began %s)", begin.Verb, cmp.Or(begin.Branch, "no branch"), text.Ago(begin.At, now)))
+		if begin := s.unfinished[invocation]; recent.Fate(begin, s.at) == logbook.Running {
+			s.InFlight = append(s.InFlight, fmt.Sprintf("%s on %s (began %s)", begin.Verb, cmp.Or(begin.Branch, "no branch"), text.Ago(begin.At, s.at)))
 		}
 	}
 	return s, nil
@@ -150,7 +152,7 @@ func (l lifecycle) preview(s *scope) verb.Report {
 	return verb.Report{Data: s, Plan: plan, Hints: []result.Hint{hint}, Render: func(p *page.Page) {
 		p.Title(l.title + " (dry run)")
 		p.Fields(l.describe(s)...)
-		renderHints(p, []result.Hint{hint})
+		p.Hints("Next", []result.Hint{hint})
 	}}
 }
 
@@ -182,7 +184,7 @@ func (l lifecycle) apply(call *verb.Call, stateDir string, reviewed *scope) (ver
 	for _, folder := range folders {
 		var archive string
 		if l.archives {
-			archive, err = publish(stateDir, folder)
+			archive, err = publish(stateDir, folder, reviewed.at)
 		} else {
 			err = l.checkDetached(stateDir, folder, reviewed)
 		}
@@ -250,6 +252,6 @@ func (l lifecycle) done(s *scope, archives []string) verb.Report {
 func said(message string, hints ...result.Hint) verb.Report {
 	return verb.Report{Message: message, Hints: hints, Render: func(p *page.Page) {
 		p.Text(page.Normal, message)
-		renderHints(p, hints)
+		p.Hints("Next", hints)
 	}}
 }

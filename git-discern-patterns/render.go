@@ -56,7 +56,7 @@ func (v view) findings(p *page.Page) {
 		}
 	}
 	v.detectorStates(p)
-	renderHints(p, v.hints)
+	p.Hints("Next", v.hints)
 }
 
 // detectorsOf lists the detectors behind findings, in the order of their first.
@@ -109,13 +109,6 @@ func (v view) detectorStates(p *page.Page) {
 	if v.all {
 		p.Section("Detectors")
 		p.Table([]page.Column{{Heading: "DETECTOR"}, {Heading: "RESULT"}, {Heading: "EVIDENCE", Optional: true}}, rows)
-	}
-}
-
-func renderHints(p *page.Page, hints []result.Hint) {
-	p.Section("Next")
-	for _, hint := range hints {
-		p.Item(page.Normal, hint.Text, hint.Command)
 	}
 }
 

@@ -23,7 +23,7 @@ func (v view) card(p *page.Page) {
 	if v.actions == 0 {
 		p.Gap()
 		p.Text(page.Normal, "No stats yet. Check back after some work has been started, checked or landed.")
-		renderHints(p, v.hints)
+		p.Hints("Next", v.hints)
 		return
 	}
 	c.headline(s)
@@ -41,7 +41,7 @@ func (v view) card(p *page.Page) {
 	}
 	p.Gap()
 	p.Text(page.Dim, strings.TrimSpace("CI, previews and setup are left out. Days are UTC. "+scale))
-	renderHints(p, v.hints)
+	p.Hints("Next", v.hints)
 }
 
 // headline gives the few figures that sum up the rest.
