@@ -32,6 +32,9 @@ func main() {
 	app.Command("archives", "List the sealed archives.")
 	verb.WithDryRun(app.Command("seal", "Move the active logbook into an archive, after asking."))
 	verb.WithDryRun(app.Command("reset", "Delete the active logbook, after asking. Archives are kept."))
+	app.Example("See what keeps going wrong.", "git discern patterns")
+	app.Example("Sum up the last month's work.", "git discern patterns --stats --since 30d")
+	app.Example("Keep the history so far, and start afresh.", "git discern patterns seal")
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
 		switch call.Command {
 		case "archives":
