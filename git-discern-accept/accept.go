@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-discern/lib/adoption"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/page"
@@ -80,6 +81,9 @@ func (r *run) offerOf(checkout project.Checkout) (o offer, err error) {
 }
 
 func (r *run) requireProof(o offer) error {
+	if o.checkout.Main && o.Branch == adoption.Branch && !adoption.Probed(o.checkout, o.Head) {
+		return result.Errorf(result.SetupUnfinished, "nothing has proven that this setup runs in a worktree").Hint("Prove it.", r.discernIn(o.checkout, "setup", "done"))
+	}
 	if disproof := o.Disproof(o.checkout); disproof != "" {
 		return result.Errorf(result.PreconditionFailed, "%s cannot land. %s", o.EffortID, disproof).Hint("Run the gate.", r.discernIn(o.checkout, "done"))
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -36,8 +37,9 @@ func begin(call *verb.Call, opts options) (*run, error) {
 	}
 	r := &run{Call: call, options: opts, project: p, ctx: call.Begin(), repo: git.Client{Dir: p.CommonDir, GitDir: p.CommonDir}}
 	if p.Config.Repository.Landing == config.LandPullRequest {
+		t, _, _ := trunk.Read(p)
 		return nil, result.Errorf(result.PreconditionFailed, "this project lands by pull request, and accept moves only the local trunk").
-			Hint("Publish the branch for review.", "git push --set-upstream origin HEAD")
+			Hint("Publish the branch for review.", text.Command("git", "push", "--set-upstream", cmp.Or(t.RemoteName, "origin"), "HEAD"))
 	}
 	return r, r.readTrunk()
 }

@@ -165,9 +165,10 @@ func (d *drift) failure(head, fixer string) *result.Error {
 			Hint("Its edits are still there. Review and commit them.", commitCommand).
 			Hint("Next time, run the fixers before you commit.", "git discern prepare")
 	}
-	failure := result.Errorf(result.GateFailed, "%s changed during the run, %s", d.files(), consequence)
 	if len(d.edited) == 0 {
-		return failure.Hint("If a job made those files, list them in .gitignore and commit that.", "git status")
+		return result.Errorf(result.GateFailed, "%s appeared during the run, %s", d.files(), consequence).
+			Hint("If a job made those files, list them in .gitignore and commit that.", "git status")
 	}
-	return failure.Hint("The edits are still there. Commit or undo them; a job that rewrites files belongs in the fix stage.", "git status")
+	return result.Errorf(result.GateFailed, "%s changed during the run, %s", d.files(), consequence).
+		Hint("The edits are still there. Commit or undo them; a job that rewrites files belongs in the fix stage.", "git status")
 }

@@ -104,7 +104,6 @@ func (s *mcpServer) folderFor(t *tool, path string, namesTask bool) (dir string,
 	case where.gone == "":
 		return where.dir, nil, nil
 	}
-	s.repository.forgetGone()
 	moved := where.gone + " is gone, so calls without a path now go to " + where.dir
 	if t.effect == rewrites && !namesTask {
 		// It was meant for the task, and must not rewrite the owner's files in its place.

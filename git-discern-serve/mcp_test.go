@@ -170,7 +170,8 @@ func TestOutlivesItsFolder(t *testing.T) {
 	got := a.call("status", nil)
 	want(t, got.envelope, "data.root", w.shop)
 	contains(t, got.warnings, " is gone")
-	want(t, a.call("prepare", nil).envelope, "ok", "true")
+	want(t, a.call("prepare", nil).envelope, "error", "no_project")
+	want(t, a.call("prepare", arguments{"path": w.shop}).envelope, "ok", "true")
 	want(t, a.call("identity", arguments{"path": "../docs"}).envelope, "data.value", "docs")
 }
 

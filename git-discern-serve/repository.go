@@ -112,15 +112,6 @@ func (r *repository) usual() (path, gone string) {
 	return r.start, r.task
 }
 
-// forgetGone is for when the client has been told.
-func (r *repository) forgetGone() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if path, gone := r.usual(); gone != "" {
-		r.start, r.task = path, ""
-	}
-}
-
 // isCheckout asks for more than the folder, which a dev server may make again after its removal.
 func isCheckout(root string) bool {
 	_, err := os.Lstat(filepath.Join(root, ".git"))

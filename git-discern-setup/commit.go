@@ -57,13 +57,14 @@ func (r *run) commit(subject string, edits ...adoption.Edit) error {
 			_, err = client.Write(append(args, paths...)...)
 		}
 	}
+	if len(paths) > 1 {
+		// This unstages a refused edit, and stages what a hook rewrote, which git does only for the commit.
+		// If the index is locked, nothing got into it either.
+		_, _ = client.Write(append([]string{"reset", "--quiet"}, paths...)...)
+	}
 	// A signal can end git after its work is done.
 	if now, _ := r.head(); err == nil || now != before {
 		return nil
-	}
-	if len(paths) > 1 {
-		// If the index is locked, nothing got into it either.
-		_, _ = client.Write(append([]string{"reset", "--quiet"}, paths...)...)
 	}
 	for _, edit := range edits {
 		if edit.Creates {

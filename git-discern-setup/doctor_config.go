@@ -81,6 +81,11 @@ func (e examination) envFiles() (problems []check) {
 	if root == "" {
 		return nil
 	}
+	// A folder named .env is somebody's Python environment.
+	w.EnvFiles = slices.DeleteFunc(slices.Clone(w.EnvFiles), func(file string) bool {
+		_, err := os.Stat(filepath.Join(root, file, "pyvenv.cfg"))
+		return err == nil
+	})
 	if _, err := envfile.Read(root, w.EnvFiles); err != nil {
 		problems = unreadable(fail, err)
 	}
@@ -102,7 +107,7 @@ func (e examination) envFiles() (problems []check) {
 		switch {
 		case tracked != "":
 			problems = append(problems, problem(warn, file+" is tracked, so a secret or a task's port in it can be committed",
-				"Stop tracking it, or list only ignored files in [worktree].env_files.", text.Command("git", "-C", root, "rm", "--cached", "--", file)+" && "+ignore)...)
+				"List only ignored files, such as .env.local, in [worktree].env_files. Or stop tracking it, and keep a copy: that commit deletes it in other checkouts.", "")...)
 		case git.AnsweredNo(err):
 			problems = append(problems, problem(warn, file+" is not ignored, so its values can be committed", "Ignore it, and commit that.", ignore)...)
 		case err != nil:

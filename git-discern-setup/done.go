@@ -105,6 +105,11 @@ func (c *completion) actions(halfDone []git.Change) (actions []verb.Action) {
 }
 
 func (c *completion) commitRefresh() error {
+	// If an earlier try added the section and it is gone, the user has opted out.
+	earlier, _ := c.project.Git.Read("log", "-1", "--format=%H", "-S"+adoption.BeginMarker, "HEAD", "^"+c.trunk.Local.Name, "--")
+	if earlier != "" && !adoption.IsManaged(c.project.Here.Path, c.project.Config) {
+		return nil
+	}
 	plan, err := adoption.PlanRefresh(c.project.Here.Path, c.project.Config)
 	if err != nil && verb.Explain(err).Slug == result.PreconditionFailed {
 		// A file that is not ours to write is no reason to stay unadopted.
@@ -119,8 +124,13 @@ func (c *completion) commitRefresh() error {
 
 func (c *completion) consultDoctor() error {
 	checks := slices.DeleteFunc(examine(c.Call, c.project), func(found check) bool { return found.Name == phaseCheck })
-	for _, found := range checks {
-		if found.Status == warn {
+	installs := len(c.project.Config.Repository.Ensure)+len(c.project.Config.Worktree.Steps)+len(c.project.Config.Worktree.Ensure) > 0
+	for i, found := range checks {
+		if found.Name == "commands" && found.Status == fail && installs {
+			// One of those may install the program. The probe will tell.
+			checks[i].Status = warn
+		}
+		if checks[i].Status == warn {
 			c.Warn(found.Detail + ". " + found.Fix)
 		}
 	}
@@ -222,19 +232,23 @@ func (c *completion) withdrawMarker() error {
 	if err := c.reread(); err != nil {
 		return err
 	}
+	justMade := c.beforeMarker != "" && c.project.Here.Head == c.Head
 	switch meta := c.project.Config.Meta; {
 	case !c.onBranch():
 		return errors.New("the checkout has left " + adoption.Branch)
-	case c.beforeMarker != "" && c.project.Here.Head == c.Head:
-		// Unlike --hard, this refuses to overwrite an edit.
-		_, err := c.project.Git.Write("reset", "--quiet", "--keep", c.beforeMarker)
-		return err
-	case !meta.Bootstrapped || meta.Unproven:
+	case !justMade && (!meta.Bootstrapped || meta.Unproven):
 		return nil
 	}
 	edit, err := adoption.Open(c.project.Here.Path, config.FileName)
 	if err == nil && slices.Contains(git.Paths(c.changes), edit.Path) {
 		err = errors.New(edit.Path + " has been edited meanwhile")
+	}
+	if err == nil && justMade {
+		// A reset would also unstage whatever the user has staged meanwhile.
+		if _, err = c.project.Git.Write("update-ref", "-m", "setup: take the marker back", "HEAD", c.beforeMarker, c.Head); err != nil {
+			return err
+		}
+		return c.putBack([]git.Change{{Path: edit.Path}})
 	}
 	if err == nil {
 		edit.New, err = config.Set(edit.Old, "false", "meta", "bootstrapped")

@@ -41,7 +41,7 @@ func (r *run) observe() (err error) {
 		r.changes, err = p.Git.Changes()
 	}
 	r.branch = refs[git.Heads+adoption.Branch]
-	r.progress = adoption.Inspect(p, r.branch.ID != "", len(r.changes) == 0, p.Home())
+	r.progress = adoption.Inspect(p, r.branch.ID != "", len(r.changes) == 0, p.Home(), r.trunk.RemoteName)
 	return err
 }
 

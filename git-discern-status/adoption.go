@@ -38,7 +38,7 @@ func (s *survey) readAdoption() {
 	if main := s.main(); main != nil {
 		mainPath = main.Path
 	}
-	s.setup = adoption.Inspect(p, s.refs[git.Heads+adoption.Branch].ID != "", s.here.readable() && !s.here.dirty(), mainPath)
+	s.setup = adoption.Inspect(p, s.refs[git.Heads+adoption.Branch].ID != "", s.here.readable() && !s.here.dirty(), mainPath, s.trunk.RemoteName)
 	if s.setup.Phase == adoption.InProgress {
 		d.SetupUnfinished = &unfinishedSetup{s.setup.Phase, s.setup.Next.Text, s.setup.Next.Command}
 	}

@@ -135,6 +135,8 @@ func (s *survey) repairAdvice(t *row) []advice {
 	switch gone := t.filesystem.State == isMissing; {
 	case t.Path == "":
 		return nil
+	case task.HalfAdded(t.Checkout):
+		return advise(attention, "worktree-half-added", worktree("remove", "--force", "--force", t.Path), "The making of %s was interrupted. It holds nothing, and git cannot fetch until it is removed.", t.name())
 	case gone && t.Locked:
 		return advise(attention, "worktree-locked-missing", worktree("unlock", t.Path), "%s is locked and its folder is away. Unlock it only if it will not come back.", t.name())
 	case gone && slices.Contains(s.halfRemoved, t.identity.ID):

@@ -22,6 +22,9 @@ func (r *run) discard(ctx context.Context, checkout project.Checkout) error {
 	for _, action := range destroys {
 		errs = append(errs, r.Execute(ctx, []verb.Action{action}))
 	}
+	if task.HalfAdded(checkout) {
+		errs = append(errs, os.Remove(filepath.Join(checkout.GitDir, "locked")))
+	}
 	if err := removeAll(checkout.Path); err != nil {
 		return errors.Join(append(errs, err)...)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
@@ -84,6 +85,11 @@ func (p *probe) carryOut() (verb.Report, error) {
 		failure.Message, failure.Data = "the gate passed, but the probe could not be torn down: "+failure.Message, p.probeData
 		return verb.Report{}, failure.Hint(clearAdvice, ours("prune"))
 	}
+	for _, item := range lacked {
+		if filepath.Base(item.Path) == "node_modules" && project.Within(p.project.Home(), w.checkout.Path) {
+			p.Warn("the probe had no " + item.Path + ", and Node may have used the main checkout's, which lies above it. To give each worktree its own: " + item.Line)
+		}
+	}
 	return say(p.probeData, git.ShortID(p.Head)+" passes the gate in a fresh worktree."), nil
 }
 
@@ -131,7 +137,12 @@ func (p *probe) gateAction(scratch project.Checkout) verb.Action {
 			return err
 		}
 		// The gate's advice is about edits that are about to go.
-		return result.Errorf(result.GateFailed, "%v", err).Hint("Commit what the fixers change, and list in .gitignore what other jobs make.", "git discern prepare")
+		const prepare = "git discern prepare"
+		failure := result.Errorf(result.GateFailed, "%v", err)
+		if strings.Contains(answer.Get("hints").Raw, prepare) {
+			return failure.Hint("Run the fixers here, and commit what they change.", prepare)
+		}
+		return failure.Hint("List in .gitignore what the jobs make. One that rewrites tracked files belongs in the fix stage.", "")
 	}}
 }
 

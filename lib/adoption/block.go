@@ -10,28 +10,35 @@ import (
 // AgentsFile is where coding agents look for instructions.
 const AgentsFile = "AGENTS.md"
 
+// The lines around our block.
 const (
-	beginMarker = "<!-- git-discern:begin -->"
-	endMarker   = "<!-- git-discern:end -->"
+	BeginMarker = "<!-- git-discern:begin -->"
+	EndMarker   = "<!-- git-discern:end -->"
 )
 
-// lesson is laid out as Markdown formatters would leave it. Its ' stand for backticks.
+// lesson is laid out as Markdown formatters and linters would have it. Its ' stand for backticks.
 const lesson = `
 ## Working with git discern
 
 Several tasks run at once in this repository, each in a worktree of its own.
 
-1. Run 'git discern status' first, and whenever in doubt. It names the next step.
-2. Begin a task with 'git discern start "TITLE"', and work only in the folder that it prints.
-3. Check as you go with 'git discern prepare' and 'git discern test'. 'git discern update' merges the trunk in.
+1. Run 'git discern status' first, and whenever in doubt. It names the next
+   step.
+2. Begin a task with 'git discern start "TITLE"', and work only in the folder
+   that it prints.
+3. Check as you go with 'git discern prepare' and 'git discern test'.
+   'git discern update' merges the trunk in.
 4. Commit, then run 'git discern done'. Its Proof holds for that one commit.
-5. Submit it as 'done' tells you. Pass '--confirmed' to 'git discern accept' only after the owner has said yes.
+5. Submit it as 'done' tells you. Pass '--confirmed' to 'git discern accept'
+   only after the owner has said yes.
 
-The worktree of another task is never free to take, however clean or idle it looks: do not edit, reuse or remove it.
-Do not work in the main checkout. Do not use 'git stash', which all worktrees share.
-Take ports and database names from 'git discern identity --env'. Every verb takes '--json'.
+The worktree of another task is never free to take, however clean or idle it
+looks: do not edit, reuse or remove it. Do not work in the main checkout. Do not
+use 'git stash', which all worktrees share. Take ports and database names from
+'git discern identity --env'. Every verb takes '--json'.
 
-'git discern refresh' rewrites this section, so put your own notes outside its markers.
+'git discern refresh' rewrites this section, so put your own notes outside its
+markers.
 
 `
 
@@ -48,14 +55,17 @@ func WithBlock(content string) (string, error) {
 		}
 	}
 	body := strings.NewReplacer("'", "`", "\n", newline).Replace("\n" + lesson)
-	begins, ends := findMarkers(content, beginMarker), findMarkers(content, endMarker)
+	begins, ends := findMarkers(content, BeginMarker), findMarkers(content, EndMarker)
 	switch {
 	case len(begins)+len(ends) == 0:
+		if content == "" {
+			content = "# Notes for coding agents" + newline
+		}
 		gap := ""
 		for strings.TrimPrefix(content, "\ufeff") != "" && !strings.HasSuffix(content+gap, newline+newline) {
 			gap += newline
 		}
-		return content + gap + beginMarker + body + endMarker + newline, nil
+		return content + gap + BeginMarker + body + EndMarker + newline, nil
 	case len(begins) != 1 || len(ends) != 1 || ends[0] < begins[0]:
 		lines := func(offsets []int) string {
 			var numbers []string
@@ -67,9 +77,9 @@ func WithBlock(content string) (string, error) {
 			}
 			return strings.Join(numbers, " and ")
 		}
-		return "", fmt.Errorf("its markers do not make one pair: %s is on %s, and %s on %s", beginMarker, lines(begins), endMarker, lines(ends))
+		return "", fmt.Errorf("its markers do not make one pair: %s is on %s, and %s on %s", BeginMarker, lines(begins), EndMarker, lines(ends))
 	}
-	start, end := begins[0]+len(beginMarker), ends[0]
+	start, end := begins[0]+len(BeginMarker), ends[0]
 	if slices.Equal(strings.Fields(content[start:end]), strings.Fields(body)) {
 		return content, nil
 	}

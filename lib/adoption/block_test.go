@@ -12,14 +12,14 @@ import (
 
 func TestWithBlock(t *testing.T) {
 	fresh, _ := WithBlock("")
-	block, stale := strings.TrimSpace(fresh), beginMarker+"\nold\n"+endMarker
+	block, stale := strings.TrimSpace(fresh), BeginMarker+"\nold\n"+EndMarker
 	rewrapped := strings.ReplaceAll(fresh, ". ", ".\n")
 	for before, after := range map[string]string{
 		"\ufeff":                        "\ufeff" + fresh,
 		"# Mine":                        "# Mine\n\n" + fresh,
 		"# Mine\n":                      "# Mine\n\n" + fresh,
 		"# Mine\n\n\n":                  "# Mine\n\n\n" + fresh,
-		"See `" + endMarker + "`\n":     "See `" + endMarker + "`\n\n" + fresh,
+		"See `" + EndMarker + "`\n":     "See `" + EndMarker + "`\n\n" + fresh,
 		"\ufeff" + stale:                "\ufeff" + block,
 		"caf\xe9\n " + stale + " \nend": "caf\xe9\n " + block + " \nend",
 		rewrapped:                       rewrapped,
@@ -37,11 +37,11 @@ func TestWithBlock(t *testing.T) {
 }
 
 func TestDamageIsNamed(t *testing.T) {
-	pair := beginMarker + "\r\n" + endMarker + "\r\n"
+	pair := BeginMarker + "\r\n" + EndMarker + "\r\n"
 	for content, want := range map[string]string{
-		"a\n" + beginMarker + "\nmine":  "is on line 2, and " + endMarker + " on no line",
-		"mine\n\n" + endMarker:          "is on no line, and " + endMarker + " on line 3",
-		endMarker + "\n" + beginMarker:  "is on line 2, and " + endMarker + " on line 1",
+		"a\n" + BeginMarker + "\nmine":  "is on line 2, and " + EndMarker + " on no line",
+		"mine\n\n" + EndMarker:          "is on no line, and " + EndMarker + " on line 3",
+		EndMarker + "\n" + BeginMarker:  "is on line 2, and " + EndMarker + " on line 1",
 		pair + "mine\r\n" + pair:        "is on line 1 and line 4,",
 		"\xff\xfe#\x00 \x00M\x00\n\x00": "not UTF-8",
 	} {

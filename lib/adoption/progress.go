@@ -34,8 +34,8 @@ type Progress struct {
 }
 
 // Inspect needs to know whether Branch exists, whether the project's checkout is
-// clean, and where the main one is.
-func Inspect(p *project.Project, begun, clean bool, mainPath string) Progress {
+// clean, where the main one is, and the trunk's remote.
+func Inspect(p *project.Project, begun, clean bool, mainPath, remote string) Progress {
 	c := p.Config
 	next := func(phase, id, sentence string, words ...string) Progress {
 		if !p.Here.Main && mainPath != "" {
@@ -56,14 +56,14 @@ func Inspect(p *project.Project, begun, clean bool, mainPath string) Progress {
 	case onBranch:
 		ready := next(InProgress, unfinished, "Setup is proven. If the owner agrees with it, land it.", "discern", "setup", "accept")
 		if c.Repository.Landing == config.LandPullRequest {
-			ready = next(InProgress, unfinished, "Setup is proven. Publish it for review, then switch back to the trunk.", "push", "--set-upstream", "origin", "HEAD")
+			ready = next(InProgress, unfinished, "Setup is proven. Once it is published for review, switch back to the trunk.", "push", "--set-upstream", remote, "HEAD")
 		}
 		ready.Proven = true
 		return ready
 	case begun && open && !p.Here.Main:
 		return next(InProgress, unfinished, "Setup is under way in the main checkout.", "discern", "setup")
 	case begun && open:
-		return next(InProgress, unfinished, "Setup is under way on the branch "+Branch+". Go back to it, or delete it to give up.", "switch", Branch)
+		return next(InProgress, unfinished, "Setup is under way on the branch "+Branch+". If that is in review, pull once it is merged. If not, go back to it, or delete it to give up.", "switch", Branch)
 	case c.Meta.Unfinished:
 		return next(InProgress, unfinished, "discern.toml says that setup is unfinished. Take it up again.", "discern", "setup", "begin")
 	case c.Meta.Unproven:
@@ -93,7 +93,12 @@ func RecordProbe(checkout project.Checkout, head string) error {
 // ForgetProbe is for a setup that has landed, or is to be proven anew.
 func ForgetProbe(checkout project.Checkout) error { return record.Remove(probedPath(checkout)) }
 
-func isProven(checkout project.Checkout, clean bool) bool {
+// Probed reports whether `setup done` last passed on that commit.
+func Probed(checkout project.Checkout, head string) bool {
 	stored, _ := record.Read[probed](probedPath(checkout))
-	return stored != nil && stored.Head == checkout.Head && proof.Inspect(checkout.StateDir(), checkout.Head, clean).Status == proof.Honored
+	return stored != nil && stored.Head == head
+}
+
+func isProven(checkout project.Checkout, clean bool) bool {
+	return Probed(checkout, checkout.Head) && proof.Inspect(checkout.StateDir(), checkout.Head, clean).Status == proof.Honored
 }

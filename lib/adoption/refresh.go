@@ -81,7 +81,7 @@ func IsManaged(root string, c *config.Config) bool {
 		return ownsConfig(root, c)
 	}
 	agents, _ := Open(root, AgentsFile)
-	return len(findMarkers(agents.Old, beginMarker))+len(findMarkers(agents.Old, endMarker)) > 0
+	return len(findMarkers(agents.Old, BeginMarker))+len(findMarkers(agents.Old, EndMarker)) > 0
 }
 
 // ownsConfig is false for a worktree that borrows the main checkout's.

@@ -32,8 +32,10 @@ func EnvironAs(id identity.Identity, resources []string) []string {
 func InheritableKeys(root string, files []string) (keys []string, _ error) {
 	definitions, err := envfile.Read(root, files)
 	for key, definition := range definitions {
-		// The last line of an unquoted Base64 secret looks like a key without a value.
-		if strings.Trim(definition.Value, "= \t") != "" && !identity.IsVariable(key) {
+		// The last line of an unquoted Base64 secret looks like a key, in mixed case or with only padding after it.
+		mixed := key != strings.ToUpper(key) && key != strings.ToLower(key) && !strings.Contains(key, "_")
+		rest, _, _ := strings.Cut(definition.Value, "-----END")
+		if !mixed && strings.Trim(strings.ReplaceAll(rest, `\n`, ""), "=\\ \t") != "" && !identity.IsVariable(key) {
 			keys = append(keys, key)
 		}
 	}

@@ -87,11 +87,21 @@ func IsTemporary(checkout project.Checkout) bool {
 	}
 	// This look comes first, since the owner is recorded before any file is checked out.
 	entries, err := os.ReadDir(checkout.Path)
-	if err == nil && len(entries) == 1 && checkout.Linked() && checkout.Branch == "" && NeedsCheckout(checkout) {
+	if err == nil && len(entries) == 1 && checkout.Linked() && checkout.Branch == "" && NeedsCheckout(checkout) || HalfAdded(checkout) {
 		return true
 	}
 	metadata, _ := ReadMetadata(checkout)
 	return metadata.OwnerLock != ""
+}
+
+// HalfAdded reports an empty worktree that `git worktree add` has yet to give a HEAD.
+// If that was killed, the entry makes fetch and gc fail until it is removed.
+func HalfAdded(checkout project.Checkout) bool {
+	if checkout.Head != "" || checkout.LockReason != "initializing" {
+		return false
+	}
+	entries, _ := os.ReadDir(checkout.Path)
+	return len(entries) == 0 || len(entries) == 1 && entries[0].Name() == ".git"
 }
 
 // BusyLock is the lock of whoever sets up, updates or removes the worktree that git calls name.
