@@ -11,7 +11,8 @@ import (
 )
 
 func TestWithBlock(t *testing.T) {
-	fresh, _ := WithBlock("")
+	whole, _ := WithBlock("")
+	_, fresh, _ := strings.Cut(whole, "\n\n")
 	block, stale := strings.TrimSpace(fresh), BeginMarker+"\nold\n"+EndMarker
 	rewrapped := strings.ReplaceAll(fresh, ". ", ".\n")
 	for before, after := range map[string]string{
