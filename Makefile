@@ -14,7 +14,8 @@ ROOT := $(DESTDIR)$(PREFIX)
 SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-functions \
 	git-discern.fish:fish/vendor_conf.d discern-cd.sh:git-discern
 
-compile = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
+# HTTP/2 needs TLS, which serve has no use for on loopback.
+compile = CGO_ENABLED=0 go build -tags nethttpomithttp2 -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
 
 .PHONY: build man install uninstall dist test lint demo bench clean
 
