@@ -101,7 +101,7 @@ func (r *run) inspectRepair(checkout project.Checkout) (repair, error) {
 	if err != nil {
 		return e, err
 	}
-	forward, err := r.contains(e.Head, e.From)
+	forward, err := r.repo.Contains(e.Head, e.From)
 	found := proof.Inspect(checkout.StateDir(), e.Head, true)
 	switch {
 	case err != nil || e.Head == e.From:

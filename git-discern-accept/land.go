@@ -66,7 +66,7 @@ func (r *run) tryToLand(o offer, saidYes bool) error {
 	if err := r.takeTurn(o.EffortID); err != nil {
 		return err
 	}
-	if landed, err := r.contains(r.trunk.Local.ID, o.Head); err != nil || landed {
+	if landed, err := r.repo.Contains(r.trunk.Local.ID, o.Head); err != nil || landed {
 		// The landing that we waited for went on to this task.
 		r.noteLandedMeanwhile(o)
 		return err
@@ -81,7 +81,7 @@ func (r *run) tryToLand(o offer, saidYes bool) error {
 
 // plan lists the steps up to the trunk's move.
 func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
-	forward, err := t.contains(o.Head, t.From)
+	forward, err := t.repo.Contains(o.Head, t.From)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +185,7 @@ func (t *transaction) resumeMove() error {
 	if err != nil {
 		return err
 	}
-	if moved, err := t.contains(tip, t.to()); err != nil || moved {
+	if moved, err := t.repo.Contains(tip, t.to()); err != nil || moved {
 		if moved {
 			err = t.enter(landing.Landed)
 		}

@@ -55,7 +55,7 @@ func (r *run) previewLanding(o offer) (verb.Report, error) {
 }
 
 func (t *transaction) foreseeRefusal(o offer) error {
-	if forward, _ := t.contains(o.Head, t.From); forward {
+	if forward, _ := t.repo.Contains(o.Head, t.From); forward {
 		changes, err := t.changes()
 		return cmp.Or(err, t.foreseeRoom(changes))
 	}

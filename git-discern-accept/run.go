@@ -84,15 +84,6 @@ func (r *run) endTurn() {
 	r.turn = nil
 }
 
-// contains reports whether a commit has another in its history.
-func (r *run) contains(commit, ancestor string) (bool, error) {
-	_, err := r.repo.Read("merge-base", "--is-ancestor", ancestor, commit)
-	if git.AnsweredNo(err) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
 func (r *run) queue() (landing.Queue, error) {
 	checkouts, err := r.project.Checkouts()
 	if err != nil {

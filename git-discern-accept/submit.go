@@ -48,8 +48,8 @@ func (r *run) submitted(checkout project.Checkout) (offer, error) {
 	if stored == nil || err != nil {
 		return r.proven(checkout)
 	}
-	landed, landedErr := r.contains(r.trunk.Local.ID, stored.Head)
-	kept, keptErr := r.contains(checkout.Head, stored.Head)
+	landed, landedErr := r.repo.Contains(r.trunk.Local.ID, stored.Head)
+	kept, keptErr := r.repo.Contains(checkout.Head, stored.Head)
 	switch {
 	case landedErr != nil || landed && stored.Head != checkout.Head:
 		return r.proven(checkout)
@@ -124,7 +124,7 @@ func (r *run) changedPaths(from, to string) ([]string, error) {
 }
 
 func (r *run) requireWork(o offer) error {
-	landed, err := r.contains(r.trunk.Local.ID, o.Head)
+	landed, err := r.repo.Contains(r.trunk.Local.ID, o.Head)
 	if err != nil || !landed {
 		return err
 	}

@@ -17,8 +17,8 @@ func (w *workspace) outstanding() []*landing.Exception {
 		if e.ResolvedBy != "" {
 			return true
 		}
-		_, err := w.Git.Read("merge-base", "--is-ancestor", "--end-of-options", e.Head, w.Here.Head)
-		return err != nil
+		contained, _ := w.Git.Contains(w.Here.Head, e.Head)
+		return !contained
 	})
 }
 

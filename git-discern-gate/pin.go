@@ -10,7 +10,6 @@ import (
 	"github.com/google/renameio/v2"
 
 	"git-discern/lib/config"
-	"git-discern/lib/git"
 	"git-discern/lib/logbook"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -70,7 +69,7 @@ func (b baseline) pin(measured []logbook.Reading) (pins []logbook.Pin, commit st
 	if _, err := b.Git.Write("commit", "--quiet", "-m", pinSubject(pins), "-m", body, "--", config.FileName); err != nil {
 		return nil, "", result.Errorf(result.ApplyFailed, "git did not commit the pin, so it is undone: %v", errors.Join(err, write(original)))
 	}
-	commit, err = git.Line(b.Git.Read("rev-parse", "--verify", "HEAD"))
+	commit, err = b.Git.Head()
 	return pins, commit, err
 }
 

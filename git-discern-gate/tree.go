@@ -126,7 +126,7 @@ func (b baseline) drift() (*drift, error) {
 		func() { now, indexErr = b.readIndex() },
 		func() {
 			reflog = b.reflog()
-			head, headErr = git.Line(b.Git.Read("rev-parse", "--verify", "HEAD"))
+			head, headErr = b.Git.Head()
 		},
 	)
 	if err := cmp.Or(statusErr, indexErr, headErr); err != nil {

@@ -44,7 +44,7 @@ func (r *run) accept() (verb.Report, error) {
 	if err := r.Execute(r.ctx, actions); err != nil {
 		return verb.Report{}, r.explainUnfinished(err)
 	}
-	if data.Commit, err = r.head(); err != nil {
+	if data.Commit, err = r.project.Git.Head(); err != nil {
 		return verb.Report{}, err
 	}
 	hints := []result.Hint{{ID: "start-task", Text: "Give each new task a worktree of its own.", Command: "git discern start"}}
@@ -61,11 +61,7 @@ func (r *run) hasLanded() (bool, error) {
 	if r.branch.ID == "" || r.trunk.Local.ID == "" || !meta.Bootstrapped || meta.Unproven {
 		return false, nil
 	}
-	_, err := r.project.Git.Read("merge-base", "--is-ancestor", r.branch.ID, r.trunk.Local.ID)
-	if git.AnsweredNo(err) {
-		return false, nil
-	}
-	return err == nil, err
+	return r.project.Git.Contains(r.trunk.Local.ID, r.branch.ID)
 }
 
 // acceptActions leaves out what an earlier, interrupted call has done.

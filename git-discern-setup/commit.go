@@ -23,12 +23,8 @@ func (r *run) write(path, content string) error {
 }
 
 func (r *run) isIgnored(path string) bool {
-	_, err := r.project.Git.Read("check-ignore", "--quiet", "./"+path)
-	return err == nil
-}
-
-func (r *run) head() (string, error) {
-	return git.Line(r.project.Git.Read("rev-parse", "--verify", "HEAD"))
+	ignored, _ := r.project.Git.Ignores(path)
+	return ignored
 }
 
 func pathspec(path string) string { return ":(literal)" + path }
@@ -36,7 +32,7 @@ func pathspec(path string) string { return ":(literal)" + path }
 // commit makes the edits and commits them, and nothing else. If git refuses, they are undone.
 func (r *run) commit(subject string, edits ...adoption.Edit) error {
 	client := r.project.Git
-	before, err := r.head()
+	before, err := r.project.Git.Head()
 	paths := []string{"--"}
 	for _, edit := range edits {
 		if err == nil {
@@ -63,7 +59,7 @@ func (r *run) commit(subject string, edits ...adoption.Edit) error {
 		_, _ = client.Write(append([]string{"reset", "--quiet"}, paths...)...)
 	}
 	// A signal can end git after its work is done.
-	if now, _ := r.head(); err == nil || now != before {
+	if now, _ := r.project.Git.Head(); err == nil || now != before {
 		return nil
 	}
 	for _, edit := range edits {

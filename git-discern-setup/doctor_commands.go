@@ -89,7 +89,7 @@ func (e examination) lookFor(program string, users []command) []check {
 		return problem(status, program+usedBy+" is not executable", "Make it so, and commit that.", text.Command("chmod", "+x", path))
 	}
 	// An install or an earlier job may yet make it, most likely if git ignores it.
-	if _, err := e.Git.Read("check-ignore", "--quiet", "./"+program); err == nil || e.installs(program) {
+	if ignored, _ := e.Git.Ignores(program); ignored || e.installs(program) {
 		return nil
 	}
 	return problem(warn, program+usedBy+" is not in this checkout", "Unless a command of yours makes it, correct the path in discern.toml.", "")

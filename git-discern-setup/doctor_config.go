@@ -100,15 +100,16 @@ func (e examination) envFiles() (problems []check) {
 			continue
 		}
 		tracked, err := e.Git.Read("ls-files", "--", pathspec(file))
+		isIgnored := false
 		if err == nil && tracked == "" {
-			_, err = e.Git.Read("check-ignore", "--quiet", "./"+file)
+			isIgnored, err = e.Git.Ignores(file)
 		}
 		ignore := text.Command("printf", `\n%s\n`, "/"+file) + " >>" + text.Quote(filepath.Join(root, ".gitignore"))
 		switch {
 		case tracked != "":
 			problems = append(problems, problem(warn, file+" is tracked, so a secret or a task's port in it can be committed",
 				"List only ignored files, such as .env.local, in [worktree].env_files. Or stop tracking it, and keep a copy: that commit deletes it in other checkouts.", "")...)
-		case git.AnsweredNo(err):
+		case err == nil && !isIgnored:
 			problems = append(problems, problem(warn, file+" is not ignored, so its values can be committed", "Ignore it, and commit that.", ignore)...)
 		case err != nil:
 			problems = append(problems, unreadable(warn, err)...)

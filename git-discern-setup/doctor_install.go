@@ -71,7 +71,7 @@ func (e examination) committer() []check {
 }
 
 func (e examination) hook() []check {
-	folder, err := git.Line(e.Git.Read("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
+	folder, err := e.HooksDir()
 	if err != nil {
 		return unreadable(warn, err)
 	}

@@ -171,7 +171,7 @@ func (c *completion) commitMarker() (err error) {
 		}
 	}
 	if err == nil {
-		c.Head, err = c.head()
+		c.Head, err = c.project.Git.Head()
 	}
 	return err
 }

@@ -36,7 +36,7 @@ type newWorktree struct {
 // makingActions list what git would do to add the worktree. The first one gives the registry lock up.
 func (w *newWorktree) makingActions(registry *lock.Lock) ([]verb.Action, error) {
 	// Like git, run the hook of the checkout that asks, not one that the new commit brings.
-	hooks, err := git.Line(w.project.Git.Read("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
+	hooks, err := w.project.HooksDir()
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,6 @@ import (
 
 	"git-discern/lib/config"
 	"git-discern/lib/envfile"
-	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/verb"
 )
@@ -91,7 +90,7 @@ func (s *setup) setEnv(key, raw string, create bool) error {
 		return err
 	}
 	s.envFilesChecked = append(s.envFilesChecked, file)
-	if _, err := clientOf(s.checkout).Read("check-ignore", "--quiet", "./"+file); git.AnsweredNo(err) {
+	if ignored, err := clientOf(s.checkout).Ignores(file); err == nil && !ignored {
 		s.Warn("git does not ignore " + file + ", so the values written there could be committed")
 	}
 	return nil

@@ -42,7 +42,7 @@ type hookData struct {
 }
 
 func (r *run) readHook() (path, content string, err error) {
-	if path, err = git.Line(r.project.Git.Read("rev-parse", "--path-format=absolute", "--git-path", "hooks")); err != nil {
+	if path, err = r.project.HooksDir(); err != nil {
 		return "", "", err
 	}
 	path = filepath.Join(path, "post-checkout")

@@ -56,6 +56,15 @@ func (c Client) ReadFrom(input string, args ...string) (string, error) {
 	return c.run(input, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1"}, args)
 }
 
+// ask is Read for a command that answers with its exit status.
+func (c Client) ask(args ...string) (bool, error) {
+	_, err := c.Read(args...)
+	if AnsweredNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // Write runs a command that changes the repository, and returns its stdout.
 func (c Client) Write(args ...string) (string, error) { return c.run("", nil, args) }
 

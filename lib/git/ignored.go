@@ -26,3 +26,9 @@ func Below(name string, set map[string]bool) bool {
 	}
 	return false
 }
+
+// Ignores reports whether a path is untracked and matches an ignore rule.
+func (c Client) Ignores(path string) (bool, error) {
+	// The prefix keeps a name such as ":a" from being read as pathspec magic.
+	return c.ask("check-ignore", "--quiet", "./"+path)
+}

@@ -61,3 +61,11 @@ func ShortName(ref string) string {
 
 // ShortID abbreviates an object id for display.
 func ShortID(id string) string { return id[:min(7, len(id))] }
+
+// Head is the commit that is checked out.
+func (c Client) Head() (string, error) { return Line(c.Read("rev-parse", "--verify", "HEAD")) }
+
+// Contains reports whether a commit has another in its history.
+func (c Client) Contains(commit, ancestor string) (bool, error) {
+	return c.ask("merge-base", "--is-ancestor", "--end-of-options", ancestor, commit)
+}

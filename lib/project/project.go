@@ -169,3 +169,8 @@ func override(c *config.Config) error {
 	}
 	return nil
 }
+
+// HooksDir is where git looks for the hooks of Here.
+func (p *Project) HooksDir() (string, error) {
+	return git.Line(p.Git.Read("rev-parse", "--path-format=absolute", "--git-path", "hooks"))
+}
