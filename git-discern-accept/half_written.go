@@ -98,11 +98,10 @@ func (t *transaction) putBack(index lockedIndex, changes []git.TreeChange) (miss
 }
 
 func stagedBlobs(client git.Client) (map[string]string, error) {
-	listing, err := client.Read("ls-files", "--stage", "-z")
+	index, err := client.Index()
 	ids := map[string]string{}
-	for _, entry := range git.Records(listing) {
-		facts, path, _ := strings.Cut(entry, "\t")
-		ids[path] = strings.Fields(facts)[1]
+	for entry := range index.Entries() {
+		ids[entry.Path] = entry.ID
 	}
 	return ids, err
 }

@@ -73,23 +73,17 @@ func (w *workspace) forks() []string {
 	return strings.Fields(bases)
 }
 
-func (w *workspace) diff(format, fork string) ([]string, error) {
-	output, err := w.Git.Read("diff-tree", "-r", "-z", format, "--no-abbrev", "--no-renames", "--ignore-submodules=none", fork, w.Here.Head)
-	return git.Records(output), err
-}
-
 // changedSince keeps the paths that differ from every fork.
 func (w *workspace) changedSince(forks []string) (content map[string]string, _ error) {
 	for i, fork := range forks {
-		records, err := w.diff("--raw", fork)
+		changes, err := w.Git.TreeChanges("", fork, w.Here.Head)
 		if err != nil {
 			return nil, err
 		}
 		differing := map[string]string{}
-		for pair := range slices.Chunk(records, 2) {
-			// The fields are the old and new modes, the old and new ids, and the status.
-			if fields := strings.Fields(pair[0]); len(pair) == 2 && len(fields) == 5 && (i == 0 || content[pair[1]] != "") {
-				differing[pair[1]] = fields[1] + " " + fields[3]
+		for _, changed := range changes {
+			if i == 0 || content[changed.Path] != "" {
+				differing[changed.Path] = changed.New.Mode + " " + changed.New.ID
 			}
 		}
 		content = differing
@@ -111,8 +105,8 @@ func (w *workspace) countLines(fork string, content map[string]string, size *log
 	if size.Files = len(content); size.Files == 0 {
 		return nil
 	}
-	records, err := w.diff("--numstat", fork)
-	for _, record := range records {
+	output, err := w.Git.Read("diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none", fork, w.Here.Head)
+	for _, record := range git.Records(output) {
 		if fields := strings.SplitN(record, "\t", 3); len(fields) == 3 && content[fields[2]] != "" {
 			// A binary file has dashes, which count as no lines.
 			added, _ := strconv.Atoi(fields[0])

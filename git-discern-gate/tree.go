@@ -26,29 +26,23 @@ type index struct {
 }
 
 func (w *workspace) readIndex() (index, error) {
-	manifest, err := w.Git.Read("ls-files", "--stage", "-v", "-z")
+	manifest, err := w.Git.Index()
 	if err != nil {
 		return index{}, err
 	}
-	found := index{manifest: manifest}
+	found := index{manifest: string(manifest)}
 	var marked, markedIDs []string
-	for _, entry := range git.Records(manifest) {
+	for entry := range manifest.Entries() {
 		found.entries++
-		facts, path, _ := strings.Cut(entry, "\t")
-		if strings.HasPrefix(facts, "H 100") {
-			continue
-		}
-		fields := strings.Fields(facts)
-		tag, mode, id := fields[0], fields[1], fields[2]
-		if mode == git.Gitlink {
-			found.submodules = append(found.submodules, path)
-		} else if tag == "h" || tag == "s" || tag == "S" {
-			if info, err := os.Lstat(filepath.Join(w.Here.Path, path)); err != nil && tag == "h" {
-				found.hidden = append(found.hidden, path)
+		if entry.Mode == git.Gitlink {
+			found.submodules = append(found.submodules, entry.Path)
+		} else if entry.SkipsWorktree() || entry.AssumedUnchanged() && entry.Stage == "0" {
+			if info, err := os.Lstat(filepath.Join(w.Here.Path, entry.Path)); err != nil && !entry.SkipsWorktree() {
+				found.hidden = append(found.hidden, entry.Path)
 			} else if err != nil {
 				found.partial = true
-			} else if info.Mode().IsRegular() && mode != "120000" {
-				marked, markedIDs = append(marked, path), append(markedIDs, id)
+			} else if info.Mode().IsRegular() && entry.Mode != git.Symlink {
+				marked, markedIDs = append(marked, entry.Path), append(markedIDs, entry.ID)
 			}
 		}
 	}

@@ -46,17 +46,17 @@ func (g *gitState) readGitState(checkout project.Checkout, v inventory) error {
 		sparse, _ := git.Line(client.Read("config", "--type=bool", "core.sparseCheckout"))
 		g.Sparse = sparse == "true"
 	}
-	entries, err := readIndex(client)
-	for _, entry := range entries {
+	index, err := client.Index()
+	for entry := range index.Entries() {
 		// In a sparse checkout this mark follows from the patterns.
-		if entry.skipsWorktree() && !g.Sparse {
-			g.SkipWorktree = append(g.SkipWorktree, entry.path)
+		if entry.SkipsWorktree() && !g.Sparse {
+			g.SkipWorktree = append(g.SkipWorktree, entry.Path)
 		}
-		if entry.assumedUnchanged() {
-			g.AssumeUnchanged = append(g.AssumeUnchanged, entry.path)
+		if entry.AssumedUnchanged() {
+			g.AssumeUnchanged = append(g.AssumeUnchanged, entry.Path)
 		}
-		if entry.stage != "0" {
-			g.Conflicts = append(g.Conflicts, entry.mode+" "+entry.id+" "+entry.stage+"\t"+entry.path)
+		if entry.Stage != "0" {
+			g.Conflicts = append(g.Conflicts, entry.Mode+" "+entry.ID+" "+entry.Stage+"\t"+entry.Path)
 		}
 	}
 	for _, change := range v.changes {
@@ -162,10 +162,10 @@ func (h homecoming) returnMarks() error {
 	if len(saved.SkipWorktree)+len(saved.AssumeUnchanged)+len(saved.Added) == 0 {
 		return nil
 	}
-	entries, err := readIndex(client)
+	index, err := client.Index()
 	var tracked []string
-	for _, entry := range entries {
-		tracked = append(tracked, entry.path)
+	for entry := range index.Entries() {
+		tracked = append(tracked, entry.Path)
 	}
 	skipped, assumed := git.Shared(saved.SkipWorktree, tracked), git.Shared(saved.AssumeUnchanged, tracked)
 	isTracked, copies := setOf(tracked), setOf(saved.Files)

@@ -81,23 +81,23 @@ func (v *inventory) read(root string) (err error) {
 	if err := v.findEdited(client); err != nil {
 		return err
 	}
-	index, err := readIndex(client)
+	index, err := client.Index()
 	if err != nil {
 		return err
 	}
 	blobs := map[string]string{}
-	for _, entry := range index {
-		v.rules.noteSource(entry.path)
+	for entry := range index.Entries() {
+		v.rules.noteSource(entry.Path)
 		switch {
-		case entry.mode == git.Gitlink:
-			if err := v.readSubmodule(root, entry.path); err != nil {
+		case entry.Mode == git.Gitlink:
+			if err := v.readSubmodule(root, entry.Path); err != nil {
 				return err
 			}
-		case (entry.skipsWorktree() || entry.assumedUnchanged()) && exists(filepath.Join(root, entry.path)):
+		case (entry.SkipsWorktree() || entry.AssumedUnchanged()) && exists(filepath.Join(root, entry.Path)):
 			// Git does not look for edits to such a file.
-			v.hidden = append(v.hidden, entry.path)
+			v.hidden = append(v.hidden, entry.Path)
 		default:
-			blobs[entry.path] = entry.id
+			blobs[entry.Path] = entry.ID
 		}
 	}
 	return cmp.Or(v.findIgnored(client), v.findFiltered(client, blobs))

@@ -81,10 +81,10 @@ func (h homecoming) returnModules() error {
 		return nil
 	}
 	// The submodules that a step has cloned cannot stay without their git directories.
-	entries, err := readIndex(clientOf(h.checkout))
-	for _, entry := range entries {
-		if folder := filepath.Join(h.checkout.Path, entry.path); entry.mode == git.Gitlink && isPopulated(folder) {
-			err = cmp.Or(err, relocate(folder, filepath.Join(h.displaced, "submodules", entry.path)), os.Mkdir(folder, 0o777))
+	index, err := clientOf(h.checkout).Index()
+	for entry := range index.Entries() {
+		if folder := filepath.Join(h.checkout.Path, entry.Path); entry.Mode == git.Gitlink && isPopulated(folder) {
+			err = cmp.Or(err, relocate(folder, filepath.Join(h.displaced, "submodules", entry.Path)), os.Mkdir(folder, 0o777))
 		}
 	}
 	if err := cmp.Or(err, relocate(to, filepath.Join(h.displaced, "modules"))); err != nil {

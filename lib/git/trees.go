@@ -10,9 +10,10 @@ import (
 	"strings"
 )
 
-// The modes of a tree's entries that are no file or link.
+// The modes of a tree's entries that are no regular file.
 const (
 	Absent  = "000000"
+	Symlink = "120000"
 	Gitlink = "160000"
 )
 
