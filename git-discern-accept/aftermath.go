@@ -115,7 +115,7 @@ func (t *transaction) submoduleAdvice(holder project.Checkout) []result.Hint {
 	if !slices.ContainsFunc(changes, func(c git.TreeChange) bool { return c.New.Mode == git.Gitlink }) {
 		return nil
 	}
-	return []result.Hint{{ID: "update-submodules", Text: "The landing changed a submodule. Bring its files up to date.", Command: text.Command("git", "-C", holder.Path, "submodule", "update", "--recursive")}}
+	return []result.Hint{{ID: "update-submodules", Text: "The landing changed a submodule. Bring its files up to date.", Command: holder.GitCommand("submodule", "update", "--recursive")}}
 }
 
 // removeAction leaves the judging to drop, which refuses whatever could lose work.
@@ -163,5 +163,5 @@ func (r *run) noteLandedMeanwhile(o offer) {
 
 func dirtyRefusal(effort string, checkout project.Checkout, changes []git.Change) error {
 	return result.Errorf(result.DirtyWorktree, "%s has uncommitted files, and only a commit can land: %s", effort, text.List(git.Paths(changes), 6)).
-		Hint("Commit them or take them away first.", text.Command("git", "-C", checkout.Path, "status"))
+		Hint("Commit them or take them away first.", checkout.GitCommand("status"))
 }

@@ -30,7 +30,7 @@ func (t *transaction) conflict(o offer, paths []string) error {
 	failure.Data = struct {
 		Conflicts []string `json:"conflicts"`
 	}{paths}
-	return failure.Hint("In its worktree, merge the trunk and resolve that. Then commit, and run done and accept.", text.Command("git", "-C", o.checkout.Path, "merge", t.trunk.Local.Name))
+	return failure.Hint("In its worktree, merge the trunk and resolve that. Then commit, and run done and accept.", o.checkout.GitCommand("merge", t.trunk.Local.Name))
 }
 
 // merge makes the commit that would land. It needs no worktree, so a conflict costs no setup.

@@ -35,7 +35,7 @@ func (t *transaction) findHolder() (*project.Checkout, error) {
 			Hint("Run accept --target in that checkout, or have git forget it.", "git worktree list")
 	case kind != "":
 		return nil, result.Errorf(result.PreconditionFailed, "%s is in the middle of a git %s", holder.Path, kind).
-			Hint("Finish or abort that first.", text.Command("git", "-C", holder.Path, "status"))
+			Hint("Finish or abort that first.", holder.GitCommand("status"))
 	}
 	return &holder, nil
 }
@@ -46,7 +46,7 @@ func requireRoom(holder project.Checkout, changes []git.TreeChange) error {
 	if err != nil {
 		return err
 	}
-	look := text.Command("git", "-C", holder.Path, "status", "--ignored")
+	look := holder.GitCommand("status", "--ignored")
 	if conflicted := slices.DeleteFunc(slices.Clone(local), func(c git.Change) bool { return !c.Conflicted }); len(conflicted) > 0 {
 		return result.Errorf(result.DirtyWorktree, "nothing landed, since %s has unresolved conflicts: %s", holder.Path, text.List(git.Paths(conflicted), 10)).
 			Hint("Resolve them. The task stays queued.", look)

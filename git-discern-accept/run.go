@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"os"
 
@@ -39,7 +38,7 @@ func begin(call *verb.Call, opts options) (*run, error) {
 	if p.Config.Repository.Landing == config.LandPullRequest {
 		t, _, _ := trunk.Read(p)
 		return nil, result.Errorf(result.PreconditionFailed, "this project lands by pull request, and accept moves only the local trunk").
-			Hint("Publish the branch for review.", text.Command("git", "push", "--set-upstream", cmp.Or(t.RemoteName, "origin"), "HEAD"))
+			Hint("Publish the branch for review.", text.Command("git", "push", "--set-upstream", t.RemoteName, "HEAD"))
 	}
 	return r, r.readTrunk()
 }
@@ -94,9 +93,9 @@ func (r *run) queue() (landing.Queue, error) {
 
 // discernIn is a command for a checkout, from where the user stands.
 func (r *run) discernIn(checkout project.Checkout, words ...string) string {
-	command := []string{"git", "discern"}
+	words = append([]string{"discern"}, words...)
 	if checkout.GitDir != r.project.Here.GitDir {
-		command = []string{"git", "-C", checkout.Path, "discern"}
+		return checkout.GitCommand(words...)
 	}
-	return text.Command(append(command, words...)...)
+	return text.Command(append([]string{"git"}, words...)...)
 }

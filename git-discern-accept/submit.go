@@ -13,7 +13,6 @@ import (
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
-	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -93,7 +92,7 @@ func (r *run) requireHonored(checkout project.Checkout, found proof.Inspection, 
 	case found.Status != proof.Honored:
 	case found.Proof.Trunk != r.trunk.Name:
 		failure.Message += "it was made against " + found.Proof.Trunk + ", not " + r.trunk.Name
-		return failure.Hint("See which trunk the task's discern.toml names. Correct that, and run done again.", text.Command("git", "-C", checkout.Path, "diff", r.trunk.Local.Name, "--", config.FileName))
+		return failure.Hint("See which trunk the task's discern.toml names. Correct that, and run done again.", checkout.GitCommand("diff", r.trunk.Local.Name, "--", config.FileName))
 	default:
 		return nil
 	}

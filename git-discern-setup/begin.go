@@ -126,7 +126,7 @@ func (r *run) beginActions(content string) (actions []verb.Action, _ error) {
 	}
 	if r.isIgnored(config.FileName) {
 		return nil, result.Errorf(result.PreconditionFailed, "git ignores %s, so it cannot be committed", config.FileName).
-			Hint("Take out the rule that this names.", text.Command("git", "-C", p.Here.Path, "check-ignore", "--verbose", config.FileName))
+			Hint("Take out the rule that this names.", p.Here.GitCommand("check-ignore", "--verbose", config.FileName))
 	}
 	edit, err := adoption.Open(p.Here.Path, config.FileName)
 	if edit.Creates {

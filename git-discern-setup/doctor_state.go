@@ -110,7 +110,7 @@ func (e examination) leftIn(checkout project.Checkout, metadata task.Metadata) [
 	// A run that was stopped by Ctrl-C has tidied up, and has an end on record.
 	if last := operation.Latest(e.Project, checkout); last != nil && last.State == operation.Interrupted && last.EndedAt.IsZero() {
 		return problem(warn, last.Verb+" was killed in "+id+", and its jobs may still run", "The next run there ends them.",
-			text.Command("git", "-C", checkout.Path, "discern", last.Verb))
+			checkout.GitCommand("discern", last.Verb))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (r *run) enter() (err error) {
 			Hint("In the trunk's worktree, write the config by hand, commit it, and run worktree probe. This prints one to start from.", ours("begin", "--print"))
 	case !p.Here.Main:
 		return result.Errorf(result.NotMainCheckout, "setup happens in the main checkout, and this is a task's worktree").
-			Hint("See how it stands there.", text.Command("git", "-C", main.Path, "discern", "setup"))
+			Hint("See how it stands there.", main.GitCommand("discern", "setup"))
 	case p.Here.Stopped().Kind != "":
 		return result.Errorf(result.PreconditionFailed, "this checkout is in the middle of a git %s", p.Here.Stopped().Kind).Hint("Finish or abort that first.", "git status")
 	}

@@ -75,7 +75,7 @@ func via(executable, plain string, words ...string) string {
 // gitIn is a git command for a task, from where the user stands.
 func gitIn(t *row, args ...string) string {
 	if !t.current {
-		args = append([]string{"-C", t.Path}, args...)
+		return t.GitCommand(args...)
 	}
 	return text.Command(append([]string{"git"}, args...)...)
 }

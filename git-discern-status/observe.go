@@ -227,7 +227,7 @@ func (s *survey) publishedTip(branch string) git.Ref {
 	if strings.HasPrefix(upstream.Name, git.Remotes) && (upstream.Name != s.trunk.Remote.Name || branch == s.trunk.Name) {
 		return upstream
 	}
-	return s.refs[git.Remotes+cmp.Or(s.trunk.RemoteName, "origin")+"/"+branch]
+	return s.refs[git.Remotes+s.trunk.RemoteName+"/"+branch]
 }
 
 // conclude derives what depends on all checkouts together.

@@ -156,7 +156,7 @@ func (d distanceData) remedy(p *project.Project, t trunk.Trunk) (string, error) 
 	var commands []string
 	checkoutBehind := d.Checkout != nil && d.Checkout.Behind > 0
 	if checkoutBehind && len(p.Here.MergeHeads()) > 0 {
-		commands = append(commands, gitIn(p.Here, "merge", "--continue"))
+		commands = append(commands, p.Here.GitCommand("merge", "--continue"))
 	}
 	if d.LocalTrunk != nil && d.LocalTrunk.Behind > 0 {
 		checkouts, err := p.Checkouts()
@@ -168,7 +168,7 @@ func (d distanceData) remedy(p *project.Project, t trunk.Trunk) (string, error) 
 		}
 	}
 	if checkoutBehind && !d.OnTrunk && p.Here.Path != "" {
-		commands = append(commands, gitIn(p.Here, "merge", "--no-edit", t.Remote.Name))
+		commands = append(commands, p.Here.GitCommand("merge", "--no-edit", t.Remote.Name))
 	}
 	return strings.Join(commands, " && "), nil
 }

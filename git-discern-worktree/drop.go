@@ -123,14 +123,14 @@ func (m *removal) refusal(t trunk.Trunk) error {
 	case m.force:
 		return nil
 	case work != nil && m.parks:
-		return work.Hint("A parked task keeps only its branch, so commit first.", gitIn(m.checkout, "status"))
+		return work.Hint("A parked task keeps only its branch, so commit first.", m.checkout.GitCommand("status"))
 	case work != nil:
 		return work.Hint("To drop it all the same, with that saved for 30 days:", ours("drop", "--force", m.id))
 	case !m.parks:
 		return m.requireLanded(m.id, m.checkout.Head, t)
 	case m.checkout.Branch == "":
 		return result.Errorf(result.DetachedHead, "%s is on no branch, and parking keeps only a branch", m.id).
-			Hint("Give it one.", gitIn(m.checkout, "switch", "--create", m.project.Config.Repository.BranchPrefix+m.id+"-work"))
+			Hint("Give it one.", m.checkout.GitCommand("switch", "--create", m.project.Config.Repository.BranchPrefix+m.id+"-work"))
 	case m.checkout.Branch == t.Name:
 		return result.Errorf(result.PreconditionFailed, "%s holds the trunk, which is no task", m.id).Hint("Remove the worktree instead.", ours("drop", m.id))
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -17,7 +16,7 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 	if err != nil || !fetch {
 		return t, refs, err
 	}
-	remote, err := r.remoteOf(wanted, cmp.Or(t.RemoteName, "origin"))
+	remote, err := r.remoteOf(wanted, t.RemoteName)
 	if err != nil {
 		return t, refs, err
 	}

@@ -23,7 +23,9 @@ func (r *run) listParked(refs map[string]git.Ref) ([]*task.Parked, error) {
 	if err != nil {
 		return nil, err
 	}
-	return task.ListParked(r.project, func(branch string) bool { return refs[git.Heads+branch].ID != "" && holderOf(branch, checkouts) == nil })
+	return task.ListParked(r.project, func(branch string) bool {
+		return refs[git.Heads+branch].ID != "" && project.Holder(checkouts, branch) == nil
+	})
 }
 
 // findParked returns nil if name is no parked task's, or is the whole name of another branch.
@@ -137,7 +139,7 @@ func (s *sweep) surveyParked(checkouts []project.Checkout, t trunk.Trunk, refs m
 			continue
 		}
 		fate := "belongs to another task now"
-		if holder := holderOf(saved.Branch, checkouts); holder != nil {
+		if holder := project.Holder(checkouts, saved.Branch); holder != nil {
 			fate = "is checked out in " + holder.Path
 		} else if refs[git.Heads+saved.Branch].ID == "" {
 			fate = "is gone"

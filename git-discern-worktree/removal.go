@@ -242,7 +242,7 @@ func (r *run) settleBranch(saved *recovery) error {
 	if err != nil {
 		return err
 	}
-	if refs[git.Heads+saved.Branch].ID != saved.Head || holderOf(saved.Branch, checkouts) != nil {
+	if refs[git.Heads+saved.Branch].ID != saved.Head || project.Holder(checkouts, saved.Branch) != nil {
 		r.Warn("the branch " + saved.Branch + " is in use again, and stays")
 		saved.DeletesBranch = false
 		return saved.write(r.project)

@@ -193,7 +193,7 @@ func (w *newWorktree) planReturn(saved *recovery, registry *lock.Lock) (actions 
 	case saved.Branch == "":
 	case tip == "":
 		w.makesBranch = true
-	case holderOf(saved.Branch, checkouts) == nil && (tip == saved.Head || saved.RemovedBy == "park"):
+	case project.Holder(checkouts, saved.Branch) == nil && (tip == saved.Head || saved.RemovedBy == "park"):
 		w.checkout.Head = tip
 	default:
 		w.Warn("the branch " + saved.Branch + " has moved or is in use, so the worktree comes back on a detached HEAD")

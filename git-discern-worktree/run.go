@@ -139,10 +139,6 @@ func ours(words ...string) string {
 	return text.Command(append([]string{"git", "discern", "worktree"}, words...)...)
 }
 
-func gitIn(checkout project.Checkout, words ...string) string {
-	return text.Command(append([]string{"git", "-C", checkout.Path}, words...)...)
-}
-
 func clientOf(checkout project.Checkout) git.Client {
 	return git.Client{Dir: checkout.Path}
 }

@@ -120,7 +120,7 @@ func requireBase(t trunk.Trunk, refs map[string]git.Ref) error {
 // useBranch takes a local branch as it is, or makes the local copy of a remote one.
 func (w *newWorktree) useBranch(name string, t trunk.Trunk, refs map[string]git.Ref) error {
 	name = git.ShortName(name)
-	source := cmp.Or(refs[git.Heads+name], refs[git.Remotes+cmp.Or(t.RemoteName, "origin")+"/"+name])
+	source := cmp.Or(refs[git.Heads+name], refs[git.Remotes+t.RemoteName+"/"+name])
 	if source.ID == "" && refs[git.Remotes+name].ID != "" {
 		source = refs[git.Remotes+name]
 		_, name, _ = strings.Cut(name, "/")
@@ -133,22 +133,13 @@ func (w *newWorktree) useBranch(name string, t trunk.Trunk, refs map[string]git.
 	if err != nil {
 		return err
 	}
-	if holder := holderOf(name, checkouts); holder != nil {
+	if holder := project.Holder(checkouts, name); holder != nil {
 		return result.Errorf(result.PreconditionFailed, "%s is checked out in %s", name, holder.Path).
 			Hint("Start a new branch from it instead.", text.Command("git", "discern", "start", "--from", name))
 	}
 	w.from, w.checkout.Branch, w.checkout.Head = git.ShortName(source.Name), name, source.ID
 	if strings.HasPrefix(source.Name, git.Remotes) {
 		w.makesBranch, w.upstream = true, source.Name
-	}
-	return nil
-}
-
-func holderOf(branch string, checkouts []project.Checkout) *project.Checkout {
-	for i, checkout := range checkouts {
-		if checkout.Holds(branch) {
-			return &checkouts[i]
-		}
 	}
 	return nil
 }

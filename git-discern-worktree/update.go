@@ -139,13 +139,13 @@ func (m *merge) laggingSubmodules() []string {
 }
 
 func updateSubmodules(checkout project.Checkout, paths []string) string {
-	return gitIn(checkout, append([]string{"submodule", "update", "--init", "--recursive", "--"}, paths...)...)
+	return checkout.GitCommand(append([]string{"submodule", "update", "--init", "--recursive", "--"}, paths...)...)
 }
 
 // requireCommitted allows untracked files. Edits are refused, since an aborted merge could not keep them apart.
 func requireCommitted(checkout project.Checkout) error {
 	if kind := checkout.Stopped().Kind; kind != "" {
-		return result.Errorf(result.PreconditionFailed, "a git %s is under way", kind).Hint("Finish or abort it first.", gitIn(checkout, "status"))
+		return result.Errorf(result.PreconditionFailed, "a git %s is under way", kind).Hint("Finish or abort it first.", checkout.GitCommand("status"))
 	}
 	if checkout.Head == "" {
 		return result.Errorf(result.PreconditionFailed, "this worktree's branch has no commits")
@@ -159,9 +159,9 @@ func requireCommitted(checkout project.Checkout) error {
 	if submodules := slices.DeleteFunc(edited, func(path string) bool { return !isPopulated(filepath.Join(checkout.Path, path)) }); len(submodules) > 0 {
 		// To commit a submodule that lags would take the trunk's change to it back.
 		return failure.Hint("If a submodule only lags behind an earlier update, bring it along.", updateSubmodules(checkout, submodules)).
-			Hint("Commit what is your own work.", gitIn(checkout, "status"))
+			Hint("Commit what is your own work.", checkout.GitCommand("status"))
 	}
-	return failure.Hint("Commit them first.", gitIn(checkout, "commit", "--all"))
+	return failure.Hint("Commit them first.", checkout.GitCommand("commit", "--all"))
 }
 
 func (m *merge) measure() error {
@@ -216,14 +216,14 @@ func (m *merge) merge() error {
 		_, err = client.Write("merge", "--abort")
 	}
 	if err != nil {
-		return result.Errorf(result.ApplyFailed, "the merge failed, and could not be taken back: %v", err).Hint("See where it stands.", gitIn(m.checkout, "status"))
+		return result.Errorf(result.ApplyFailed, "the merge failed, and could not be taken back: %v", err).Hint("See where it stands.", m.checkout.GitCommand("status"))
 	}
 	if len(m.Conflicts) == 0 {
 		return mergeErr
 	}
 	m.Facts.AddMerge(m.ID, "update", m.checkout.Head, m.Commit, m.Conflicts)
 	failure := result.Errorf(result.Conflict, "%s conflicts with this task in %s", m.From, text.List(m.Conflicts, 20)).
-		Hint("The worktree is as it was. Merge by hand, resolve the conflicts and commit.", gitIn(m.checkout, "merge", m.ref)).
+		Hint("The worktree is as it was. Merge by hand, resolve the conflicts and commit.", m.checkout.GitCommand("merge", m.ref)).
 		Hint("Then run the ensure commands.", text.Command("git", "discern", "update", m.ID))
 	failure.Data = m.updateData
 	return failure

@@ -53,7 +53,7 @@ func (e *Exception) Owes(check string) bool {
 func (e *Exception) Advice(holder *project.Checkout) result.Hint {
 	command := `git -C "$(git discern start --print-path settle)" discern done`
 	if holder != nil {
-		command = text.Command("git", "-C", holder.Path, "discern", "done", "--rerun")
+		command = holder.GitCommand("discern", "done", "--rerun")
 	}
 	return result.Hint{
 		ID: "emergency-outstanding", Command: command,

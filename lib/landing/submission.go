@@ -119,7 +119,7 @@ func WhyKept(checkout project.Checkout, effort, head string) result.Hint {
 	case checkout.Main:
 		hint.Text = effort + " has landed from the main checkout, which stays."
 	case checkout.Head != head:
-		hint.Text, hint.Command = effort+" has landed, but its branch holds more. Prove and submit that too.", text.Command("git", "-C", checkout.Path, "discern", "done")
+		hint.Text, hint.Command = effort+" has landed, but its branch holds more. Prove and submit that too.", checkout.GitCommand("discern", "done")
 	case !checkout.Linked():
 		hint.Text = effort + " has landed, but its folder is missing. If that was moved, run git worktree repair in it; if it was deleted, drop the task."
 		hint.Command = text.Command("git", "discern", "worktree", "drop", effort)

@@ -28,6 +28,11 @@ func (c Checkout) Name() string { return filepath.Base(c.GitDir) }
 // StateDir holds the records that go when the checkout goes.
 func (c Checkout) StateDir() string { return filepath.Join(c.GitDir, stateFolder) }
 
+// GitCommand is a git command for the checkout, to paste anywhere.
+func (c Checkout) GitCommand(words ...string) string {
+	return text.Command(append([]string{"git", "-C", c.Path}, words...)...)
+}
+
 // Linked reports whether the checkout's folder is there, with a .git that leads
 // to the checkout's own git directory.
 func (c Checkout) Linked() bool {

@@ -40,9 +40,9 @@ func (t Trunk) CatchUp(checkouts []project.Checkout, diverged bool) string {
 		switch {
 		case checkout.Branch != t.Name || checkout.Path == "":
 		case diverged:
-			return text.Command("git", "-C", checkout.Path, "merge", t.Remote.Name)
+			return checkout.GitCommand("merge", t.Remote.Name)
 		default:
-			return text.Command("git", "-C", checkout.Path, "merge", "--ff-only", "--no-overwrite-ignore", t.Remote.Name)
+			return checkout.GitCommand("merge", "--ff-only", "--no-overwrite-ignore", t.Remote.Name)
 		}
 	}
 	if diverged {

@@ -18,7 +18,7 @@ type Trunk struct {
 	// Name is empty if the project has no trunk.
 	Name          string
 	Local, Remote git.Ref
-	// RemoteName is the remote that Remote is fetched from.
+	// RemoteName is the remote that Remote is fetched from. Without a trunk, it is origin.
 	RemoteName string
 	// Base is the one of the two that tasks start from and are measured against.
 	Base git.Ref
@@ -26,13 +26,14 @@ type Trunk struct {
 
 // Read finds the project's trunk, and returns with it all local and remote branches.
 func Read(p *project.Project) (Trunk, map[string]git.Ref, error) {
+	none := Trunk{RemoteName: "origin"}
 	name, err := p.Trunk()
 	if err != nil {
-		return Trunk{}, nil, err
+		return none, nil, err
 	}
 	refs, err := p.Git.Refs(git.Heads, git.Remotes)
 	if err != nil || name == "" {
-		return Trunk{}, refs, err
+		return none, refs, err
 	}
 	lookUp := func(name string) git.Ref {
 		ref := refs[name]
