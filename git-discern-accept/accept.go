@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -151,10 +150,8 @@ func (r *run) landedNames() string {
 }
 
 // afterwards is what is left for the user to do.
-func (r *run) afterwards() (hints []result.Hint) {
-	if _, err := os.Lstat(r.project.Here.Path); err != nil && r.project.Here.Path != "" {
-		hints = append(hints, result.Hint{ID: "leave-worktree", Text: "The folder that you stand in is gone.", Command: text.Command("cd", r.project.Home())})
-	}
+func (r *run) afterwards() []result.Hint {
+	hints := r.project.Stranded()
 	for _, landed := range r.landed {
 		hints = append(hints, landed.hints...)
 	}

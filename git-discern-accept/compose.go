@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
-	"git-discern/lib/project"
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -127,12 +125,9 @@ func (t *transaction) explainRed(o offer, answer gjson.Result, err error, what s
 
 // dropTemporaries removes the worktrees of landings. We hold the turn, so no other one needs them.
 func (r *run) dropTemporaries() {
-	checkouts, _ := r.project.Checkouts()
-	for _, checkout := range slices.DeleteFunc(checkouts, func(c project.Checkout) bool { return !task.IsTemporary(c) }) {
-		// One without an owner is still being made, which drop refuses, or was killed at that.
-		if metadata, _ := task.ReadMetadata(checkout); metadata.OwnerLock != "" && metadata.OwnerLock != landing.LockPath(r.project) {
-			continue
-		}
+	checkouts, _ := task.Temporaries(r.project, landing.LockPath(r.project))
+	for _, checkout := range checkouts {
+		// Drop refuses one that is still being made.
 		if _, err := r.Spawn(context.WithoutCancel(r.ctx), r.project.Home(), "worktree", "drop", "--", checkout.Path); err != nil {
 			r.Warn("the temporary worktree stays until the next prune: " + strings.TrimSpace(err.Error()))
 		}

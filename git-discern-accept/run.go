@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
@@ -22,9 +21,8 @@ type run struct {
 	project *project.Project
 	ctx     context.Context
 	trunk   trunk.Trunk
-	// repo runs git outside every checkout, since the one we stand in may go.
-	repo git.Client
-	turn *lock.Lock
+	repo    git.Client
+	turn    *lock.Lock
 	// landed is what this call has landed so far.
 	landed []landedTask
 }
@@ -34,7 +32,7 @@ func begin(call *verb.Call, opts options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Call: call, options: opts, project: p, ctx: call.Begin(), repo: git.Client{Dir: p.CommonDir, GitDir: p.CommonDir}}
+	r := &run{Call: call, options: opts, project: p, ctx: call.Begin(), repo: p.Repo()}
 	if p.Config.Repository.Landing == config.LandPullRequest {
 		t, _, _ := trunk.Read(p)
 		return nil, result.Errorf(result.PreconditionFailed, "this project lands by pull request, and accept moves only the local trunk").
@@ -63,8 +61,7 @@ func (r *run) takeTurn(effort string) (err error) {
 		return r.readTrunk()
 	}
 	// While we wait, another landing may remove the folder that we stand in.
-	r.project.Git = r.repo
-	_ = os.Chdir(r.project.CommonDir)
+	r.project.StepOut()
 	r.turn, err = lock.Take(r.ctx, landing.LockPath(r.project), effort, func(holder string) error {
 		r.Progress("waiting for the landing of " + holder)
 		return nil

@@ -67,7 +67,7 @@ func (e examination) leftovers() (problems []check) {
 	for _, checkout := range checkouts {
 		metadata, _ := task.ReadMetadata(checkout)
 		switch {
-		case lock.Held(task.BusyLock(e.Project, checkout.Name())):
+		case task.IsBusy(e.Project, checkout.Name()):
 		case !task.IsTemporary(checkout):
 			problems = append(problems, e.leftIn(checkout, metadata)...)
 		case !lock.Held(metadata.OwnerLock):

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 
 	"git-discern/lib/adoption"
@@ -64,7 +63,7 @@ func (r *run) enter() (err error) {
 		return result.Errorf(result.PreconditionFailed, "this checkout is in the middle of a git %s", p.Here.Stopped().Kind).Hint("Finish or abort that first.", "git status")
 	}
 	if !r.DryRun() {
-		r.turn, err = lock.Take(r.ctx, filepath.Join(p.StateDir(), "locks", "setup"), r.Command, func(holder string) error {
+		r.turn, err = lock.Take(r.ctx, p.LockPath("setup"), r.Command, func(holder string) error {
 			return result.Errorf(result.PreconditionFailed, "setup %s is running", holder).Hint("Try again when that has ended.", "")
 		})
 	}

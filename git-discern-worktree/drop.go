@@ -58,8 +58,8 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 	for _, saved := range r.recoveries(task.RemovalsDir(r.project)) {
 		if findErr == nil && saved.GitName == checkout.Name() || findErr != nil && saved.namedBy(opts.task) {
 			if r.hasBegun(saved) {
-				stranded := r.stepOut()
-				return r.perform("Finish removing "+saved.ID, []verb.Action{r.resumeAction(saved)}, func() verb.Report { return r.removed(saved, stranded()) })
+				r.project.StepOut()
+				return r.perform("Finish removing "+saved.ID, []verb.Action{r.resumeAction(saved)}, func() verb.Report { return r.removed(saved) })
 			}
 			if !r.DryRun() {
 				if err := r.resumeAction(saved).Do(); err != nil {
@@ -90,10 +90,10 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 	if err := r.occupy(checkout.Name()); err != nil {
 		return verb.Report{}, err
 	}
-	stranded := r.stepOut()
+	r.project.StepOut()
 	if task.IsTemporary(checkout) {
 		return r.perform("Drop "+checkout.Name(), []verb.Action{r.discardAction(checkout)}, func() verb.Report {
-			return say(removedData{ID: checkout.Name(), Path: checkout.Path}, "Dropped "+checkout.Name()+".", stranded()...)
+			return say(removedData{ID: checkout.Name(), Path: checkout.Path}, "Dropped "+checkout.Name()+".", r.project.Stranded()...)
 		})
 	}
 
@@ -110,7 +110,7 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 	if m.parks {
 		title = "Park " + m.id
 	}
-	return r.perform(title, actions, func() verb.Report { return r.removed(m.saved, stranded()) })
+	return r.perform(title, actions, func() verb.Report { return r.removed(m.saved) })
 }
 
 func (r *run) discardAction(checkout project.Checkout) verb.Action {
@@ -150,10 +150,10 @@ func (r *run) requireLanded(id, head string, t trunk.Trunk) error {
 	return err
 }
 
-func (r *run) removed(saved *recovery, stranded []result.Hint) verb.Report {
+func (r *run) removed(saved *recovery) verb.Report {
 	data := r.describe(saved)
 	sentence := "Dropped " + saved.ID
-	hints := append(slices.Clone(stranded), result.Hint{ID: "restore", Text: "For 30 days it can be brought back.", Command: ours("restore", saved.ID)})
+	hints := append(r.project.Stranded(), result.Hint{ID: "restore", Text: "For 30 days it can be brought back.", Command: ours("restore", saved.ID)})
 	if saved.RemovedBy == "park" {
 		sentence = "Parked " + saved.ID
 		hints[len(hints)-1] = result.Hint{ID: "resume", Text: "Resume it at any time.", Command: resumeCommand(saved.ID)}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 
 	"git-discern/lib/git"
@@ -26,7 +25,7 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 	}
 	err = r.Execute(r.ctx, []verb.Action{{Kind: "git", Label: "fetch", Note: remote, Do: func() error {
 		// Runs that fetch at once would fail on each other's ref locks.
-		turn, err := lock.Take(r.ctx, filepath.Join(r.project.StateDir(), "locks", "fetch"), r.Command, func(string) error { return nil })
+		turn, err := lock.Take(r.ctx, r.project.LockPath("fetch"), r.Command, func(string) error { return nil })
 		defer turn.Release()
 		if err == nil {
 			_, err = r.project.Git.Write("fetch", "--quiet", "--end-of-options", remote)

@@ -120,7 +120,7 @@ func (opts *dropOptions) dropSaved(r *run, saved *recovery, t trunk.Trunk) (verb
 		}
 		return r.unpark(saved)
 	}}
-	return r.perform("Drop "+saved.ID, []verb.Action{action}, func() verb.Report { return r.removed(saved, nil) })
+	return r.perform("Drop "+saved.ID, []verb.Action{action}, func() verb.Report { return r.removed(saved) })
 }
 
 // surveyParked names the parked tasks that have landed, and those that status does not show since they cannot be resumed.

@@ -38,7 +38,7 @@ type probe struct {
 	config *config.Config
 }
 
-func (p *probe) lockPath() string { return filepath.Join(p.project.StateDir(), "locks", "probe") }
+func (p *probe) lockPath() string { return p.project.LockPath("probe") }
 
 func (p *probe) carryOut() (verb.Report, error) {
 	if err := p.prepare(); err != nil {
@@ -114,11 +114,9 @@ func (p *probe) prepare() (err error) {
 
 // clearKilled removes the worktrees of earlier probes. We hold the turn, so none of them lives.
 func (p *probe) clearKilled() error {
-	checkouts, err := p.project.Checkouts()
-	for _, checkout := range slices.DeleteFunc(checkouts, func(c project.Checkout) bool { return !task.IsTemporary(c) }) {
-		// One that nobody is making, and that has no owner, was killed before it got one.
-		busy := lock.Held(task.BusyLock(p.project, checkout.Name()))
-		if metadata, _ := task.ReadMetadata(checkout); !busy && cmp.Or(metadata.OwnerLock, p.lockPath()) == p.lockPath() {
+	checkouts, err := task.Temporaries(p.project, p.lockPath())
+	for _, checkout := range checkouts {
+		if !task.IsBusy(p.project, checkout.Name()) {
 			action := p.discardAction(checkout)
 			action.Advisory = true
 			err = cmp.Or(err, p.Execute(p.ctx, []verb.Action{action}))

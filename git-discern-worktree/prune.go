@@ -45,7 +45,7 @@ type sweep struct {
 }
 
 func prune(r *run, yes bool) (verb.Report, error) {
-	stranded := r.stepOut()
+	r.project.StepOut()
 	s := &sweep{run: r, pruneData: pruneData{Removed: []removedData{}, Kept: []keptTask{}}}
 	if err := s.survey(); err != nil {
 		return verb.Report{}, err
@@ -80,11 +80,11 @@ func prune(r *run, yes bool) (verb.Report, error) {
 		}
 	}
 	if failure != nil {
-		failure.Data, failure.Hints = s.pruneData, append(failure.Hints, stranded()...)
+		failure.Data, failure.Hints = s.pruneData, append(failure.Hints, r.project.Stranded()...)
 		return verb.Report{}, failure
 	}
 	s.measureRecoveries()
-	return s.report("Pruned "+text.Count(len(s.Removed), "task"), stranded()), nil
+	return s.report("Pruned "+text.Count(len(s.Removed), "task"), r.project.Stranded()), nil
 }
 
 func (s *sweep) survey() error {
@@ -103,7 +103,7 @@ func (s *sweep) survey() error {
 	}
 	for _, checkout := range checkouts {
 		switch {
-		case checkout.Main || interrupted[checkout.Name()] || lock.Held(task.BusyLock(s.project, checkout.Name())):
+		case checkout.Main || interrupted[checkout.Name()] || task.IsBusy(s.project, checkout.Name()):
 		case task.IsTemporary(checkout):
 			if metadata, _ := task.ReadMetadata(checkout); !lock.Held(metadata.OwnerLock) {
 				s.jobs = append(s.jobs, []verb.Action{s.discardAction(checkout)})

@@ -267,16 +267,3 @@ func (r *run) resumeAction(saved *recovery) verb.Action {
 		return r.abandon(saved)
 	}}
 }
-
-// stepOut moves this process to a folder that will stay, and returns the hint for a shell that stood in one that went.
-func (r *run) stepOut() (stranded func() []result.Hint) {
-	stoodIn, home := r.project.Here.Path, r.project.Home()
-	r.project.Git = r.repo
-	_ = os.Chdir(r.project.CommonDir)
-	return func() []result.Hint {
-		if stoodIn == "" || exists(stoodIn) {
-			return nil
-		}
-		return []result.Hint{{ID: "leave-worktree", Text: "The folder that you stand in is gone.", Command: text.Command("cd", home)}}
-	}
-}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"path/filepath"
 
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
@@ -17,9 +16,8 @@ import (
 // run is one call of a command that has an effect.
 type run struct {
 	*verb.Call
-	project *project.Project
-	ctx     context.Context
-	// repo runs git outside every checkout, any of which may be about to go.
+	project  *project.Project
+	ctx      context.Context
 	repo     git.Client
 	occupied map[string]*lock.Lock
 }
@@ -29,7 +27,7 @@ func begin(call *verb.Call, path string) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &run{Call: call, project: p, ctx: call.Begin(), repo: git.Client{Dir: p.CommonDir, GitDir: p.CommonDir}, occupied: map[string]*lock.Lock{}}, nil
+	return &run{Call: call, project: p, ctx: call.Begin(), repo: p.Repo(), occupied: map[string]*lock.Lock{}}, nil
 }
 
 func (r *run) releaseLocks() {
@@ -56,7 +54,7 @@ func (r *run) lockRegistry(ctx context.Context) (*lock.Lock, error) {
 	if r.DryRun() {
 		return nil, nil
 	}
-	return lock.Take(ctx, filepath.Join(r.project.StateDir(), "locks", "registry"), r.Command, func(string) error {
+	return lock.Take(ctx, r.project.LockPath("registry"), r.Command, func(string) error {
 		r.Progress("waiting for another worktree to be added or removed")
 		return nil
 	})

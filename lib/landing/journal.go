@@ -33,7 +33,7 @@ type Journal struct {
 }
 
 // LockPath is the lock by which landings take turns.
-func LockPath(p *project.Project) string { return filepath.Join(p.StateDir(), "locks", "landing") }
+func LockPath(p *project.Project) string { return p.LockPath("landing") }
 
 // JournalPath is where the journal is stored.
 func JournalPath(p *project.Project) string { return filepath.Join(p.StateDir(), "landing.json") }

@@ -161,11 +161,3 @@ func (p *Project) gitDirsByPath() map[string][]string {
 	}
 	return byPath
 }
-
-// Home is a folder that outlasts every task.
-func (p *Project) Home() string {
-	if main, _ := p.Main(); main != nil && main.Linked() {
-		return main.Path
-	}
-	return p.CommonDir
-}

@@ -119,6 +119,9 @@ func (p *Project) mayHoldBareTrunk() bool {
 // StateDir holds the records that all checkouts share.
 func (p *Project) StateDir() string { return filepath.Join(p.CommonDir, stateFolder) }
 
+// LockPath is the file of a lock that all checkouts share.
+func (p *Project) LockPath(name string) string { return filepath.Join(p.StateDir(), "locks", name) }
+
 // ConfigOf reads a checkout's own discern.toml, or failing that the main checkout's.
 func (p *Project) ConfigOf(checkout Checkout) (c *config.Config, err error) {
 	if checkout.Path != "" {

@@ -3,9 +3,7 @@
 package task
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
 
 	"git-discern/lib/project"
 	"git-discern/lib/record"
@@ -73,38 +71,4 @@ func (m Metadata) Summarize(id, branch string, readErr error) Summary {
 		summary.TitleSource, summary.UnavailableReason = "unavailable-fallback", readErr.Error()
 	}
 	return summary
-}
-
-// TemporaryPrefix begins git's name for a worktree that a verb makes for its own
-// use. Being part of the name, it is there from the worktree's first moment.
-const TemporaryPrefix = "discern-tmp-"
-
-// IsTemporary reports whether a worktree is a verb's scratch space, and so no task.
-// Anyone can choose such a name, so it must also have an owner, or be too new to hold anything.
-func IsTemporary(checkout project.Checkout) bool {
-	if checkout.Main || !strings.HasPrefix(checkout.Name(), TemporaryPrefix) {
-		return false
-	}
-	// This look comes first, since the owner is recorded before any file is checked out.
-	entries, err := os.ReadDir(checkout.Path)
-	if err == nil && len(entries) == 1 && checkout.Linked() && checkout.Branch == "" && NeedsCheckout(checkout) || HalfAdded(checkout) {
-		return true
-	}
-	metadata, _ := ReadMetadata(checkout)
-	return metadata.OwnerLock != ""
-}
-
-// HalfAdded reports an empty worktree that `git worktree add` has yet to give a HEAD.
-// If that was killed, the entry makes fetch and gc fail until it is removed.
-func HalfAdded(checkout project.Checkout) bool {
-	if checkout.Head != "" || checkout.LockReason != "initializing" {
-		return false
-	}
-	entries, _ := os.ReadDir(checkout.Path)
-	return len(entries) == 0 || len(entries) == 1 && entries[0].Name() == ".git"
-}
-
-// BusyLock is the lock of whoever sets up, updates or removes the worktree that git calls name.
-func BusyLock(p *project.Project, name string) string {
-	return filepath.Join(p.StateDir(), "locks", "checkout-"+name)
 }

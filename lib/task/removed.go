@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"git-discern/lib/lock"
 	"git-discern/lib/project"
 	"git-discern/lib/record"
 )
@@ -55,7 +54,7 @@ func HalfRemoved(p *project.Project) (ids []string) {
 		GitName string `json:"git_name"`
 	}](RemovalsDir(p))
 	for _, removal := range removals {
-		if !lock.Held(BusyLock(p, removal.GitName)) {
+		if !IsBusy(p, removal.GitName) {
 			ids = append(ids, removal.ID)
 		}
 	}
