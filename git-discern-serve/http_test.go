@@ -89,7 +89,6 @@ func TestEveryRoute(t *testing.T) {
 			continue
 		}
 		t.Run(tool.name, func(t *testing.T) {
-			requireBuilt(t, tool)
 			w := newWorld(t, "")
 			d := w.serve(w.docs)
 			if tool.effect != looks {

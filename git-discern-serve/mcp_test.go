@@ -48,7 +48,6 @@ func TestDeclarations(t *testing.T) {
 func TestEveryToolAndInput(t *testing.T) {
 	for _, tool := range tools {
 		t.Run(tool.mcpName(), func(t *testing.T) {
-			requireBuilt(t, tool)
 			w := newWorld(t, "[jobs]\ntest = 'true'")
 			w.sh("commit docs a")
 			a := w.connect(w.docs)

@@ -130,13 +130,6 @@ func receive[T any](t testing.TB, from <-chan T) T {
 	}
 }
 
-// requireBuilt skips a tool whose verb has no module in this checkout.
-func requireBuilt(t *testing.T, tool *tool) {
-	if _, err := os.Stat("../git-discern-" + tool.verb + "/go.mod"); err != nil {
-		t.Skipf("there is no git-discern-%s here", tool.verb)
-	}
-}
-
 // samples has each way to give an input.
 func (in input) samples() (samples []any) {
 	for _, choice := range in.choices {

@@ -40,9 +40,9 @@ func problem(status, detail, fix, command string) []check {
 }
 
 // unreadable is for a subject that could not be looked at, which is not the same as healthy.
-func unreadable(status string, err error) (checks []check) {
+func unreadable(status string, err error) []check {
 	failure := verb.Explain(err)
-	return problem(status, strings.Join(strings.Split(failure.Message, "\n"), "; "), failure.Hints[0].Text, failure.Hints[0].Command)
+	return problem(status, strings.ReplaceAll(failure.Message, "\n", "; "), failure.Hints[0].Text, failure.Hints[0].Command)
 }
 
 // unless gives the problems, or if there are none what is well.

@@ -24,8 +24,6 @@ type Report struct {
 	// Data is marshalled under --json.
 	Data    any
 	Message string
-	// Exit is the exit code, for a verb that passes on another program's.
-	Exit int
 	// Plan is set by a dry run.
 	Plan *result.Plan
 	// Hints go into the envelope. Render decides which of them a reader sees.
@@ -164,7 +162,7 @@ func (c *Call) perform(handle Handler) (exit int) {
 	if err == nil {
 		output := c.render(report)
 		c.Record(report)
-		return c.print(output, report.Exit)
+		return c.print(output, exitOK)
 	}
 	failure := Explain(err)
 	ending := logbook.Ending{Outcome: logbook.Refused, Error: string(failure.Slug)}
