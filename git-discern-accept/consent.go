@@ -37,7 +37,7 @@ func (r *run) requireVariances(o offer) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return result.Errorf(result.AwaitingVariance, "%s is queued, and cannot land while a checkpoint is unmet\n%s", o.EffortID, strings.Join(lines, "\n")).
+	return result.Errorf(slugAwaitingVariance, "%s is queued, and cannot land while a checkpoint is unmet\n%s", o.EffortID, strings.Join(lines, "\n")).
 		Hint("If the owner agrees to go without:", o.confirmedCommand())
 }
 
@@ -79,7 +79,7 @@ func (r *run) proposal(o offer, authority landing.Authority) verb.Report {
 }
 
 func (r *run) awaitingConsent(o offer, authority landing.Authority) error {
-	failure := result.Errorf(result.AwaitingConsent, "%s is queued, and needs the owner's consent to land", o.EffortID)
+	failure := result.Errorf(slugAwaitingConsent, "%s is queued, and needs the owner's consent to land", o.EffortID)
 	if len(authority.Uncovered) > 0 {
 		failure.Hint("No standing grant covers "+text.Count(authority.UncoveredTotal, "file")+", such as "+authority.Uncovered[0].Path+".", "")
 	}

@@ -6,7 +6,15 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"git-discern/lib/result"
 	"git-discern/lib/verb"
+)
+
+// The slugs that only this verb has.
+const (
+	slugAwaitingConsent  result.Slug = "awaiting_consent"
+	slugAwaitingVariance result.Slug = "awaiting_variance"
+	slugReportOnlyProof  result.Slug = "report_only_proof"
 )
 
 type options struct {

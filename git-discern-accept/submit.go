@@ -88,7 +88,7 @@ func (r *run) requireHonored(checkout project.Checkout, found proof.Inspection, 
 	case len(changes) > 0:
 		return dirtyRefusal(r.idOf(checkout), checkout, changes)
 	case found.Status == proof.ReportOnly:
-		failure.Slug = result.ReportOnlyProof
+		failure.Slug = slugReportOnlyProof
 	case found.Status != proof.Honored:
 	case found.Proof.Trunk != r.trunk.Name:
 		failure.Message += "it was made against " + found.Proof.Trunk + ", not " + r.trunk.Name

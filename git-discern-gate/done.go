@@ -171,7 +171,7 @@ func (a *attempt) refuseRepeat() error {
 	if a.ci {
 		again += " --ci"
 	}
-	refusal := result.Errorf(result.UnchangedTreeRerun, "%s failed on %s %s, and nothing has changed since",
+	refusal := result.Errorf(slugUnchangedTreeRerun, "%s failed on %s %s, and nothing has changed since",
 		text.List(last.Failed, 5), git.ShortID(last.Head), text.Ago(last.At, time.Now())).
 		Hint("See that run, and commit a fix.", text.Command("git", "discern", "progress", last.Handle)).
 		Hint("If the cause lay outside the commit, run the gate again.", again)

@@ -4,7 +4,14 @@ package main
 import (
 	"os"
 
+	"git-discern/lib/result"
 	"git-discern/lib/verb"
+)
+
+// The slugs that only this verb has.
+const (
+	slugUnchangedTreeRerun result.Slug = "unchanged_tree_rerun"
+	slugUnknownStandard    result.Slug = "unknown_standard"
 )
 
 func main() {

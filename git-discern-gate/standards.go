@@ -88,7 +88,7 @@ func standards(call *verb.Call, opts standardsOptions) (verb.Report, error) {
 func choose(all []config.Standard, names []string) ([]config.Standard, error) {
 	for _, name := range names {
 		if standardNamed(all, name) == nil {
-			return nil, result.Errorf(result.UnknownStandard, "there is no standard %q", name).Hint("See which there are.", "git discern standards --dry-run --force")
+			return nil, result.Errorf(slugUnknownStandard, "there is no standard %q", name).Hint("See which there are.", "git discern standards --dry-run --force")
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(s config.Standard) bool { return len(names) > 0 && !slices.Contains(names, s.Name) }), nil

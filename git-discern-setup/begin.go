@@ -107,7 +107,7 @@ func (r *run) readyToBegin() error {
 	case r.trunk.Name == "" || len(r.trunk.Tips()) == 0:
 		return result.Errorf(result.NoTrunk, "cannot tell which branch is the trunk").Hint("Switch to it, or name it in DISCERN_TRUNK.", "git branch --all")
 	case p.Here.Branch != r.trunk.Name:
-		return result.Errorf(result.NotOnTrunk, "setup branches from the trunk, and the main checkout is not on %s", r.trunk.Name).
+		return result.Errorf(slugNotOnTrunk, "setup branches from the trunk, and the main checkout is not on %s", r.trunk.Name).
 			Hint("If that is not the trunk, name the right one in DISCERN_TRUNK. Otherwise switch to it.", text.Command("git", "switch", r.trunk.Name))
 	}
 	return r.requireClean("setup switches it to another branch")

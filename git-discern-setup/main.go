@@ -6,7 +6,14 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"git-discern/lib/result"
 	"git-discern/lib/verb"
+)
+
+// The slugs that only this verb has.
+const (
+	slugNotMainCheckout result.Slug = "not_main_checkout"
+	slugNotOnTrunk      result.Slug = "not_on_trunk"
 )
 
 type options struct {

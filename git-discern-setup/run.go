@@ -54,10 +54,10 @@ func (r *run) enter() (err error) {
 		return err
 	case main == nil || main.GitDir != p.CommonDir:
 		// There the main checkout is the one that holds the trunk, so it cannot be switched.
-		return result.Errorf(result.NotMainCheckout, "setup needs the main checkout of a repository that is not bare").
+		return result.Errorf(slugNotMainCheckout, "setup needs the main checkout of a repository that is not bare").
 			Hint("In the trunk's worktree, write the config by hand, commit it, and run worktree probe. This prints one to start from.", ours("begin", "--print"))
 	case !p.Here.Main:
-		return result.Errorf(result.NotMainCheckout, "setup happens in the main checkout, and this is a task's worktree").
+		return result.Errorf(slugNotMainCheckout, "setup happens in the main checkout, and this is a task's worktree").
 			Hint("See how it stands there.", main.GitCommand("discern", "setup"))
 	case p.Here.Stopped().Kind != "":
 		return result.Errorf(result.PreconditionFailed, "this checkout is in the middle of a git %s", p.Here.Stopped().Kind).Hint("Finish or abort that first.", "git status")

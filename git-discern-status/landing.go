@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -37,7 +38,7 @@ func (s *survey) readLandings() {
 		s.completed = landing.RecentlyCompleted(s.project)
 	}
 	if s.verbose && s.trunk.Local.ID != "" {
-		s.tipNote, s.tipAt = landing.ReadNote(s.project.Git, s.trunk.Local.ID)
+		s.tipNote, s.tipAt = readNote(s.project.Git, s.trunk.Local.ID)
 	}
 }
 
@@ -205,4 +206,16 @@ func (s *survey) renderLandings(p *page.Page) {
 		fields = append(fields, page.Field{Label: text.Ago(done.CompletedAt, s.now), Value: grounds})
 	}
 	p.Fields(fields...)
+}
+
+// readNote returns a commit's note, or nil if it has none of ours, and the commit's time.
+func readNote(repo git.Client, commit string) (*landing.Note, time.Time) {
+	output, _ := repo.Read("log", "-1", "-z", "--no-show-signature", "--encoding=UTF-8", "--no-notes", "--notes="+landing.NotesRef, "--format=%cI%x00%N", commit, "--")
+	var note landing.Note
+	fields := git.Records(output)
+	if len(fields) != 2 || json.Unmarshal([]byte(fields[1]), &note) != nil || note.Subject.Commit != commit {
+		return nil, time.Time{}
+	}
+	at, _ := time.Parse(time.RFC3339, fields[0])
+	return &note, at.UTC()
 }

@@ -15,6 +15,8 @@ import (
 	"git-discern/lib/verb"
 )
 
+const slugDetachedHead result.Slug = "detached_head"
+
 type dropOptions struct {
 	task  string
 	force bool
@@ -129,7 +131,7 @@ func (m *removal) refusal(t trunk.Trunk) error {
 	case !m.parks:
 		return m.requireLanded(m.id, m.checkout.Head, t)
 	case m.checkout.Branch == "":
-		return result.Errorf(result.DetachedHead, "%s is on no branch, and parking keeps only a branch", m.id).
+		return result.Errorf(slugDetachedHead, "%s is on no branch, and parking keeps only a branch", m.id).
 			Hint("Give it one.", m.checkout.GitCommand("switch", "--create", m.project.Config.Repository.BranchPrefix+m.id+"-work"))
 	case m.checkout.Branch == t.Name:
 		return result.Errorf(result.PreconditionFailed, "%s holds the trunk, which is no task", m.id).Hint("Remove the worktree instead.", ours("drop", m.id))

@@ -171,7 +171,7 @@ func (h homecoming) returnMarks() error {
 	isTracked, copies := setOf(tracked), setOf(saved.Files)
 	for _, path := range slices.Concat(skipped, assumed) {
 		// A marked file is always saved, so one without a copy had been deleted.
-		if saved.HadFolder && !git.Below(path, copies) && !isFolder(filepath.Join(h.checkout.Path, path)) {
+		if saved.HadFolder && !isBelow(path, copies) && !isFolder(filepath.Join(h.checkout.Path, path)) {
 			err = cmp.Or(err, h.setAside(path))
 		}
 	}

@@ -193,7 +193,7 @@ func (v *inventory) toSave() []string {
 	}
 	slices.Sort(paths)
 	all := setOf(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return git.Below(filepath.Dir(path), all) })
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return isBelow(filepath.Dir(path), all) })
 }
 
 func setOf(paths []string) map[string]bool {
@@ -202,4 +202,14 @@ func setOf(paths []string) map[string]bool {
 		set[path] = true
 	}
 	return set
+}
+
+// isBelow reports whether name, or a folder above it, is in the set.
+func isBelow(name string, set map[string]bool) bool {
+	for ; name != "."; name = filepath.Dir(name) {
+		if set[name] {
+			return true
+		}
+	}
+	return false
 }

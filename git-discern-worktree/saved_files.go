@@ -101,7 +101,7 @@ func (h homecoming) repeatDeletions() error {
 	changes, err := h.repo.TreeChanges("", h.saved.Head, h.saved.Uncommitted)
 	copies := setOf(h.saved.Files)
 	for _, change := range changes {
-		if git.Below(change.Path, copies) {
+		if isBelow(change.Path, copies) {
 			continue
 		}
 		if err := h.setAside(change.Path); err != nil {

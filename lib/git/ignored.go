@@ -1,7 +1,6 @@
 package git
 
 import (
-	"path"
 	"strings"
 )
 
@@ -15,16 +14,6 @@ func (c Client) Ignored() (paths []string, _ error) {
 		}
 	}
 	return paths, err
-}
-
-// Below reports whether name, or a folder above it, is in the set.
-func Below(name string, set map[string]bool) bool {
-	for ; name != "."; name = path.Dir(name) {
-		if set[name] {
-			return true
-		}
-	}
-	return false
 }
 
 // Ignores reports whether a path is untracked and matches an ignore rule.

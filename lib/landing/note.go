@@ -1,12 +1,10 @@
 package landing
 
 import (
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"git-discern/lib/git"
 	"git-discern/lib/logbook"
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
@@ -35,18 +33,6 @@ type NotedProof struct {
 	proof.Summary
 	Completion  proof.Completion `json:"completion"`
 	Checkpoints []proof.Answer   `json:"checkpoints,omitempty"`
-}
-
-// ReadNote returns a commit's note, or nil if it has none of ours, and the commit's time.
-func ReadNote(repo git.Client, commit string) (*Note, time.Time) {
-	output, _ := repo.Read("log", "-1", "-z", "--no-show-signature", "--encoding=UTF-8", "--no-notes", "--notes="+NotesRef, "--format=%cI%x00%N", commit, "--")
-	var note Note
-	fields := git.Records(output)
-	if len(fields) != 2 || json.Unmarshal([]byte(fields[1]), &note) != nil || note.Subject.Commit != commit {
-		return nil, time.Time{}
-	}
-	at, _ := time.Parse(time.RFC3339, fields[0])
-	return &note, at.UTC()
 }
 
 // Completed is a task that has landed.

@@ -37,16 +37,13 @@ func (h Hint) String() string {
 // Slug names a kind of failure for programs.
 type Slug string
 
-// The slugs in use.
+// The slugs that verbs share. One that a single verb has is declared there.
 const (
 	Ambiguous            Slug = "ambiguous"
 	ApplyFailed          Slug = "apply_failed"
-	AwaitingConsent      Slug = "awaiting_consent"
-	AwaitingVariance     Slug = "awaiting_variance"
 	AwaitingDeclaration  Slug = "awaiting_declaration"
 	ConfirmationRequired Slug = "confirmation_required"
 	Conflict             Slug = "conflict"
-	DetachedHead         Slug = "detached_head"
 	DirtyWorktree        Slug = "dirty_worktree"
 	GateFailed           Slug = "gate_failed"
 	IdentityFailed       Slug = "identity_failed"
@@ -58,16 +55,11 @@ const (
 	InvalidValue         Slug = "invalid_value"
 	NoRepository         Slug = "no_repository"
 	NoTrunk              Slug = "no_trunk"
-	NotMainCheckout      Slug = "not_main_checkout"
-	NotOnTrunk           Slug = "not_on_trunk"
 	PartialAcceptance    Slug = "partial_acceptance"
 	PreconditionFailed   Slug = "precondition_failed"
 	ReadFailed           Slug = "read_failed"
-	ReportOnlyProof      Slug = "report_only_proof"
 	SetupUnfinished      Slug = "setup_unfinished"
-	UnchangedTreeRerun   Slug = "unchanged_tree_rerun"
 	UnknownCommand       Slug = "unknown_command"
-	UnknownStandard      Slug = "unknown_standard"
 	UnknownTarget        Slug = "unknown_target"
 	WriteDenied          Slug = "write_denied"
 )
