@@ -38,17 +38,12 @@ func lookAhead(call *verb.Call) (*outlook, error) {
 
 type impactData struct {
 	// ChangedFiles is nil if the task's own changes cannot be told.
-	ChangedFiles   *int             `json:"changed_files"`
-	Scopes         []string         `json:"scopes"`
-	PreviewActions []previewAction  `json:"preview_actions,omitempty"`
-	Gate           plannedGate      `json:"gate"`
-	Standards      []string         `json:"standards"`
-	Checkpoints    []checkpointData `json:"checkpoints,omitempty"`
-}
-
-type previewAction struct {
-	Scope   string `json:"scope"`
-	Command string `json:"command"`
+	ChangedFiles   *int                  `json:"changed_files"`
+	Scopes         []string              `json:"scopes"`
+	PreviewActions []scope.PreviewAction `json:"preview_actions,omitempty"`
+	Gate           plannedGate           `json:"gate"`
+	Standards      []string              `json:"standards"`
+	Checkpoints    []checkpointData      `json:"checkpoints,omitempty"`
 }
 
 type plannedGate struct {
@@ -71,13 +66,10 @@ func impact(call *verb.Call) (verb.Report, error) {
 		return found
 	}
 	data := impactData{
-		Scopes: changed.Names(), Gate: plannedGate{names(plainJob), names(scopeGate)}, Standards: names(measurement), Checkpoints: o.review.data(),
+		Scopes: changed.Names(), Gate: plannedGate{names(plainJob), names(scopeGate)}, Standards: names(measurement), Checkpoints: o.review.data(), PreviewActions: changed.PreviewActions(),
 	}
 	if o.change.known {
 		data.ChangedFiles = new(len(o.change.content))
-	}
-	for _, s := range changed.Previewable {
-		data.PreviewActions = append(data.PreviewActions, previewAction{s.Name, s.Preview})
 	}
 	return verb.Report{Data: data, Render: func(p *page.Page) { o.renderImpact(p, changed, jobs) }}, nil
 }

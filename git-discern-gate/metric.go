@@ -13,7 +13,6 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/logbook"
 	"git-discern/lib/proof"
-	"git-discern/lib/text"
 )
 
 const (
@@ -63,13 +62,6 @@ func keeps(standard config.Standard, value float64) bool {
 		return value >= standard.Limit-tolerance
 	}
 	return value <= standard.Limit+tolerance
-}
-
-func bound(standard config.Standard) string {
-	if standard.Direction == "up" {
-		return "at least " + text.Number(standard.Limit)
-	}
-	return "at most " + text.Number(standard.Limit)
 }
 
 // pinTarget is the limit that a value allows: a margin away, and rounded to two

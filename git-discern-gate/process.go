@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"git-discern/lib/operation"
+	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/shell"
 	"git-discern/lib/text"
@@ -105,7 +106,7 @@ func (r *runner) measure(ctx context.Context, j *job, log *os.File) error {
 		return err
 	}
 	if j.value = &value; !keeps(*j.standard, value) {
-		return fmt.Errorf("measured %s, and must be %s", text.Number(value), bound(*j.standard))
+		return fmt.Errorf("measured %s, and must be %s", text.Number(value), proof.Bound(j.standard.Direction, j.standard.Limit))
 	}
 	return nil
 }

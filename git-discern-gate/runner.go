@@ -145,11 +145,7 @@ func (r *runner) runGroups(ctx context.Context) error {
 }
 
 func sideBySide(jobs []*job, perform func(*job)) {
-	var each []func()
-	for _, j := range jobs {
-		each = append(each, func() { perform(j) })
-	}
-	verb.Together(each...)
+	verb.Each(len(jobs), len(jobs), func(i int) { perform(jobs[i]) })
 }
 
 // update changes a job, and tells everyone who is watching.

@@ -8,6 +8,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/logbook"
 	"git-discern/lib/page"
+	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
@@ -125,7 +126,7 @@ func (d standardsData) report(pinning bool) verb.Report {
 			if reading.PinEligible {
 				target = text.Number(*reading.PinTarget)
 			}
-			limit := bound(config.Standard{Direction: reading.Direction, Limit: reading.Limit})
+			limit := proof.Bound(reading.Direction, reading.Limit)
 			rows = append(rows, page.Row{Cells: []page.Cell{{Text: reading.Name}, {Text: text.Number(*reading.Value)}, {Text: limit}, {Text: target, Tone: page.Good}}})
 		}
 		p.Table([]page.Column{{Heading: "STANDARD", Elastic: true}, {Heading: "VALUE"}, {Heading: "LIMIT"}, {Heading: tightest}}, rows)

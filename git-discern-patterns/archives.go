@@ -122,15 +122,5 @@ func (a archive) row() page.Row {
 	if a.ReadFailure != "" {
 		return page.Row{Cells: []page.Cell{{Text: a.Filename}, {Text: "unknown", Tone: page.Bad}, {}, {}}, Notes: []string{a.ReadFailure}}
 	}
-	return page.Row{Cells: []page.Cell{{Text: a.Filename}, {Text: grouped(a.Events)}, {Text: size(a.Bytes)}, {Text: dates(a.FirstAt, a.LastAt)}}}
-}
-
-func size(bytes int64) string {
-	switch {
-	case bytes < 1<<10:
-		return fmt.Sprintf("%d B", bytes)
-	case bytes < 1<<20:
-		return fmt.Sprintf("%.1f KiB", float64(bytes)/(1<<10))
-	}
-	return fmt.Sprintf("%.1f MiB", float64(bytes)/(1<<20))
+	return page.Row{Cells: []page.Cell{{Text: a.Filename}, {Text: grouped(a.Events)}, {Text: text.Size(a.Bytes)}, {Text: dates(a.FirstAt, a.LastAt)}}}
 }

@@ -130,7 +130,7 @@ func discard(folder string) (kept bool, _ error) {
 	doomed := months
 	for _, entry := range entries {
 		// A recorder writes the file by way of a hidden one of like name.
-		if entry.Name() == "epoch.json" || strings.HasPrefix(entry.Name(), ".epoch.json") {
+		if entry.Name() == logbook.EpochName || strings.HasPrefix(entry.Name(), "."+logbook.EpochName) {
 			doomed = append(doomed, filepath.Join(folder, entry.Name()))
 		}
 	}

@@ -117,7 +117,7 @@ func (l lifecycle) describe(s *scope) []page.Field {
 		{Label: "Events", Value: events},
 		{Label: "Dates", Value: dates(s.FirstAt, s.LastAt)},
 		{Label: "Files", Value: text.List(s.Files, len(s.Files))},
-		{Label: "Size", Value: size(s.Bytes)},
+		{Label: "Size", Value: text.Size(s.Bytes)},
 		{Label: "From", Value: s.Source},
 		{Label: "To", Value: s.Destination},
 		{Label: "Kept", Value: when(!l.archives, "the sealed archives, and all else outside that folder")},

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"runtime"
 	"slices"
-	"sync/atomic"
 
 	"git-discern/lib/verb"
 )
@@ -56,11 +55,5 @@ func (s setsOf[K]) add(key K, name string) {
 // sideBySide calls do for 0 to n-1. It uses few cores, because each call holds
 // tables that grow with the logbook.
 func sideBySide(n int, do func(i int)) {
-	var taken atomic.Int64
-	worker := func() {
-		for i := int(taken.Add(1)); i <= n; i = int(taken.Add(1)) {
-			do(i - 1)
-		}
-	}
-	verb.Together(slices.Repeat([]func(){worker}, min(runtime.GOMAXPROCS(0), 4))...)
+	verb.Each(n, min(runtime.GOMAXPROCS(0), 4), do)
 }

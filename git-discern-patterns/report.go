@@ -143,11 +143,10 @@ func (opts *options) observe(call *verb.Call, p *project.Project, about *logbook
 
 // bounds gives the times of the first and last event as the logbook spells them.
 func (c *contents) bounds() (first, last string) {
-	const layout = "2006-01-02T15:04:05.000Z"
 	if c.events == 0 {
 		return "", ""
 	}
-	return c.first.Format(layout), c.last.Format(layout)
+	return c.first.Format(logbook.TimeLayout), c.last.Format(logbook.TimeLayout)
 }
 
 func countPopulation(h *history) population {

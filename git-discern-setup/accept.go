@@ -7,7 +7,6 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
-	"git-discern/lib/page"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
@@ -49,10 +48,7 @@ func (r *run) accept() (verb.Report, error) {
 	}
 	hints := []result.Hint{{ID: "start-task", Text: "Give each new task a worktree of its own.", Command: "git discern start"}}
 	message := "Landed the setup on " + data.Trunk + ", and switched back to it"
-	return verb.Report{Data: data, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
-		p.Title(message)
-		p.Hints("Next action", hints)
-	}}, nil
+	return titled(message, data, hints), nil
 }
 
 // hasLanded is true between the trunk's move and the end of setup accept.

@@ -81,13 +81,3 @@ func completionOf(c *config.Config) string {
 	}
 	return ""
 }
-
-// report ends in the next step.
-func (r *run) report(title string, data any, fields ...page.Field) verb.Report {
-	hints := r.next()
-	return verb.Report{Data: data, Message: title + ".", Hints: hints, Render: func(p *page.Page) {
-		p.Title(title)
-		p.Fields(fields...)
-		p.Hints("Next action", hints)
-	}}
-}

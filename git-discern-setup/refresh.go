@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"git-discern/lib/adoption"
-	"git-discern/lib/page"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
@@ -47,8 +46,5 @@ func (r *run) refresh() (verb.Report, error) {
 		message = "Refreshed " + strings.Join(data.Changed, " and ")
 		hints = []result.Hint{{ID: "commit-refresh", Text: "Review and commit that, so that every worktree has it.", Command: "git status"}}
 	}
-	return verb.Report{Data: data, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
-		p.Title(message)
-		p.Hints("Next action", hints)
-	}}, r.Execute(ctx, actions)
+	return titled(message, data, hints), r.Execute(ctx, actions)
 }

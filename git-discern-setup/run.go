@@ -8,6 +8,7 @@ import (
 	"git-discern/lib/adoption"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
+	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -116,4 +117,17 @@ func (r *run) next() []result.Hint {
 // ours is a command of this verb, ready to paste.
 func ours(words ...string) string {
 	return text.Command(append([]string{"git", "discern", "setup"}, words...)...)
+}
+
+// report ends in the next step.
+func (r *run) report(title string, data any, fields ...page.Field) verb.Report {
+	return titled(title, data, r.next(), fields...)
+}
+
+func titled(title string, data any, hints []result.Hint, fields ...page.Field) verb.Report {
+	return verb.Report{Data: data, Message: title + ".", Hints: hints, Render: func(p *page.Page) {
+		p.Title(title)
+		p.Fields(fields...)
+		p.Hints("Next action", hints)
+	}}
 }

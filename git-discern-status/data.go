@@ -11,6 +11,7 @@ import (
 	"git-discern/lib/identity"
 	"git-discern/lib/operation"
 	"git-discern/lib/project"
+	"git-discern/lib/scope"
 	"git-discern/lib/task"
 	"git-discern/lib/trunk"
 )
@@ -29,10 +30,10 @@ type data struct {
 	Operation *operation.Summary `json:"operation,omitempty"`
 	standingData
 
-	Scopes         []string        `json:"scopes,omitzero"`
-	PreviewActions []previewAction `json:"preview_actions,omitempty"`
-	Gate           *gateData       `json:"gate,omitempty"`
-	Standards      []string        `json:"standards"`
+	Scopes         []string              `json:"scopes,omitzero"`
+	PreviewActions []scope.PreviewAction `json:"preview_actions,omitempty"`
+	Gate           *gateData             `json:"gate,omitempty"`
+	Standards      []string              `json:"standards"`
 
 	Fleet            []rowData       `json:"fleet,omitzero"`
 	FleetTotal       *int            `json:"fleet_total,omitempty"`
@@ -89,11 +90,6 @@ type trunkData struct {
 
 	Standing           trunk.Standing `json:"standing"`
 	LocalTrunkStanding trunk.Standing `json:"local_trunk_standing"`
-}
-
-type previewAction struct {
-	Scope   string `json:"scope"`
-	Command string `json:"command"`
 }
 
 type gateData struct {
@@ -168,10 +164,7 @@ func (s *survey) data() *data {
 		d.Standards = append(d.Standards, standard.Name)
 	}
 	if s.impact != nil {
-		d.Scopes, d.Gate = s.impact.Names(), s.plannedChecks()
-		for _, scope := range s.impact.Previewable {
-			d.PreviewActions = append(d.PreviewActions, previewAction{scope.Name, scope.Preview})
-		}
+		d.Scopes, d.PreviewActions, d.Gate = s.impact.Names(), s.impact.PreviewActions(), s.plannedChecks()
 	}
 	if s.fleet {
 		d.Fleet = make([]rowData, len(s.tasks))

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"git-discern/lib/adoption"
@@ -171,16 +170,12 @@ func (s *survey) inspectTasks() {
 		// With every core busy, git's own threads only add overhead.
 		settings = []string{"core.preloadIndex=false"}
 	}
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(s.tasks)); i = next.Add(1) - 1 {
-			t := s.tasks[i]
-			if t.inspect(s.project); s.fleet && !t.current {
-				t.workingTree = t.readOwnWorkingTree(settings)
-			}
+	verb.Each(len(s.tasks), workers, func(i int) {
+		t := s.tasks[i]
+		if t.inspect(s.project); s.fleet && !t.current {
+			t.workingTree = t.readOwnWorkingTree(settings)
 		}
-	}
-	verb.Together(slices.Repeat([]func(){work}, workers)...)
+	})
 }
 
 func (s *survey) readHistory() {

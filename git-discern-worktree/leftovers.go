@@ -30,7 +30,7 @@ func (s *sweep) surveyLeftovers(checkouts []project.Checkout) {
 	}
 	for _, saved := range s.recoveries(recoveryDir(s.project)) {
 		if time.Since(saved.RemovedAt) > keptFor && !saved.isParked() && !exists(saved.journal(s.project)) {
-			note := fmt.Sprintf("%s saved from %s, %s", wordSize(sizeOf(saved.folder(s.project))), saved.ID, text.Ago(saved.RemovedAt, time.Now()))
+			note := fmt.Sprintf("%s saved from %s, %s", text.Size(sizeOf(saved.folder(s.project))), saved.ID, text.Ago(saved.RemovedAt, time.Now()))
 			s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "expire", Note: note, Do: func() error { return s.forget(saved) }}})
 		}
 	}

@@ -201,6 +201,6 @@ func (s *sweep) renderRest(p *page.Page) {
 		p.Item(page.Normal, kept.ID+": "+kept.Reason, kept.Command)
 	}
 	if p.Section("Saved for recovery"); s.Recoveries > 0 {
-		p.Item(page.Normal, wordSize(s.RecoveryBytes)+" from "+text.Count(s.Recoveries, "removal")+", each kept for 30 days.", ours("restore"))
+		p.Item(page.Normal, text.Size(s.RecoveryBytes)+" from "+text.Count(s.Recoveries, "removal")+", each kept for 30 days.", ours("restore"))
 	}
 }

@@ -186,14 +186,3 @@ func sizeOf(folder string) (bytes int64) {
 	})
 	return bytes
 }
-
-func wordSize(bytes int64) string {
-	size, units := float64(bytes), []string{"KiB", "MiB", "GiB", "TiB"}
-	if bytes < 1024 {
-		return fmt.Sprintf("%d B", bytes)
-	}
-	for size /= 1024; size >= 1024 && len(units) > 1; size /= 1024 {
-		units = units[1:]
-	}
-	return fmt.Sprintf("%.1f %s", size, units[0])
-}

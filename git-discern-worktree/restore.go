@@ -67,7 +67,7 @@ func (saved *recovery) holds(bytes int64) (kinds []string) {
 		kinds = append(kinds, "uncommitted changes")
 	}
 	if len(saved.Files) > 0 {
-		kinds = append(kinds, wordSize(bytes)+" of files")
+		kinds = append(kinds, text.Size(bytes)+" of files")
 	}
 	return kinds
 }

@@ -89,7 +89,7 @@ func (d *document) unknown() (issues []Issue) {
 		for _, key := range t.keys() {
 			if !t.openEnded && !slices.Contains(t.known, key) && len(issues) < mostIssues {
 				message := fmt.Sprintf("unknown key; the nearest known one is %q", d.nearest(t, key))
-				issues = append(issues, Issue{Kind: "unknown_key", Key: t.dotted(key), Line: d.line(t.entries[key]), Message: message})
+				issues = append(issues, t.issue("unknown_key", key, message))
 			}
 		}
 	}

@@ -120,15 +120,18 @@ func (t *table) require(keys ...string) {
 }
 
 func (t *table) reject(key, format string, args ...any) {
-	if len(t.doc.issues) == mostIssues {
-		return
+	if len(t.doc.issues) < mostIssues {
+		t.doc.issues = append(t.doc.issues, t.issue("invalid_value", key, fmt.Sprintf(format, args...)))
 	}
+}
+
+// issue points at the table's own line if the key is missing.
+func (t *table) issue(kind, key, message string) Issue {
 	entry, present := t.entries[key]
 	if !present {
 		entry = t.self
 	}
-	issue := Issue{Kind: "invalid_value", Key: t.dotted(key), Line: t.doc.line(entry), Message: fmt.Sprintf(format, args...)}
-	t.doc.issues = append(t.doc.issues, issue)
+	return Issue{Kind: kind, Key: t.dotted(key), Line: t.doc.line(entry), Message: message}
 }
 
 func read[T any](t *table, key string, into *T, wanted string, convert func(any) (T, bool)) {

@@ -38,14 +38,9 @@ func (c *Config) noteUnenforced(root *table) {
 }
 
 func (c *Config) note(t *table, key, format string, args ...any) {
-	if len(c.Unenforced) == mostIssues {
-		return
+	if len(c.Unenforced) < mostIssues {
+		c.Unenforced = append(c.Unenforced, t.issue("unenforced", key, fmt.Sprintf(format, args...)))
 	}
-	entry, present := t.entries[key]
-	if !present {
-		entry = t.self
-	}
-	c.Unenforced = append(c.Unenforced, Issue{Kind: "unenforced", Key: t.dotted(key), Line: t.doc.line(entry), Message: fmt.Sprintf(format, args...)})
 }
 
 // noteTypos covers [job] and [Standards] too, which lose a whole section.

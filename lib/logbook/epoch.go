@@ -18,7 +18,10 @@ import (
 	"git-discern/lib/identity"
 )
 
-// Every run reads epoch.json, so it must not grow with every branch there ever was.
+// EpochName is the one file of a logbook's folder that is not a month.
+const EpochName = "epoch.json"
+
+// Every run reads that file, so it must not grow with every branch there ever was.
 const branchesKept = 256
 
 // epoch fingerprints the settings that change how verbs behave, so that readers
@@ -89,7 +92,7 @@ func (e epoch) store(dir string, branch *string, now time.Time) (changed []strin
 	if branch != nil {
 		key = *branch
 	}
-	path := filepath.Join(dir, "epoch.json")
+	path := filepath.Join(dir, EpochName)
 	var content []byte
 	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
 		content, _ = os.ReadFile(path)

@@ -9,6 +9,9 @@ import (
 
 const schema = 1
 
+// TimeLayout is how a line spells a time, in UTC.
+const TimeLayout = "2006-01-02T15:04:05.000Z"
+
 // Dir is the active logbook of a project's state directory.
 func Dir(stateDir string) string { return filepath.Join(stateDir, "logbook") }
 
@@ -28,7 +31,7 @@ type header struct {
 }
 
 func newHeader(kind, writer string, at time.Time) header {
-	return header{Schema: schema, At: at.UTC().Format("2006-01-02T15:04:05.000Z"), Writer: writer, Kind: kind}
+	return header{Schema: schema, At: at.UTC().Format(TimeLayout), Writer: writer, Kind: kind}
 }
 
 // Run is what is known of a run when it starts.

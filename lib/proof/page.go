@@ -83,10 +83,12 @@ func (r *Record) Render(p *page.Page, now time.Time) {
 }
 
 // String sets the value beside its limit: "81.5, at least 80".
-func (s Standard) String() string {
-	bound := "at most"
-	if s.Direction == "up" {
-		bound = "at least"
+func (s Standard) String() string { return text.Number(s.Value) + ", " + Bound(s.Direction, s.Limit) }
+
+// Bound words a standard's limit: "at least 80".
+func Bound(direction string, limit float64) string {
+	if direction == "up" {
+		return "at least " + text.Number(limit)
 	}
-	return text.Number(s.Value) + ", " + bound + " " + text.Number(s.Limit)
+	return "at most " + text.Number(limit)
 }

@@ -97,3 +97,17 @@ func (i Impact) Names() []string {
 	}
 	return names
 }
+
+// PreviewAction is a scope's preview command, as results show it.
+type PreviewAction struct {
+	Scope   string `json:"scope"`
+	Command string `json:"command"`
+}
+
+// PreviewActions has one for each previewable scope.
+func (i Impact) PreviewActions() (actions []PreviewAction) {
+	for _, scope := range i.Previewable {
+		actions = append(actions, PreviewAction{scope.Name, scope.Preview})
+	}
+	return actions
+}

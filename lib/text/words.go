@@ -80,3 +80,15 @@ func Nearest(word string, candidates []string) (nearest string) {
 	}
 	return nearest
 }
+
+// Size words a number of bytes: "12 B", "1.5 MiB".
+func Size(bytes int64) string {
+	size, units := float64(bytes), []string{"KiB", "MiB", "GiB", "TiB"}
+	if bytes < 1024 {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	for size /= 1024; size >= 1024 && len(units) > 1; size /= 1024 {
+		units = units[1:]
+	}
+	return fmt.Sprintf("%.1f %s", size, units[0])
+}

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"sync"
 
 	"git-discern/lib/logbook"
 	"git-discern/lib/result"
@@ -38,26 +37,6 @@ func catch(value any) caught {
 		panicking = panicking || frame.Function == "runtime.gopanic"
 	}
 	return found
-}
-
-// Together runs functions at once and waits for them. Use it in place of a go
-// statement: it hands a panic to the caller, so that a crash is still reported.
-func Together(functions ...func()) {
-	var running sync.WaitGroup
-	panics := make(chan caught, len(functions))
-	for _, function := range functions {
-		running.Go(func() {
-			defer func() {
-				if value := recover(); value != nil {
-					panics <- catch(value)
-				}
-			}()
-			function()
-		})
-	}
-	if running.Wait(); len(panics) > 0 {
-		panic(<-panics)
-	}
 }
 
 func (c *Call) crash(value any) int {
