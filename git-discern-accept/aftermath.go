@@ -149,19 +149,3 @@ func (t *transaction) writeNote() error {
 	}
 	return err
 }
-
-// noteLandedMeanwhile reports a task that another call landed.
-func (r *run) noteLandedMeanwhile(o offer) {
-	landed := landedTask{Effort: o.EffortID, Branch: o.Branch, Head: o.Head, Commit: o.Head, WorktreeRemoved: !o.checkout.Linked()}
-	for _, completed := range slices.Backward(landing.RecentlyCompleted(r.project)) {
-		if completed.Effort == o.EffortID {
-			landed.Commit = completed.Head
-		}
-	}
-	r.landed, r.Facts.Landing = append(r.landed, landed), &logbook.Landing{}
-}
-
-func dirtyRefusal(effort string, checkout project.Checkout, changes []git.Change) error {
-	return result.Errorf(result.DirtyWorktree, "%s has uncommitted files, and only a commit can land: %s", effort, text.List(git.Paths(changes), 6)).
-		Hint("Commit them or take them away first.", checkout.GitCommand("status"))
-}

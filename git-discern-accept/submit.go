@@ -13,6 +13,7 @@ import (
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -193,4 +194,9 @@ func (r *run) withdraw(checkout project.Checkout) (verb.Report, error) {
 
 func (o offer) submitAction() verb.Action {
 	return verb.Action{Kind: "task-metadata", Label: "submit", Note: o.EffortID + " at " + git.ShortID(o.Head), Do: o.store}
+}
+
+func dirtyRefusal(effort string, checkout project.Checkout, changes []git.Change) error {
+	return result.Errorf(result.DirtyWorktree, "%s has uncommitted files, and only a commit can land: %s", effort, text.List(git.Paths(changes), 6)).
+		Hint("Commit them or take them away first.", checkout.GitCommand("status"))
 }

@@ -185,11 +185,6 @@ func (c *completion) probe() error {
 	return c.requireMarker(answer.Get("data.head").Str)
 }
 
-func (r *run) ensure() error {
-	_, err := r.Spawn(r.ctx, r.project.Here.Path, "worktree", "ensure", "--landed")
-	return err
-}
-
 func (c *completion) gate() error {
 	// An earlier failure of this very commit may have had its cause outside it.
 	answer, err := c.Spawn(c.ctx, c.project.Here.Path, "gate", "done", "--rerun")

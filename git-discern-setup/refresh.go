@@ -14,13 +14,6 @@ type refreshData struct {
 	Changed []string `json:"changed"`
 }
 
-func (r *run) requireCheckout() error {
-	if r.project.Here.Path == "" {
-		return result.Errorf(result.PreconditionFailed, "this repository is bare, and has no files to work on").Hint("Run it inside one of the worktrees.", "git worktree list")
-	}
-	return nil
-}
-
 func (r *run) refresh() (verb.Report, error) {
 	ctx := r.Begin()
 	if err := r.requireCheckout(); err != nil {

@@ -131,3 +131,15 @@ func titled(title string, data any, hints []result.Hint, fields ...page.Field) v
 		p.Hints("Next action", hints)
 	}}
 }
+
+func (r *run) requireCheckout() error {
+	if r.project.Here.Path == "" {
+		return result.Errorf(result.PreconditionFailed, "this repository is bare, and has no files to work on").Hint("Run it inside one of the worktrees.", "git worktree list")
+	}
+	return nil
+}
+
+func (r *run) ensure() error {
+	_, err := r.Spawn(r.ctx, r.project.Here.Path, "worktree", "ensure", "--landed")
+	return err
+}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -29,20 +28,6 @@ func (r *run) discard(ctx context.Context, checkout project.Checkout) error {
 		return errors.Join(append(errs, err)...)
 	}
 	return errors.Join(append(errs, r.unregister(ctx, checkout.Name(), checkout.Path))...)
-}
-
-// removeAll also gets through read-only folders, such as Go's module cache leaves.
-func removeAll(path string) error {
-	if os.RemoveAll(path) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
 }
 
 // unregister removes git's entry for a worktree whose folder has gone. It names

@@ -181,8 +181,3 @@ func (h homecoming) returnMarks() error {
 		feed(client, assumed, "update-index", "--assume-unchanged", "-z", "--stdin"),
 		feed(client, intended, "--literal-pathspecs", "add", "--intent-to-add", "--force", "--sparse", "--pathspec-file-nul", "--pathspec-from-file=-"))
 }
-
-func isFolder(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.IsDir()
-}

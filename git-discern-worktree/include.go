@@ -55,14 +55,6 @@ func (s *setup) includeAction() ([]verb.Action, error) {
 	}}}, nil
 }
 
-func readIfThere(path string) (string, error) {
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	return string(content), err
-}
-
 // included leaves the matching to git, whose syntax the patterns have.
 func included(main git.Client, patterns string) ([]string, error) {
 	file, err := os.CreateTemp("", "git-discern-include-")

@@ -64,11 +64,6 @@ func (opts *startOptions) chooseID(w *newWorktree, refs map[string]git.Ref) erro
 	return nil
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func (r *run) gitDirFor(path string) string {
 	return filepath.Join(r.project.CommonDir, "worktrees", filepath.Base(path))
 }

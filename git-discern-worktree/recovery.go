@@ -3,16 +3,12 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"git-discern/lib/git"
@@ -131,58 +127,4 @@ func (r *run) forget(saved *recovery) error {
 		return err
 	}
 	return record.Remove(saved.folder(r.project) + ".json")
-}
-
-// transfer puts what is at from at to, unless that has been done. Between two
-// disks it copies, and leaves the original for whoever clears its folder.
-func transfer(from, to string) error {
-	if !exists(from) || exists(to) {
-		return nil
-	}
-	if err := makeFolderLike(filepath.Dir(from), filepath.Dir(to)); err != nil {
-		return err
-	}
-	if err := os.Rename(from, to); !errors.Is(err, syscall.EXDEV) {
-		return err
-	}
-	partial := to + ".discern-partial"
-	if err := cmp.Or(removeAll(partial), copyTree(from, partial)); err != nil {
-		return errors.Join(err, removeAll(partial))
-	}
-	return os.Rename(partial, to)
-}
-
-// makeFolderLike makes a folder, and those above it, no more open than their models.
-func makeFolderLike(model, folder string) error {
-	if exists(folder) {
-		return nil
-	}
-	info, err := os.Stat(model)
-	if err != nil {
-		return err
-	}
-	if err := makeFolderLike(filepath.Dir(model), filepath.Dir(folder)); err != nil {
-		return err
-	}
-	return os.Mkdir(folder, info.Mode().Perm()|0o700)
-}
-
-// copyTree keeps modes, times and links.
-func copyTree(from, to string) error {
-	if output, err := exec.Command("cp", "-pPR", "--", from, to).CombinedOutput(); err != nil {
-		return errors.New(cmp.Or(strings.TrimSpace(string(output)), err.Error()))
-	}
-	return nil
-}
-
-func sizeOf(folder string) (bytes int64) {
-	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				bytes += info.Size()
-			}
-		}
-		return nil
-	})
-	return bytes
 }

@@ -140,11 +140,3 @@ func (h homecoming) returnFiles() error {
 	}
 	return nil
 }
-
-// relocate is transfer that leaves nothing behind.
-func relocate(from, to string) error {
-	if err := transfer(from, to); err != nil {
-		return err
-	}
-	return removeAll(from)
-}

@@ -53,3 +53,11 @@ func parseChanges(output string) (changes []Change, _ error) {
 	}
 	return changes, nil
 }
+
+// Paths lists the paths of changes.
+func Paths(changes []Change) (paths []string) {
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}

@@ -58,11 +58,3 @@ func Shared(a, b []string) (both []string) {
 	}
 	return both
 }
-
-// Paths lists the paths of changes.
-func Paths(changes []Change) (paths []string) {
-	for _, change := range changes {
-		paths = append(paths, change.Path)
-	}
-	return paths
-}

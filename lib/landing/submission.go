@@ -10,9 +10,6 @@ import (
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
 	"git-discern/lib/record"
-	"git-discern/lib/result"
-	"git-discern/lib/task"
-	"git-discern/lib/text"
 )
 
 // Submission offers one proven commit for landing. It holds its own copy of the
@@ -82,49 +79,4 @@ func (s *Submission) Disproof(checkout project.Checkout) string {
 		return "Its Proof no longer holds: " + now.Reason + "."
 	}
 	return ""
-}
-
-// Grant is the owner's consent, given in advance, to one landing of a branch.
-type Grant struct {
-	Version   int       `json:"version"`
-	Branch    string    `json:"branch"`
-	GrantedAt time.Time `json:"granted_at"`
-}
-
-func grantPath(checkout project.Checkout) string {
-	return filepath.Join(checkout.StateDir(), "effort-grant")
-}
-
-// ReadGrant returns nil if the branch has no grant, or none that can be read.
-func ReadGrant(checkout project.Checkout, branch string) *Grant {
-	if grant, _ := record.Read[Grant](grantPath(checkout)); grant != nil && grant.Branch == branch && !grant.GrantedAt.IsZero() {
-		return grant
-	}
-	return nil
-}
-
-// GiveGrant grants the branch that is checked out.
-func GiveGrant(checkout project.Checkout, now time.Time) error {
-	return record.Write(grantPath(checkout), Grant{record.Version, checkout.Branch, now.UTC()})
-}
-
-// RevokeGrant is also how a landing spends one.
-func RevokeGrant(checkout project.Checkout) error { return record.Remove(grantPath(checkout)) }
-
-// WhyKept says why a task's worktree outlasts the landing of head, and what to do.
-// The text is empty if nothing but its files could keep it.
-func WhyKept(checkout project.Checkout, effort, head string) result.Hint {
-	hint := result.Hint{ID: "worktree-kept"}
-	switch {
-	case checkout.Main:
-		hint.Text = effort + " has landed from the main checkout, which stays."
-	case checkout.Head != head:
-		hint.Text, hint.Command = effort+" has landed, but its branch holds more. Prove and submit that too.", checkout.GitCommand("discern", "done")
-	case !checkout.Linked():
-		hint.Text = effort + " has landed, but its folder is missing. If that was moved, run git worktree repair in it; if it was deleted, drop the task."
-		hint.Command = text.Command("git", "discern", "worktree", "drop", effort)
-	case !task.IsReady(checkout):
-		hint.Text, hint.Command = effort+" has landed, but its worktree is not ours to remove.", text.Command("git", "discern", "worktree", "drop", effort)
-	}
-	return hint
 }

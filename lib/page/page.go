@@ -7,6 +7,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"git-discern/lib/result"
 	"git-discern/lib/text"
 )
 
@@ -238,3 +239,11 @@ func fitting(s string, room int) string {
 }
 
 func width(s string) int { return runewidth.StringWidth(text.Printable(s)) }
+
+// Hints is a section of advice.
+func (p *Page) Hints(heading string, hints []result.Hint) {
+	p.Section(heading)
+	for _, hint := range hints {
+		p.Item(Normal, hint.Text, hint.Command)
+	}
+}

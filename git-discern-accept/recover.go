@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+
+	"git-discern/lib/landing"
+	"git-discern/lib/logbook"
+	"git-discern/lib/record"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+// recover settles a landing that was killed. One that had begun to move files has its consent, and is finished.
+func (r *run) recover() error {
+	journal, err := record.Read[landing.Journal](landing.JournalPath(r.project))
+	if err != nil {
+		return result.Errorf(result.ReadFailed, "cannot read the journal of an interrupted landing: %v", err).
+			Hint("Make sure that the trunk's checkout has no changes but yours, then delete the file.", text.Command("rm", landing.JournalPath(r.project)))
+	}
+	if journal == nil {
+		return nil
+	}
+	t := &transaction{r, *journal}
+	r.Facts.Landing = &logbook.Landing{RecoveryPerformed: true}
+	releaseStaleIndexLock(t.Holder)
+	if t.Phase == landing.Moving {
+		if err := t.resumeMove(); err != nil {
+			return err
+		}
+	}
+	if t.Phase == landing.Landed {
+		r.Facts.Target = t.Branch
+		err = t.conclude()
+	} else {
+		r.dropTemporaries()
+		err = t.close()
+	}
+	return cmp.Or(err, r.readTrunk())
+}
+
+func (t *transaction) resumeMove() error {
+	tip, err := t.tip()
+	if err != nil {
+		return err
+	}
+	if moved, err := t.repo.Contains(tip, t.to()); err != nil || moved {
+		if moved {
+			err = t.enter(landing.Landed)
+		}
+		return err
+	}
+	if tip != t.From {
+		t.Warn(t.Trunk + " has moved since the landing of " + t.Effort + " was interrupted, so that landing is given up; any files that it wrote stay as uncommitted changes")
+		return nil
+	}
+	err = t.Execute(t.ctx, []verb.Action{{Kind: "git", Label: "resume", Note: "the interrupted landing of " + t.Effort, Do: t.moveTrunk}})
+	if err != nil && t.Phase == landing.Checking {
+		// The files are back, so this landing need not hold up the others.
+		return cmp.Or(t.close(), err)
+	}
+	return err
+}

@@ -1,0 +1,50 @@
+package git
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Merge is what merging two commits would do to the first.
+type Merge struct {
+	Tree      string
+	Changes   []TreeChange
+	Conflicts []string
+}
+
+// Merge touches no checkout and no ref. It writes objects, and in a partial clone may fetch.
+func (c Client) Merge(ours, theirs string) (Merge, error) {
+	output, err := c.Write("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
+	records := Records(output)
+	if err != nil && (!AnsweredNo(err) || len(records) == 0) {
+		return Merge{}, err
+	}
+	changes, err := c.TreeChanges("", ours, records[0], "--")
+	return Merge{records[0], changes, records[1:]}, err
+}
+
+// TryMerge is Merge, and leaves no object behind.
+func (c Client) TryMerge(commonDir, ours, theirs string) (merge Merge, _ error) {
+	err := c.Quarantined(commonDir, func(c Client) (err error) {
+		merge, err = c.Merge(ours, theirs)
+		return err
+	})
+	return merge, err
+}
+
+// Quarantined calls look with a client whose new objects go to a folder of their own, which is then deleted.
+func (c Client) Quarantined(commonDir string, look func(Client) error) error {
+	scratch, err := os.MkdirTemp("", "git-discern-objects-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	alternates := filepath.Join(scratch, "info", "alternates")
+	if err := cmp.Or(os.Mkdir(filepath.Dir(alternates), 0o777), os.WriteFile(alternates, []byte(filepath.Join(commonDir, "objects")), 0o666)); err != nil {
+		return err
+	}
+	c.Env = append(slices.Clone(c.Env), "GIT_OBJECT_DIRECTORY="+scratch)
+	return look(c)
+}
