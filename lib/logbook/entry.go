@@ -82,7 +82,7 @@ func (e *Entry) Looking() bool { return onlyLooks(e.Verb) }
 
 func onlyLooks(verb string) bool {
 	switch verb {
-	case "status", "identity", "patterns", "patterns archives", "worktree trunk", "doctor",
+	case "status", "identity", "patterns", "patterns archives", "worktree trunk", "worktree path", "doctor",
 		"checkpoints", "impact", "progress", "setup", "setup verify", "serve", "mcp":
 		return true
 	case "coupling", "docs", "enter", "improvement", "licenses", "map", "triangle", "skills list", "setup step":
