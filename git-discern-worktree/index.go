@@ -1,8 +1,6 @@
 package main
 
-import (
-	"git-discern/lib/git"
-)
+import "git-discern/lib/git"
 
 func checkOutMissing(client git.Client) error {
 	missing, err := client.Read("ls-files", "-z", "--deleted")

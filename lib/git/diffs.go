@@ -9,8 +9,8 @@ import (
 type Diff struct{ Changed, Added []string }
 
 // Diffs answers many questions with one process. Either each is "COMMIT BASE" in
-// object ids, or each is a commit alone, which must not be a merge. The two do not
-// mix, since git goes on taking BASE for that commit's parent.
+// object ids, or each is a commit alone, whose diff is empty if it is a merge. The two
+// do not mix, since git goes on taking BASE for that commit's parent.
 func (c Client) Diffs(questions ...string) ([]Diff, error) {
 	if len(questions) == 0 {
 		return nil, nil
