@@ -114,9 +114,10 @@ func (p *probe) prepare() (err error) {
 
 // clearKilled removes the worktrees of earlier probes. We hold the turn, so none of them lives.
 func (p *probe) clearKilled() error {
-	checkouts, err := task.Temporaries(p.project, p.lockPath())
+	checkouts, err := p.project.Checkouts()
 	for _, checkout := range checkouts {
-		if !task.IsBusy(p.project, checkout.Name()) {
+		// The lock comes first: a maker records the owner before it lets go.
+		if !task.IsBusy(p.project, checkout.Name()) && task.IsTemporaryOf(checkout, p.lockPath()) {
 			action := p.discardAction(checkout)
 			action.Advisory = true
 			err = cmp.Or(err, p.Execute(p.ctx, []verb.Action{action}))

@@ -2,7 +2,6 @@ package task
 
 import (
 	"os"
-	"slices"
 	"strings"
 
 	"git-discern/lib/project"
@@ -37,15 +36,12 @@ func HalfAdded(checkout project.Checkout) bool {
 	return len(entries) == 0 || len(entries) == 1 && entries[0].Name() == ".git"
 }
 
-// Temporaries lists the temporary worktrees that whoever holds ownerLock may clear: its
-// own, and those without an owner, which are still being made or were killed at that.
-func Temporaries(p *project.Project, ownerLock string) ([]project.Checkout, error) {
-	checkouts, err := p.Checkouts()
-	return slices.DeleteFunc(checkouts, func(checkout project.Checkout) bool {
-		if !IsTemporary(checkout) {
-			return true
-		}
-		metadata, _ := ReadMetadata(checkout)
-		return metadata.OwnerLock != "" && metadata.OwnerLock != ownerLock
-	}), err
+// IsTemporaryOf reports a temporary worktree that whoever holds ownerLock may clear: one of
+// its own, or one without an owner, which is still being made or was killed at that.
+func IsTemporaryOf(checkout project.Checkout, ownerLock string) bool {
+	if !IsTemporary(checkout) {
+		return false
+	}
+	metadata, _ := ReadMetadata(checkout)
+	return metadata.OwnerLock == "" || metadata.OwnerLock == ownerLock
 }
