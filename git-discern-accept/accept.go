@@ -68,7 +68,7 @@ func (r *run) goOn() (verb.Report, error) {
 }
 
 func (r *run) offerOf(checkout project.Checkout) (o offer, err error) {
-	if r.Facts.Target = checkout.Branch; r.target == "" {
+	if r.Facts.About(checkout.Branch, checkout.Head); r.target == "" {
 		o, err = r.proven(checkout)
 	} else {
 		o, err = r.submitted(checkout)
@@ -118,7 +118,7 @@ func (r *run) walkQueue() error {
 			return err
 		}
 		r.Again(r.project)
-		r.Facts.Target = entry.Branch
+		r.Facts.About(entry.Branch, entry.Head)
 		if err := r.land(offer{entry.Checkout, submission}, false); err != nil {
 			return err
 		}

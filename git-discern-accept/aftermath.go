@@ -13,6 +13,7 @@ import (
 	"git-discern/lib/logbook"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/scope"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
@@ -62,6 +63,12 @@ func (t *transaction) logChange() {
 	t.Facts.Consent = &t.Note.Acceptance.Consent
 	for _, id := range t.Note.Acceptance.Variances {
 		t.Facts.Checkpoints.Variances = append(t.Facts.Checkpoints.Variances, logbook.Checkpoint{ID: id})
+	}
+	paths, _ := t.changedPaths(t.From, t.to())
+	for _, s := range t.project.Config.Scopes {
+		if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !scope.MatchAny(s.Paths, path) }) {
+			t.Facts.Within = append(t.Facts.Within, s.Name)
+		}
 	}
 	if passed := t.Note.Proof; passed != nil && passed.Diffstat != nil {
 		commits, _ := t.repo.Commits(t.Head, "^"+t.From)

@@ -127,10 +127,9 @@ func (t *transaction) explainRed(o offer, answer gjson.Result, err error, what s
 func (r *run) dropTemporaries() {
 	checkouts, _ := r.project.Checkouts()
 	for _, checkout := range checkouts {
-		if !task.IsTemporaryOf(checkout, landing.LockPath(r.project)) {
+		if task.IsBusy(r.project, checkout.Name()) || !task.IsTemporaryOf(checkout, landing.LockPath(r.project)) {
 			continue
 		}
-		// Drop refuses one that is still being made.
 		if _, err := r.Spawn(context.WithoutCancel(r.ctx), r.project.Home(), "worktree", "drop", "--", checkout.Path); err != nil {
 			r.Warn("the temporary worktree stays until the next prune: " + strings.TrimSpace(err.Error()))
 		}

@@ -53,7 +53,7 @@ func (r *run) emergency() (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	r.Facts.Target = checkout.Branch
+	r.Facts.About(checkout.Branch, checkout.Head)
 	e, err := r.inspectRepair(checkout)
 	if err != nil {
 		return verb.Report{}, err

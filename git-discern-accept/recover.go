@@ -30,7 +30,7 @@ func (r *run) recover() error {
 		}
 	}
 	if t.Phase == landing.Landed {
-		r.Facts.Target = t.Branch
+		r.Facts.About(t.Branch, t.Head)
 		err = t.conclude()
 	} else {
 		r.dropTemporaries()

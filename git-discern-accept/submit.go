@@ -158,7 +158,7 @@ func (r *run) enqueue() (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	r.Facts.Target = o.Branch
+	r.Facts.About(o.Branch, o.Head)
 	if r.DryRun() {
 		return r.preview("Submit "+o.EffortID, []verb.Action{o.submitAction()})
 	}

@@ -32,7 +32,7 @@ func main() {
 	var standardsOpts standardsOptions
 	command = verb.WithDryRun(app.Command("standards", "Measure the standards against their limits."))
 	command.Flag("pin", "Tighten each limit to what was measured, and commit that.").BoolVar(&standardsOpts.pin)
-	command.Flag("force", "Measure uncommitted work too.").BoolVar(&standardsOpts.force)
+	command.Flag("force", "Measure uncommitted work too.").Short('f').BoolVar(&standardsOpts.force)
 	command.Arg("name", "Measure only these.").PlaceHolder("NAME...").StringsVar(&standardsOpts.names)
 
 	app.Command("checkpoints", "Show the review questions, their answers, and what they have cost.")

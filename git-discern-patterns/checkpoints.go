@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"git-discern/lib/finding"
 	"git-discern/lib/logbook"
@@ -28,7 +29,7 @@ func tallyCheckpoints(actions []*event) map[string]checkpointRow {
 	runsOf := map[string][]*logbook.Entry{}
 	firedOn, landedOn, variedOn := setsOf[string]{}, setsOf[string]{}, setsOf[string]{}
 	for _, run := range actions {
-		branch := run.task()
+		branch := run.Task()
 		var waived []logbook.Checkpoint
 		if log := run.Checkpoints; log != nil {
 			fires := slices.Concat(log.Fired, log.Reopened, log.Advise)
@@ -72,15 +73,23 @@ func countCheckpoints(h *history) *checkpointStats {
 
 // underPresentCheckpoints tallies the runs since the checkpoints were last edited.
 func underPresentCheckpoints(h *history) (gated int, tally map[string]checkpointRow) {
-	actions, dones := h.actions, h.dones
-	for _, note := range slices.Backward(h.notes) {
-		if slices.Contains(note.sections, "checkpoints") {
-			since := func(run *event) bool { return !run.At.Before(note.At) }
-			actions, dones = where(actions, since), where(dones, since)
-			break
+	// Each branch notes the edit when it catches up, so it dates from the first action under its settings.
+	firstUnder := map[string]time.Time{}
+	for _, run := range slices.Backward(h.actions) {
+		firstUnder[run.Epoch] = run.At
+	}
+	var edited time.Time
+	for _, note := range h.notes {
+		at := note.At
+		if first, seen := firstUnder[note.Epoch]; seen && first.Before(at) {
+			at = first
+		}
+		if slices.Contains(note.sections, "checkpoints") && at.After(edited) {
+			edited = at
 		}
 	}
-	return countBranches(dones), tallyCheckpoints(actions)
+	since := func(run *event) bool { return !run.At.Before(edited) }
+	return countBranches(where(h.dones, since)), tallyCheckpoints(where(h.actions, since))
 }
 
 func checkpointDead(h *history) (gated int, found []finding.Finding) {

@@ -93,14 +93,17 @@ func grantSuggestion(h *history) (int, []finding.Finding) {
 	// Asking for consent is the step before getting it, and no answer of its own.
 	accepts := where(h.actions, func(run *event) bool { return run.accepts() && !strings.HasPrefix(run.Error, "awaiting_") })
 	latest := newest(accepts, likeAcceptsNeeded)
-	if len(latest) == 0 || len(latest[0].scopes) != 1 {
-		return len(accepts), nil
+	approvedIn := map[string]int{}
+	for _, run := range latest {
+		if run.ok() && run.consent != nil && run.consent.Source == "conversation" {
+			for _, scope := range run.confinedTo() {
+				approvedIn[scope]++
+			}
+		}
 	}
-	scopes := latest[0].scopes
-	alike := count(latest, func(run *event) bool {
-		return run.ok() && run.consent != nil && run.consent.Source == "conversation" && slices.Equal(run.scopes, scopes)
-	})
-	if alike < likeAcceptsNeeded || slices.Contains(h.config.Acceptance.PreAuthorized, scopes[0]) {
+	const alike = likeAcceptsNeeded
+	scopes := where(sortedKeys(approvedIn), func(scope string) bool { return approvedIn[scope] == alike })
+	if len(scopes) == 0 || slices.ContainsFunc(scopes, func(scope string) bool { return slices.Contains(h.config.Acceptance.PreAuthorized, scope) }) {
 		return len(accepts), nil
 	}
 	return len(accepts), []finding.Finding{{
@@ -121,11 +124,14 @@ func abandonedWorktrees(h *history) (considered int, found []finding.Finding) {
 	}
 	tasks := map[string]task{}
 	for _, run := range h.actions {
-		if branch := run.task(); h.isTask(branch) {
+		if branch := run.Task(); h.isTask(branch) {
 			before := tasks[branch]
 			// A person may finish what an agent began.
 			finished := before.finished && !run.started() || run.green() || run.landed()
 			tasks[branch] = task{before.runs + 1, run.At, before.driven || !run.byPerson, finished}
+		}
+		for _, branch := range run.closed {
+			delete(tasks, branch)
 		}
 	}
 	for branch, task := range tasks {

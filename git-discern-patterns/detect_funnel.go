@@ -86,13 +86,19 @@ type taskCycle struct {
 // that was dropped and used again does not count twice.
 func taskCycles(h *history) (starts int, cycles []taskCycle) {
 	open := map[string]*event{}
+	parked := map[string]bool{}
 	for _, run := range h.actions {
-		if run.started() {
+		for _, branch := range run.closed {
+			parked[branch] = run.Verb == "worktree park"
+		}
+		if run.started() && parked[run.Target] {
+			delete(parked, run.Target)
+		} else if run.started() {
 			starts++
 			open[run.Target] = run
-		} else if start := open[run.task()]; run.landed() && start != nil {
-			cycles = append(cycles, taskCycle{run.task(), run.At.Sub(start.At).Hours()})
-			delete(open, run.task())
+		} else if start := open[run.Task()]; run.landed() && start != nil {
+			cycles = append(cycles, taskCycle{run.Task(), run.At.Sub(start.At).Hours()})
+			delete(open, run.Task())
 		}
 	}
 	return starts, cycles
@@ -120,8 +126,9 @@ func cycleTime(h *history) (int, []finding.Finding) {
 func giantCommitLanding(h *history) (int, []finding.Finding) {
 	greens := where(h.dones, func(run *event) bool { return run.cleanGreen() && !run.byPerson })
 	var found []finding.Finding
-	for branch, runs := range byBranch(greens) {
-		if size := runs[len(runs)-1].change; size != nil && size.Commits == 1 && linesOf(size) >= 400 {
+	// A run that reuses a Proof measures nothing.
+	for branch, runs := range byBranch(where(greens, func(run *event) bool { return run.change != nil })) {
+		if size := runs[len(runs)-1].change; size.Commits == 1 && linesOf(size) >= 400 {
 			found = append(found, finding.Finding{
 				Subject: branch, Strength: tenths(float64(linesOf(size)) / 100),
 				Summary:  fmt.Sprintf("The work on %s is one commit of %d lines.", branch, linesOf(size)),

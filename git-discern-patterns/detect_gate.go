@@ -56,15 +56,17 @@ func dominantStage(h *history) (int, []finding.Finding) {
 // wasteOf counts the runs of a job that need not have happened, or not have waited.
 func wasteOf(job string, runs []*event, settings *config.Config) (outOfScope, repeated, waited int) {
 	matters := func(name string) bool {
-		return !slices.ContainsFunc(settings.Scopes, func(scope config.Scope) bool { return scope.Name == name && scope.Neutral })
+		return name != "previewable" && !slices.ContainsFunc(settings.Scopes, func(scope config.Scope) bool { return scope.Name == name && scope.Neutral })
 	}
+	hasNeutral := slices.ContainsFunc(settings.Scopes, func(scope config.Scope) bool { return scope.Neutral })
 	passed := map[uint64]bool{}
 	for _, run := range runs {
 		i := slices.IndexFunc(run.Steps, func(step logbook.Step) bool { return step.Label == job && stepRan(step) })
 		if i < 0 {
 			continue
 		}
-		if len(run.scopes) > 0 && !slices.ContainsFunc(run.scopes, matters) {
+		// We list no scope for a change that is all neutral.
+		if changed := len(run.scopes) > 0 || hasNeutral && run.change != nil && run.change.Files > 0; changed && !slices.ContainsFunc(run.scopes, matters) {
 			outOfScope++
 		}
 		if run.Waited >= time.Second {

@@ -18,11 +18,22 @@ type measurement struct {
 	value float64
 }
 
+// measurementsByStandard leaves out a task's readings while it lacks a gain that another has pinned.
 func measurementsByStandard(h *history) map[string][]measurement {
 	standards := map[string][]measurement{}
+	pins := where(h.notes, func(note *event) bool { return note.Kind == "pin" })
+	latestPin, caughtUp := map[string]*event{}, map[string]time.Time{}
 	for _, run := range h.actions {
+		for ; len(pins) > 0 && pins[0].At.Before(run.At); pins = pins[1:] {
+			latestPin[pins[0].pinned] = pins[0]
+		}
+		if run.started() || run.Verb == "update" && run.ok() {
+			caughtUp[run.Task()] = run.At
+		}
 		for _, r := range run.readings {
-			if r.Value != nil && r.Name != "" {
+			pin := latestPin[r.Name]
+			since, known := caughtUp[run.Branch]
+			if behind := known && pin != nil && pin.Branch != run.Branch && since.Before(pin.At); !behind && r.Value != nil && r.Name != "" {
 				standards[r.Name] = append(standards[r.Name], measurement{r, run.At, *r.Value})
 			}
 		}

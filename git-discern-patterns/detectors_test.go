@@ -125,3 +125,29 @@ func TestTheManualListsTheRegistry(t *testing.T) {
 		}
 	}
 }
+
+// These lines are as our own verbs write them, with several tasks in flight.
+func TestDetectorsAmongParallelTasks(t *testing.T) {
+	pin := lines{`"kind":"pin","branch":"new","standard":"n"`}
+	caughtUp := lines{`"kind":"config-change","branch":"old","sections":["checkpoints"],"epoch":"e"`}
+	reading := func(branch string, value float64) lines { return green(branch, measured("n", "up", value, 50)) }
+	for _, test := range []struct {
+		id, name string
+		logbook  lines
+		// says is the start of the first summary, or empty for none.
+		says string
+	}{
+		{"grant-suggestion", "a neutral scope", land("main", `"target":"t#","target_head":"h","within":["docs"],"consent":{"source":"conversation"}`).times(12), "You keep approving"},
+		{"grant-suggestion", "no scope holds it all", land("main", `"target":"t#","target_head":"h","scopes":["code"],"consent":{"source":"conversation"}`).times(12), ""},
+		{"dominant-stage", "a neutral change", green("t#", steps("test ok 9"), sized(1, 1, 0, 1)).times(5), "The job test"},
+		{"checkpoint-dead", "an old task catches up", join(green("t#").times(8), caughtUp), "The checkpoint schema never"},
+		{"giant-commit-landing", "a reused Proof", join(green("a", sized(1, 400, 0, 1)), green("a").times(2)), "The work on a"},
+		{"abandoned-worktrees", "a dropped task", join(red("a"), red("b"), ran("worktree prune", "main", "ok", `"closed":["a","b"]`), red("t#", on("04-01T00:00")).times(2)), ""},
+		{"standard-trajectory", "a task from before the pin", join(start("old"), reading("new", 20), reading("new", 50).times(4), pin, reading("old", 10)), "The standard n went from 20 to 50"},
+	} {
+		state, found := runDetector(t, test.id, test.logbook)
+		if state.Status == insufficient || (len(found) > 0) != (test.says != "") || len(found) > 0 && !strings.HasPrefix(found[0].Summary, test.says) {
+			t.Errorf("%s, %s: %+v, %+v", test.id, test.name, state, found)
+		}
+	}
+}

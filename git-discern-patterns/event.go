@@ -1,11 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -27,15 +25,15 @@ type event struct {
 }
 
 type details struct {
-	change      *logbook.Change
-	consent     *logbook.Consent
-	landing     *logbook.Landing
-	update      *logbook.Update
-	validation  *validation
-	scopes      []string
-	diagnostics []diagnostic
-	readings    []reading
-	merges      []mergeAttempt
+	change                 *logbook.Change
+	consent                *logbook.Consent
+	landing                *logbook.Landing
+	update                 *logbook.Update
+	validation             *validation
+	scopes, within, closed []string
+	diagnostics            []diagnostic
+	readings               []reading
+	merges                 []mergeAttempt
 	// These belong to config-change, pin and prune events.
 	sections []string
 	pinned   string
@@ -148,6 +146,10 @@ func (p *eventParser) detail(key string, value gjson.Result) (sound bool) {
 		return decode(&p.own().landing)
 	case "scopes":
 		return decode(&p.own().scopes)
+	case "within":
+		return decode(&p.own().within)
+	case "closed":
+		return decode(&p.own().closed)
 	case "diagnostics":
 		return decode(&p.own().diagnostics)
 	case "standards":
@@ -224,10 +226,10 @@ func (e *event) landed() bool {
 
 func (e *event) started() bool { return e.Verb == "start" && e.ok() && e.Target != "" }
 
-// task is the branch that a run was about: a start or an accept can name another than its own.
-func (e *event) task() string {
-	if e.Verb == "start" || strings.HasPrefix(e.Verb, "accept") {
-		return cmp.Or(e.Target, e.Branch)
+// confinedTo names the scopes that hold all of a landing. Other writers list only those that it touches.
+func (e *event) confinedTo() []string {
+	if len(e.scopes) == 1 && e.scopes[0] != "code" && e.TargetHead == "" {
+		return e.scopes
 	}
-	return e.Branch
+	return e.within
 }

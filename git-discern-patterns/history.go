@@ -36,10 +36,10 @@ func newHistory(c *contents, since time.Time, trunk string, settings *config.Con
 		}
 		if e.landed() {
 			// The run that tidies up after a partial landing does not land it again.
-			if untidy[e.task()] && e.landing != nil && e.landing.RecoveryPerformed {
+			if untidy[e.Task()] && e.landing != nil && e.landing.RecoveryPerformed {
 				e.landing.TrunkLanded = false
 			}
-			untidy[e.task()] = e.Outcome == logbook.Partial
+			untidy[e.Task()] = e.Outcome == logbook.Partial
 		}
 		h.runs = append(h.runs, e)
 		if !e.Looking() {
@@ -66,7 +66,7 @@ func withoutPeople(runs []*event) []*event {
 func byBranch(runs []*event) map[string][]*event {
 	groups := map[string][]*event{}
 	for _, run := range runs {
-		if branch := run.task(); branch != "" {
+		if branch := run.Task(); branch != "" {
 			groups[branch] = append(groups[branch], run)
 		}
 	}

@@ -23,7 +23,7 @@ func main() {
 	app := verb.New("patterns", "Report what the logbook says about how work gets done.")
 	var opts options
 	report := app.Command("report", "Report findings or stats.").Default()
-	report.Flag("all", "Show every finding, and every detector's state.").BoolVar(&opts.all)
+	report.Flag("all", "Show every finding, and every detector's state.").Short('a').BoolVar(&opts.all)
 	report.Flag("stats", "Show counts and durations in place of findings.").BoolVar(&opts.stats)
 	report.Flag("since", "Leave out what came before a date (2026-07-01, in UTC) or an age (30d, 2w).").
 		PlaceHolder("DATE").IsSetByUser(&opts.hasSince).StringVar(&opts.since)

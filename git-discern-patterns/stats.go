@@ -75,7 +75,7 @@ func countAccepted(h *history, span calendar) acceptedStats {
 			s.Cleanups++
 		}
 		if s.Biggest == nil || linesOf(size) > s.Biggest.Lines {
-			s.Biggest = &biggestChange{run.task(), linesOf(size), size.Files, dayOf(run.At)}
+			s.Biggest = &biggestChange{run.Task(), linesOf(size), size.Files, dayOf(run.At)}
 		}
 	}
 	var streak int
@@ -97,7 +97,7 @@ func countAccepted(h *history, span calendar) acceptedStats {
 func countBranches(runs []*event) int {
 	branches := map[string]bool{}
 	for _, run := range runs {
-		branches[run.task()] = true
+		branches[run.Task()] = true
 	}
 	delete(branches, "")
 	return len(branches)
@@ -262,7 +262,7 @@ func countBreadth(h *history, span calendar) breadthStats {
 			*point = max(*point, today.Branches)
 		}
 	}
-	s.Branches, s.PeakInFlight = len(lastRun), peakInFlight(h, lastRun)
+	s.Branches, s.PeakInFlight = len(lastRun), peakInFlight(h)
 	return s
 }
 
@@ -274,23 +274,27 @@ func busier(best *branchesDay, other branchesDay) *branchesDay {
 }
 
 // peakInFlight finds when most tasks were between their first run and their last.
-func peakInFlight(h *history, lastRun map[string]*event) (peak *branchesDay) {
+func peakInFlight(h *history) (peak *branchesDay) {
+	lastRun := map[string]*event{}
+	for _, run := range h.runs {
+		lastRun[run.Task()] = run
+	}
 	inFlight := map[string]bool{}
 	var ending []*event
 	for _, run := range h.runs {
 		// A task that ends at the very moment another begins overlaps it.
 		for len(ending) > 0 && ending[0].At.Before(run.At) {
-			delete(inFlight, ending[0].Branch)
+			delete(inFlight, ending[0].Task())
 			ending = ending[1:]
 		}
-		if !h.isTask(run.Branch) {
+		if !h.isTask(run.Task()) {
 			continue
 		}
-		if !inFlight[run.Branch] {
-			inFlight[run.Branch] = true
+		if !inFlight[run.Task()] {
+			inFlight[run.Task()] = true
 			peak = busier(peak, branchesDay{dayOf(run.At), len(inFlight)})
 		}
-		if lastRun[run.Branch] == run {
+		if lastRun[run.Task()] == run {
 			ending = append(ending, run)
 		}
 	}

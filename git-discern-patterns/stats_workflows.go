@@ -132,7 +132,7 @@ func workflowsOf(h *history) (all []*workflow) {
 	open := map[string]*workflow{}
 	for _, run := range h.runs {
 		if run.started() || run.landed() {
-			delete(open, run.task())
+			delete(open, run.Task())
 			continue
 		}
 		w := open[run.Branch]

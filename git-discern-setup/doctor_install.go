@@ -157,8 +157,8 @@ func readMonth(path string, months int) []check {
 	switch {
 	case err != nil:
 		return inState("invalid", unreadable(warn, err))
-	case bad > good/10:
-		return inState("invalid", problem(warn, detail, "Mend those lines, or move the file away.", text.Command("mv", path, path+".invalid")))
+	case bad > good:
+		return inState("invalid", problem(warn, detail, "See what else writes to "+path+". The good lines still count.", ""))
 	case good == 0 && months == 1:
 		return inState("empty", healthy("empty so far"))
 	}

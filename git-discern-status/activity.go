@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -45,8 +46,8 @@ var verdictVerbs = []string{"done", "prepare", "test", "standards", "update", "a
 // setback is the outcome of the last action, if that went wrong on the commit that is still checked out.
 func (t *row) setback() string {
 	last := t.logged.LastAction
-	if last == nil || last.Outcome == logbook.OK || !slices.Contains(verdictVerbs, last.Verb) || !strings.HasPrefix(t.Head, last.Head) ||
-		last.Verb == "accept" && (t.Main || last.Target != "" && last.Target != t.Branch) {
+	if last == nil || last.Outcome == logbook.OK || !slices.Contains(verdictVerbs, last.Verb) || !strings.HasPrefix(t.Head, cmp.Or(last.TargetHead, last.Head)) ||
+		t.Main && (last.Verb == "accept" || last.Verb == "update") {
 		return ""
 	}
 	// Neither Ctrl-C nor a verdict on uncommitted work that has gone says anything of the commit.
@@ -117,7 +118,7 @@ func (s *survey) activityCell(p *page.Page, t *row) page.Cell {
 		return page.Cell{Text: p.Join(last.Verb+" interrupted", text.Ago(last.At, s.now)), Tone: page.Warn}
 	case s.stateOf(t) == stale:
 		return page.Cell{Text: p.Join("stale", text.Ago(active, s.now)), Tone: page.Warn}
-	case t.setback() != "" && t.queued == nil:
+	case t.setback() != "" && (t.queued == nil || t.setback() != logbook.Refused):
 		what, tone := last.Verb+" "+last.Outcome, page.Warn
 		if last.FailedStage != "" {
 			what, tone = what+" at "+strings.ReplaceAll(last.FailedStage, "_", " "), page.Bad

@@ -23,6 +23,15 @@ func unblock(t *row, subject string) result.Hint {
 	return hint
 }
 
+// catchUpCommand is git's own merge once ours has met a conflict, since only that leaves one to resolve.
+func (s *survey) catchUpCommand(t *row) string {
+	merge := text.Command("git", "merge", s.trunk.Base.Name)
+	if t.setback() != "" && t.logged.LastAction.Error == string(result.Conflict) {
+		return merge
+	}
+	return via("worktree", merge, "update")
+}
+
 func (s *survey) nextStepOfTask(t *row) (all []advice) {
 	if t.Branch == "" && (t.dirty() || len(t.own) > 0) && s.identityErr == nil {
 		command := ""
@@ -35,8 +44,7 @@ func (s *survey) nextStepOfTask(t *row) (all []advice) {
 		all = append(all, advise(nextAction, "commit", "git add --all && git commit", "Commit the %s when the work is ready.", text.Count(len(t.changes), "changed file"))...)
 	}
 	if t.behind > 0 && (t.dirty() || !t.proven() || !t.hasWork() || !s.canAccept()) {
-		all = append(all, advise(nextAction, "update", via("worktree", text.Command("git", "merge", s.trunk.Base.Name), "update"),
-			"Bring in the %s that %s has gained.", text.Count(t.behind, "commit"), s.baseName())...)
+		all = append(all, advise(nextAction, "update", s.catchUpCommand(t), "Bring in the %s that %s has gained.", text.Count(t.behind, "commit"), s.baseName())...)
 	}
 	switch {
 	case len(all) > 0 || !t.counted:

@@ -187,7 +187,7 @@ func (s *survey) acceptAdvice(t *row, subject string) []advice {
 	case entry.BeingLanded:
 		return advise(nextAction, "being-landed", "", "%s is being landed.", subject)
 	default:
-		return advise(nextAction, "queue-waiting", via("worktree", "", "update"), "%s Bring the trunk in, then run done and accept again.", entry.Reason)
+		return advise(nextAction, "queue-waiting", s.catchUpCommand(t), "%s Bring the trunk in, then run done and accept again.", entry.Reason)
 	}
 }
 

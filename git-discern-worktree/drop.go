@@ -125,7 +125,7 @@ func (m *removal) refusal(t trunk.Trunk) error {
 	case m.force:
 		return nil
 	case work != nil && m.parks:
-		return work.Hint("A parked task keeps only its branch, so commit first.", m.checkout.GitCommand("status"))
+		return work.Hint("Parking keeps no uncommitted work, so commit first.", m.checkout.GitCommand("status"))
 	case work != nil:
 		return work.Hint("To drop it all the same, with that saved for 30 days:", ours("drop", "--force", m.id))
 	case !m.parks:

@@ -40,8 +40,10 @@ func (s *sweep) surveyLeftovers(checkouts []project.Checkout) {
 func (s *sweep) measureRecoveries() {
 	s.Recoveries, s.RecoveryBytes = 0, 0
 	for _, saved := range s.recoveries(recoveryDir(s.project)) {
-		s.Recoveries++
-		s.RecoveryBytes += sizeOf(saved.folder(s.project))
+		// Of one that was restored, only the files that it displaced are left.
+		if size := sizeOf(saved.folder(s.project)); size > 0 || !saved.Restored {
+			s.Recoveries, s.RecoveryBytes = s.Recoveries+1, s.RecoveryBytes+size
+		}
 	}
 }
 

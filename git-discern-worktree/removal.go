@@ -217,6 +217,9 @@ func (r *run) finish(saved *recovery) error {
 	if err := r.settleBranch(saved); err != nil {
 		return err
 	}
+	if saved.Branch != "" {
+		r.Facts.Closed = append(r.Facts.Closed, saved.Branch)
+	}
 	if err := cmp.Or(removeAll(saved.trash()), task.Retire(r.project, saved.Path, saved.RemovedAt)); err != nil {
 		return err
 	}

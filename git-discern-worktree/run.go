@@ -63,6 +63,9 @@ func (r *run) lockRegistry(ctx context.Context) (*lock.Lock, error) {
 // linked finds a task's worktree, which must not be the main checkout.
 func (r *run) linked(name string) (project.Checkout, error) {
 	checkout, err := r.findTask(name)
+	if err == nil && checkout.GitDir != r.project.Here.GitDir {
+		r.Facts.About(checkout.Branch, checkout.Head)
+	}
 	if err == nil && checkout.Main {
 		if name == "" || name == "." {
 			name = "this"

@@ -83,8 +83,8 @@ func refusalLoop(runs []*logbook.Entry) (considered int, found []Finding) {
 	for _, run := range runs {
 		// Waiting for a person's answer is not a mistake.
 		if run.Outcome == logbook.Refused && run.Error != "" && run.Branch != "" && !strings.HasPrefix(run.Error, "awaiting_") {
-			repeats[refusal{run.Branch, run.Verb, run.Error}]++
-			onBranch[run.Branch]++
+			repeats[refusal{run.Task(), run.Verb, run.Error}]++
+			onBranch[run.Task()]++
 			considered++
 		}
 	}

@@ -23,9 +23,10 @@ type Entry struct {
 
 // Extras are the fields that most lines lack.
 type Extras struct {
-	Error, FailedStage, Target string
-	Flags                      []string
-	Steps                      []Step
+	Error, FailedStage string
+	Target, TargetHead string
+	Flags              []string
+	Steps              []Step
 	// Waited is the time spent waiting for a test slot, if the run was Capped.
 	Waited  time.Duration
 	Capped  bool
@@ -55,6 +56,14 @@ const (
 
 // SetupBranch is where a project is adopted. Its runs say nothing of everyday work.
 const SetupBranch = "discern-setup"
+
+// Task is the branch that a run was about. Other writers give other verbs targets that are no branch.
+func (e *Entry) Task() string {
+	if e.Target != "" && (e.TargetHead != "" || e.Verb == "start" || strings.HasPrefix(e.Verb, "accept")) {
+		return e.Target
+	}
+	return e.Branch
+}
 
 // By judges what kind of driver made the run.
 func (e *Entry) By() string {

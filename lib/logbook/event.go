@@ -5,6 +5,8 @@ package logbook
 import (
 	"path/filepath"
 	"time"
+
+	"git-discern/lib/git"
 )
 
 const schema = 1
@@ -51,16 +53,25 @@ type Run struct {
 type Facts struct {
 	Clean  *bool    `json:"clean"`
 	Scopes []string `json:"scopes,omitempty"`
-	// Target is the branch that a start made or an accept was for, and From the ref that it forked from.
+	// Target is the branch of the task that the run made or named, and From the ref that a start forked from.
 	Target string  `json:"target,omitempty"`
 	From   string  `json:"from,omitempty"`
 	Update *Update `json:"update,omitempty"`
 	Merges *Merges `json:"merges,omitempty"`
+	// TargetHead is that task's commit, as Head is the caller's.
+	TargetHead string `json:"target_head,omitempty"`
+	// Closed are the branches whose worktrees the run removed.
+	Closed []string `json:"closed,omitempty"`
+	// Within are the scopes that hold every file of a landing.
+	Within []string `json:"within,omitempty"`
 	GateFacts
 
 	Consent *Consent `json:"consent,omitempty"`
 	Landing *Landing `json:"landing,omitempty"`
 }
+
+// About makes the run one of the task on that branch, wherever it was typed.
+func (f *Facts) About(branch, head string) { f.Target, f.TargetHead = branch, git.ShortID(head) }
 
 // Consent is what allowed a landing.
 type Consent struct {

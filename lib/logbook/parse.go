@@ -108,6 +108,8 @@ func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 		e.ownExtras().FailedStage = p.name(value)
 	case "target":
 		e.ownExtras().Target = p.name(value)
+	case "target_head":
+		e.ownExtras().TargetHead = strings.Clone(p.text(value))
 	case "gate_ran":
 		e.ownExtras().GateRan = p.answer(value)
 	case "lock_boundary":

@@ -32,7 +32,7 @@ func (r Recent) Activity(branch string, now time.Time) (activity Activity) {
 		case entry.DryRun || branch == "":
 		case entry.Verb == "start" && entry.Outcome == OK && entry.Target == branch:
 			activity, open = Activity{At: entry.At}, nil
-		case entry.Branch != branch:
+		case entry.Task() != branch:
 		case entry.Kind == "begin":
 			activity.At, open = entry.At, append(open, entry)
 		case entry.Kind == "verb":
@@ -54,7 +54,7 @@ func (r Recent) Activity(branch string, now time.Time) (activity Activity) {
 			}
 		}
 	}
-	if cut := activity.Interrupted; cut != nil && r.followedUp(cut, func(run *Entry) bool { return run.Branch == branch }) {
+	if cut := activity.Interrupted; cut != nil && r.followedUp(cut, func(run *Entry) bool { return run.Branch == branch || run.Task() == branch }) {
 		activity.Interrupted = nil
 	}
 	return activity

@@ -3,6 +3,7 @@ package text
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -91,4 +92,17 @@ func Size(bytes int64) string {
 		units = units[1:]
 	}
 	return fmt.Sprintf("%.1f %s", size, units[0])
+}
+
+// Near is Nearest, or empty if word is neither a slip for that nor its start.
+func Near(word string, candidates []string) string {
+	for _, candidate := range candidates {
+		if len(word) > 2 && strings.HasPrefix(candidate, word) && !slices.Contains(candidates, word) {
+			return candidate
+		}
+	}
+	if nearest := Nearest(word, candidates); levenshtein.ComputeDistance(word, nearest) <= min(2, len(strings.TrimLeft(word, "-"))/2) {
+		return nearest
+	}
+	return ""
 }

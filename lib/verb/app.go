@@ -130,14 +130,25 @@ func (a *App) usageError(parsed *kingpin.ParseContext, options []string, err err
 		known = append(known, "--"+flag.Name)
 	}
 	if _, mistyped, ok := strings.Cut(failure.Message, "unknown long flag "); ok {
-		failure.Hint("The nearest option is "+text.Nearest(strings.Trim(mistyped, "'"), known)+".", "")
+		if near := text.Near(strings.Trim(mistyped, "'"), known); near != "" {
+			failure.Hint("The nearest option is "+near+".", "")
+		}
 	} else if i := slices.IndexFunc(options, isOperand); i >= 0 && len(u.commands) > 0 {
-		known = nil
+		var commands []string
 		for _, command := range u.commands {
-			known = append(known, command.Name)
+			commands = append(commands, command.Name)
 		}
 		failure.Slug = result.UnknownCommand
-		failure.Hint("The nearest command is "+text.Nearest(options[i], known)+".", "")
+		switch word, near := options[i], text.Near(options[i], commands); {
+		case slices.Contains(known, "--"+word):
+			failure.Hint("That is an option: --"+word+".", "")
+		case near == word:
+			failure.Hint("Options go after the command.", "")
+		case near != "":
+			failure.Hint("The nearest command is "+near+".", "")
+		case slices.Contains(known, "--target"):
+			failure.Hint("A task is named with --target.", "")
+		}
 	}
 	return failure.Hint("See what it takes.", u.name+" -h")
 }
