@@ -31,6 +31,13 @@ func NewRecorder(stateDir string, c *config.Config, writer string, run Run) *Rec
 	return &Recorder{stateDir: stateDir, dir: Dir(stateDir), writer: writer, run: run, epoch: epochOf(c)}
 }
 
+// WarmUp has encoding/json study our types, which is much of the quickest
+// verb's time. It is for a goroutine, while the verb waits for git.
+func WarmUp() {
+	epochOf(config.Default())
+	_, _ = json.Marshal(verbEvent{})
+}
+
 // End records how the run ended, after a change of config if its branch had one.
 func (r *Recorder) End(ending Ending) {
 	if r == nil {

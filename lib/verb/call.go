@@ -82,6 +82,7 @@ func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
 // Open finds the project as project.Open does, warns of unknown keys in its
 // config, and makes it the project in whose logbook this run is recorded.
 func (c *Call) Open(path string) (*project.Project, error) {
+	go logbook.WarmUp()
 	p, err := project.Open(path)
 	if err != nil {
 		return nil, err
