@@ -65,10 +65,12 @@ func (r *run) tryToLand(o offer, saidYes bool) error {
 	if err := r.takeTurn(o.EffortID); err != nil {
 		return err
 	}
-	if landed, err := r.repo.Contains(r.trunk.Local.ID, o.Head); err != nil || landed {
+	if landed, err := r.repo.Contains(r.trunk.Local.ID, o.Head); err != nil {
+		return err
+	} else if landed {
 		// The landing that we waited for went on to this task.
 		r.noteLandedMeanwhile(o)
-		return err
+		return nil
 	}
 	t := r.transactionFor(o)
 	actions, err := t.plan(o, saidYes)
