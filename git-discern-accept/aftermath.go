@@ -64,7 +64,8 @@ func (t *transaction) logChange() {
 	for _, id := range t.Note.Acceptance.Variances {
 		t.Facts.Checkpoints.Variances = append(t.Facts.Checkpoints.Variances, logbook.Checkpoint{ID: id})
 	}
-	paths, _ := t.changedPaths(t.From, t.to())
+	changes, _ := t.changes()
+	paths := pathsOf(changes)
 	for _, s := range t.project.Config.Scopes {
 		if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return !scope.MatchAny(s.Paths, path) }) {
 			t.Facts.Within = append(t.Facts.Within, s.Name)

@@ -19,6 +19,9 @@ import (
 type transaction struct {
 	*run
 	landing.Journal
+	// diff is what changes last found, for the commit diffTo.
+	diff   []git.TreeChange
+	diffTo string
 }
 
 func (t *transaction) to() string { return t.Note.Subject.Commit }
@@ -31,7 +34,7 @@ func (t *transaction) enter(phase string) error {
 func (t *transaction) close() error { return record.Remove(landing.JournalPath(t.project)) }
 
 func (r *run) transactionFor(o offer) *transaction {
-	t := &transaction{r, landing.Journal{Effort: o.EffortID, Branch: o.Branch, GitDir: o.checkout.GitDir, Head: o.Head, Trunk: r.trunk.Name, From: r.trunk.Local.ID}}
+	t := &transaction{run: r, Journal: landing.Journal{Effort: o.EffortID, Branch: o.Branch, GitDir: o.checkout.GitDir, Head: o.Head, Trunk: r.trunk.Name, From: r.trunk.Local.ID}}
 	t.Note.Version, t.Note.Subject.Commit = record.Version, o.Head
 	return t
 }
@@ -86,11 +89,12 @@ func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	passed, doubt := o.Proof, t.doubtProof(o)
+	passed := o.Proof
 	var actions []verb.Action
-	how := "fast-forward " + t.Trunk + " to " + git.ShortID(o.Head)
-	if !forward {
-		how, doubt = "move "+t.Trunk+" to the merge", "on the merge"
+	how, doubt := "move "+t.Trunk+" to the merge", "on the merge"
+	if forward {
+		how, doubt = "fast-forward "+t.Trunk+" to "+git.ShortID(o.Head), t.doubtProof(o)
+	} else {
 		actions = append(actions, verb.Action{Kind: "git", Label: "merge", Note: o.EffortID + " with " + t.Trunk + " at " + git.ShortID(t.From), Do: func() error { return t.merge(o) }})
 	}
 	if doubt != "" {
@@ -103,7 +107,7 @@ func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
 		}})
 	}
 	return append(actions, verb.Action{Kind: "git", Label: "land", Note: how, Do: func() error {
-		paths, err := t.changedPaths(t.From, t.to())
+		changes, err := t.changes()
 		if err != nil {
 			return err
 		}
@@ -111,7 +115,7 @@ func (t *transaction) plan(o offer, saidYes bool) ([]verb.Action, error) {
 		if err := t.requireStanding(o); err != nil {
 			return err
 		}
-		if t.Note.Acceptance.Consent, err = t.consentFor(o, saidYes, paths); err != nil {
+		if t.Note.Acceptance.Consent, err = t.consentFor(o, saidYes, pathsOf(changes)); err != nil {
 			return err
 		}
 		t.Note.Acceptance.Variances = passed.Unmet()

@@ -72,7 +72,14 @@ func (t *transaction) foreseeRoom(changes []git.TreeChange) error {
 
 // changes is what the landing does to the trunk.
 func (t *transaction) changes() ([]git.TreeChange, error) {
-	return t.repo.TreeChanges("", t.From, t.to(), "--")
+	if t.diffTo != t.to() {
+		diff, err := t.repo.TreeChanges("", t.From, t.to(), "--")
+		if err != nil {
+			return nil, err
+		}
+		t.diff, t.diffTo = diff, t.to()
+	}
+	return t.diff, nil
 }
 
 func pathsOf(changes []git.TreeChange) (paths []string) {

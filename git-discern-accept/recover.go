@@ -21,7 +21,7 @@ func (r *run) recover() error {
 	if journal == nil {
 		return nil
 	}
-	t := &transaction{r, *journal}
+	t := &transaction{run: r, Journal: *journal}
 	r.Facts.Landing = &logbook.Landing{RecoveryPerformed: true}
 	releaseStaleIndexLock(t.Holder)
 	if t.Phase == landing.Moving {
