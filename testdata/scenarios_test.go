@@ -41,9 +41,10 @@ func TestScenarios(t *testing.T) {
 	}
 }
 
+// install builds in a folder that stays, so that go links only the verbs that have changed.
 func install(t *testing.T) (bin string) {
 	prefix := t.TempDir()
-	if output, err := exec.Command("make", "-C", "..", "install", "DESTDIR=", "PREFIX="+prefix, "BUILD="+t.TempDir()).CombinedOutput(); err != nil {
+	if output, err := exec.Command("make", "-C", "..", "install", "DESTDIR=", "PREFIX="+prefix, "BUILD=.build/scenarios").CombinedOutput(); err != nil {
 		t.Fatalf("make install: %v\n%s", err, output)
 	}
 	return filepath.Join(prefix, "bin")
