@@ -19,6 +19,7 @@ type Entry struct {
 	*Extras
 	Clean       Answer
 	MCP, DryRun bool
+	look        Answer
 }
 
 // Extras are the fields that most lines lack.
@@ -86,10 +87,12 @@ func (e *Entry) Analyzed() bool {
 	return e.Kind == "verb" && !e.Driver.CI && !e.DryRun && e.Branch != SetupBranch
 }
 
-// Looking reports whether the entry is of a verb that only reads.
-func (e *Entry) Looking() bool { return onlyLooks(e.Verb) }
+// Looking reports whether the entry is of a run that only reads.
+func (e *Entry) Looking() bool { return e.look == Yes || e.look == Unknown && wasLook(e.Verb) }
 
-func onlyLooks(verb string) bool {
+// wasLook judges a line without a "look" field, as the first release and other programs write
+// them. The list is closed: a command declares itself with verb.Call.OnlyLooks.
+func wasLook(verb string) bool {
 	switch verb {
 	case "status", "identity", "patterns", "patterns archives", "worktree trunk", "worktree path", "doctor",
 		"checkpoints", "impact", "progress", "setup", "setup verify", "serve", "mcp":

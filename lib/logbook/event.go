@@ -38,8 +38,10 @@ func newHeader(kind, writer string, at time.Time) header {
 
 // Run is what is known of a run when it starts.
 type Run struct {
-	Invocation  string   `json:"invocation"`
-	Verb        string   `json:"verb"`
+	Invocation string `json:"invocation"`
+	Verb       string `json:"verb"`
+	// Look must follow Verb, where isLook finds it without parsing the line.
+	Look        bool     `json:"look,omitempty"`
 	Surface     string   `json:"surface"`
 	Driver      Driver   `json:"driver"`
 	Branch      *string  `json:"branch"`

@@ -95,6 +95,8 @@ func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 		e.Driver = remember(&p.drivers, value.Raw, &p.sound, func() *Driver { return p.driver(value) })
 	case "clean":
 		e.Clean = p.answer(value)
+	case "look":
+		e.look = p.answer(value)
 	case "dry_run":
 		e.DryRun = p.answer(value) == Yes
 	case "duration_ms":

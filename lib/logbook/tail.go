@@ -45,8 +45,11 @@ func isLook(line []byte) bool {
 	if !found || !bytes.HasSuffix(before, []byte(`"`)) || bytes.LastIndexByte(before, '{') != 0 {
 		return false
 	}
-	verb, _, _ := bytes.Cut(rest, []byte(`"`))
-	return onlyLooks(string(verb))
+	verb, rest, _ := bytes.Cut(rest, []byte(`"`))
+	if look, declared := bytes.CutPrefix(rest, []byte(`,"look":`)); declared {
+		return bytes.HasPrefix(look, []byte("true"))
+	}
+	return wasLook(string(verb))
 }
 
 // eachLineBackward visits the lines in a file's last budget bytes, newest first.

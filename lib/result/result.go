@@ -1,7 +1,10 @@
 // Package result holds the envelope that every verb answers in, and its errors.
 package result
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Envelope is the one document that a verb prints under --json.
 type Envelope struct {
@@ -11,6 +14,8 @@ type Envelope struct {
 	Error       Slug         `json:"error,omitempty"`
 	Message     string       `json:"message,omitempty"`
 	Hints       []string     `json:"hints,omitempty"`
+	Actions     []Action     `json:"actions,omitempty"`
+	Warnings    []string     `json:"warnings,omitempty"`
 	DryRun      bool         `json:"dry_run,omitempty"`
 	WaitedMS    *int64       `json:"waited_ms,omitempty"`
 	Plan        *Plan        `json:"plan,omitempty"`
@@ -74,11 +79,15 @@ type Error struct {
 	Diagnostics []Diagnostic
 	// Exit, if set, replaces the exit code 1.
 	Exit int
+
+	cause error
 }
 
 // Errorf starts an Error. The message is lower case and leads with the problem.
+// An error that is formatted with %w becomes its cause.
 func Errorf(slug Slug, format string, args ...any) *Error {
-	return &Error{Slug: slug, Message: fmt.Sprintf(format, args...)}
+	err := fmt.Errorf(format, args...)
+	return &Error{Slug: slug, Message: err.Error(), cause: errors.Unwrap(err)}
 }
 
 // Hint adds a sentence of advice, and the command that follows it, if any.
@@ -88,3 +97,5 @@ func (e *Error) Hint(text, command string) *Error {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+func (e *Error) Unwrap() error { return e.cause }

@@ -21,55 +21,99 @@ func ID(p *project.Project, checkout project.Checkout) string {
 	return identity.IDFromGit(p.Config.Project.Slug, checkout.Name())
 }
 
-// Find returns the checkout that a user names by id, branch, path or the start of
-// an id. The name "" or "." means the one that the user stands in.
+// Names are what a user may call a task by, be it live, parked or removed. Any but ID may be empty.
+type Names struct{ ID, Branch, Path, Title string }
+
+// Match returns the indexes of the tasks that name fits best. It tries in turn a whole id,
+// branch or path, the start of an id, a title, and any part of an id.
 //
 // A path must be the checkout's root. Otherwise "docs", typed for the task
 // docs-fix, would name whichever task one stands in.
+func Match(name string, tasks []Names) (found []int) {
+	if name == "" {
+		return nil
+	}
+	path := project.Resolve(name)
+	for _, fits := range []func(Names) bool{
+		func(t Names) bool {
+			return t.ID == name || t.Path == path || t.Branch != "" && isBranch(name, t.Branch)
+		},
+		func(t Names) bool { return strings.HasPrefix(t.ID, name) },
+		func(t Names) bool { return strings.EqualFold(t.Title, name) },
+		func(t Names) bool { return strings.Contains(t.ID, strings.ToLower(name)) },
+	} {
+		// Of several that fit, one whose title it is wins: "fix" means that task, and not also fix-login.
+		var titled []int
+		for i, task := range tasks {
+			if !fits(task) {
+				continue
+			}
+			found = append(found, i)
+			if strings.EqualFold(task.Title, name) {
+				titled = append(titled, i)
+			}
+		}
+		if len(titled) > 0 {
+			return titled
+		}
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func isBranch(name, branch string) bool { return name == branch || name == git.Heads+branch }
+
+// Find returns the checkout that a user names, by the rules of Match. The name "" or "."
+// means the one that the user stands in.
 func Find(p *project.Project, name string) (project.Checkout, error) {
-	checkouts, err := p.Checkouts()
+	all, err := p.Checkouts()
 	if err != nil {
 		return project.Checkout{}, err
 	}
-	var exact, partial []project.Checkout
-	var ids []string
+	here := slices.IndexFunc(all, func(c project.Checkout) bool { return c.GitDir == p.Here.GitDir })
+	if here >= 0 && (name == "" || name == ".") {
+		return all[here], nil
+	}
+	var checkouts []project.Checkout
+	var names []Names
 	path := project.Resolve(name)
-	for _, checkout := range checkouts {
-		if name == "" || name == "." {
-			if checkout.GitDir == p.Here.GitDir {
-				return checkout, nil
-			}
+	for _, checkout := range all {
+		id := ID(p, checkout)
+		whole := name == id || path == checkout.Path || checkout.Branch != "" && isBranch(name, checkout.Branch)
+		// A stray part of a word must reach neither the main checkout nor another verb's scratch space.
+		if !whole && (IsTemporary(checkout) || checkout.Main && !strings.HasPrefix(id, name)) {
 			continue
 		}
-		id := ID(p, checkout)
-		switch {
-		case name == id || path == checkout.Path || checkout.Branch != "" && (name == checkout.Branch || name == git.Heads+checkout.Branch):
-			exact = append(exact, checkout)
-		case IsTemporary(checkout):
-		case strings.HasPrefix(id, name):
-			partial = append(partial, checkout)
-		case !checkout.Main:
-			ids = append(ids, id)
-		}
+		metadata, _ := ReadMetadata(checkout)
+		checkouts, names = append(checkouts, checkout), append(names, Names{id, checkout.Branch, checkout.Path, metadata.Title})
 	}
-	if len(exact) == 0 {
-		exact = partial
-	}
-	if len(exact) == 1 {
-		return exact[0], nil
-	}
-	if len(exact) == 0 {
-		failure := result.Errorf(result.UnknownTarget, "no task is named %q", name)
-		if len(ids) > 0 {
-			failure.Hint("The nearest is "+text.Nearest(name, ids)+".", "")
-		}
-		return project.Checkout{}, failure.Hint("Name a task by its id, the start of its id, its branch or its path.", "git worktree list")
+	found := Match(name, names)
+	switch len(found) {
+	case 0:
+		return project.Checkout{}, unknown(name, names)
+	case 1:
+		return checkouts[found[0]], nil
 	}
 	var candidates []string
-	for _, checkout := range exact {
-		candidates = append(candidates, "  "+ID(p, checkout)+"  "+checkout.Path)
+	for _, i := range found {
+		candidates = append(candidates, "  "+names[i].ID+"  "+names[i].Path)
 	}
 	slices.Sort(candidates)
 	return project.Checkout{}, result.Errorf(result.Ambiguous, "%q could be any of:\n%s", name, strings.Join(candidates, "\n")).
 		Hint("Give the whole id, or the path.", "")
+}
+
+func unknown(name string, tasks []Names) error {
+	failure := result.Errorf(result.UnknownTarget, "no task is named %q", name)
+	for _, task := range tasks {
+		// People type the start of an id, without its random end.
+		start := task.ID[:min(len(task.ID), len(name))]
+		if text.Near(name, []string{task.ID, start, task.Title}) != "" {
+			failure.Hint("The nearest is "+task.ID+".", "")
+			break
+		}
+	}
+	return failure.Hint("Name a task by its title, its id or a part of that, its branch or its path.", "git worktree list")
 }

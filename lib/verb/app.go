@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -82,6 +83,9 @@ func (a *App) Run(args []string, handle Handler) int {
 
 func (a *App) run(args []string, stdout, stderr io.Writer, handle Handler) int {
 	call := &Call{app: a, stdout: stdout, stderr: stderr, started: time.Now(), name: a.verb, invocation: newUUID()}
+	// Not os.Getwd, which trusts $PWD and so may spell the path through a link.
+	call.dir, _ = syscall.Getwd()
+	pairConsentFlags(a.GetCommand, a.Model().Commands)
 	switch {
 	case len(args) > 1 && args[0] == "--complete":
 		return call.print(a.complete(args[1:len(args)-1], args[len(args)-1]), exitOK)
@@ -111,6 +115,9 @@ func (a *App) run(args []string, stdout, stderr io.Writer, handle Handler) int {
 		options, _ := cutAtDashes(args)
 		a.json, a.markdown = slices.Contains(options, "--json"), slices.Contains(options, "--markdown")
 		return call.fail(a.usageError(parsed, options, err), exitUsage)
+	}
+	if refusal := refuseEmptyName(parsed); refusal != nil {
+		return call.fail(refusal, exitFailure)
 	}
 	return call.perform(handle)
 }

@@ -7,10 +7,9 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/alecthomas/kingpin/v2"
 
 	"git-discern/lib/git"
 	"git-discern/lib/logbook"
@@ -57,27 +56,17 @@ type Call struct {
 	recorder *logbook.Recorder
 	// recordedSteps are in earlier lines.
 	recordedSteps int
+	onlyLooks     bool
+	// dir is where the user stands. A verb may leave it before it answers.
+	dir string
+
+	warningsLock sync.Mutex
+	warnings     []string
 }
 
-func (c *Call) noteArguments(parsed *kingpin.ParseContext) {
-	c.caller = takeCaller()
-	if parsed.SelectedCommand != nil {
-		c.Command = parsed.SelectedCommand.FullCommand()
-	}
-	c.name = c.app.nameOf(c.app.namedCommand(parsed))
-	for _, element := range parsed.Elements {
-		switch clause := element.Clause.(type) {
-		case *kingpin.ArgClause:
-			c.hasOperands = true
-		case *kingpin.FlagClause:
-			if name := clause.Model().Name; name == "dry-run" {
-				c.dryRun = *element.Value == "true"
-			} else if name != "json" && name != "markdown" && !slices.Contains(c.flags, name) {
-				c.flags = append(c.flags, name)
-			}
-		}
-	}
-}
+// OnlyLooks declares, before Open, that this run changes nothing. It is still logged,
+// but counts as no task's action or activity, and so hides no failure from status.
+func (c *Call) OnlyLooks() { c.onlyLooks = true }
 
 // Open finds the project as project.Open does, warns of unknown keys in its
 // config, and makes it the project in whose logbook this run is recorded.
@@ -96,7 +85,7 @@ func (c *Call) Open(path string) (*project.Project, error) {
 
 func (c *Call) startRecord(p *project.Project) {
 	run := logbook.Run{
-		Invocation: c.invocation, Verb: c.name, Surface: "cli", Driver: logbook.ObserveDriver(),
+		Invocation: c.invocation, Verb: c.name, Look: c.onlyLooks, Surface: "cli", Driver: logbook.ObserveDriver(),
 		Flags: c.flags, HasOperands: c.hasOperands, DryRun: c.dryRun,
 	}
 	switch {
@@ -165,6 +154,7 @@ func (c *Call) perform(handle Handler) (exit int) {
 		c.Record(report)
 		return c.print(output, exitOK)
 	}
+	c.offerHelp(err)
 	failure := Explain(err)
 	ending := logbook.Ending{Outcome: logbook.Refused, Error: string(failure.Slug)}
 	wentWrong := func(step result.Step) bool {
@@ -183,17 +173,10 @@ func (c *Call) perform(handle Handler) (exit int) {
 	return c.fail(failure, cmp.Or(failure.Exit, exitFailure))
 }
 
-// Explain gives any error a slug and a hint.
-func Explain(err error) *result.Error {
+// offerHelp advises on a wrong argument, if the verb has not.
+func (c *Call) offerHelp(err error) {
 	failure, ok := errors.AsType[*result.Error](err)
-	if !ok {
-		failure = result.Errorf(result.ReadFailed, "%v", err)
-		if fault, ok := errors.AsType[*git.Error](err); ok {
-			failure.Hint("See what git says.", fault.Command())
-		}
+	if ok && len(failure.Hints) == 0 && (failure.Slug == result.InvalidArguments || failure.Slug == result.InvalidValue) {
+		failure.Hint("See what it takes.", "git discern "+c.name+" -h")
 	}
-	if len(failure.Hints) == 0 {
-		failure.Hint("Correct that, then run the command again.", "")
-	}
-	return failure
 }

@@ -77,7 +77,7 @@ func (u usage) flagWithValue(word string) *kingpin.FlagModel {
 // values knows a kind of value by the name that help gives it. A failure has no
 // place to show at a prompt, and only shortens the list.
 func values(kind string) (found []page.Field) {
-	if !slices.Contains([]string{"TASK", "REF", "BRANCH"}, kind) {
+	if !slices.Contains(nameKinds, kind) {
 		return nil
 	}
 	p, err := project.Open("")

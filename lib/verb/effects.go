@@ -127,7 +127,7 @@ func (c *Call) Execute(ctx context.Context, actions []Action) error {
 		}
 		failure, explained := errors.AsType[*result.Error](err)
 		if !explained {
-			failure = result.Errorf(result.ApplyFailed, "%s failed: %v", action.Label, err)
+			failure = result.Errorf(result.ApplyFailed, "%s failed: %w", action.Label, err)
 		}
 		if !action.Advisory || step.Outcome == result.StepCancelled {
 			return failure

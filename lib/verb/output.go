@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,8 +44,26 @@ func (c *Call) Style() page.Style {
 	return style
 }
 
-// Warn tells the user something on stderr, whatever the rendering.
-func (c *Call) Warn(message string) { c.tell("warning: ", message) }
+// Warn tells the user something on stderr, whatever the rendering, and repeats it in the envelope.
+// The same warning is given only once.
+func (c *Call) Warn(message string) {
+	if c.noteWarning(message) {
+		c.tell("warning: ", message)
+	}
+}
+
+func (c *Call) noteWarning(message string) (isNew bool) {
+	c.warningsLock.Lock()
+	defer c.warningsLock.Unlock()
+	if slices.Contains(c.warnings, message) {
+		return false
+	}
+	c.warnings = append(c.warnings, message)
+	return true
+}
+
+// Dir is the folder that the user stands in, and so the one in which hints are pasted.
+func (c *Call) Dir() string { return c.dir }
 
 func (c *Call) tell(prefix, message string) {
 	for line := range strings.SplitSeq(message, "\n") {
@@ -90,7 +109,9 @@ func (c *Call) marshal(envelope result.Envelope, hints []result.Hint) string {
 	envelope.Verb, envelope.DryRun, envelope.Steps, envelope.WaitedMS = c.name, c.dryRun, c.Steps, c.Facts.WaitedMS
 	for _, hint := range hints {
 		envelope.Hints = append(envelope.Hints, hint.String())
+		envelope.Actions = append(envelope.Actions, hint.Action(c.dir))
 	}
+	envelope.Warnings = c.warnings
 	var document strings.Builder
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)

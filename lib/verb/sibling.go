@@ -103,19 +103,32 @@ func (s Sibling) Run(ctx context.Context) (Answer, error) {
 }
 
 // Spawn runs another verb in dir as a part of this run, and returns its envelope.
-// If that is not ok, the error is the verb's own.
+// If that is not ok, the error is the verb's own, with its advice.
 func (c *Call) Spawn(ctx context.Context, dir, verb string, args ...string) (gjson.Result, error) {
 	answer, err := Sibling{Verb: verb, Args: args, Dir: dir, Env: []string{c.SpawnedBy()}, Progress: c.stderr}.Run(ctx)
-	envelope := answer.Result
-	if err != nil || envelope.Get("ok").Bool() {
-		return envelope, err
+	if err != nil {
+		return answer.Result, err
 	}
-	failure := &result.Error{Slug: result.Slug(envelope.Get("error").Str), Message: envelope.Get("message").Str}
-	for _, hint := range envelope.Get("hints").Array() {
-		sentence, command, _ := strings.Cut(hint.Str, " Run: ")
-		failure.Hint(sentence, command)
+	var envelope result.Envelope
+	if err := json.Unmarshal([]byte(answer.Raw), &envelope); err != nil {
+		return answer.Result, result.Errorf(result.ApplyFailed, "the answer of git-discern-%s cannot be read: %w", verb, err)
 	}
-	// Most failures have none.
-	_ = json.Unmarshal([]byte(envelope.Get("diagnostics").Raw), &failure.Diagnostics)
-	return envelope, failure
+	for _, warning := range envelope.Warnings {
+		// The verb has printed it already.
+		c.noteWarning(warning)
+	}
+	if envelope.OK {
+		return answer.Result, nil
+	}
+	failure := &result.Error{Slug: envelope.Error, Message: envelope.Message, Diagnostics: envelope.Diagnostics}
+	for _, action := range envelope.Actions {
+		failure.Hints = append(failure.Hints, action.Hint(project.Resolve(dir)))
+	}
+	if envelope.Actions == nil {
+		// A verb of the first release has only these.
+		for _, hint := range envelope.Hints {
+			failure.Hint(hint, "")
+		}
+	}
+	return answer.Result, failure
 }
