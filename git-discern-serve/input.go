@@ -26,6 +26,8 @@ type input struct {
 	name, help string
 	kind       kind
 	choices    []string
+	// mayBeEmpty takes "" for an input left out, as models often write it. The verb would refuse it.
+	mayBeEmpty bool
 }
 
 var pathInput = input{name: "path", help: "A path in the checkout to ask about or act on: absolute, or relative to the main checkout."}
@@ -110,7 +112,7 @@ func (t *tool) refuseUnknown(given arguments) error {
 func (in input) words(given any) (words []string, _ error) {
 	items := []any{given}
 	switch {
-	case given == nil || in.kind == boolean && given == false:
+	case given == nil || in.kind == boolean && given == false || in.mayBeEmpty && given == "":
 		return nil, nil
 	case in.kind == boolean && given == true:
 		return []string{"true"}, nil

@@ -21,6 +21,8 @@ func main() {
 	app.Example("Ask it for every task.", "curl 'http://localhost:7070/api/v1/status?all'")
 
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
+		// Each call that a server passes on is a run of its own.
+		call.OnlyLooks()
 		stopped := verb.Report{Render: func(*page.Page) {}}
 		if call.Command == "mcp" {
 			return stopped, serveMCP(call)

@@ -85,13 +85,14 @@ func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallTool
 		}
 	})
 	answer, err := verb.Sibling{Verb: t.verb, Args: args, Dir: dir, Progress: stderr, For: s.caller(request.ClientInfo())}.Run(ctx)
-	if stderr.finish(); err != nil {
+	stderr.finish()
+	if err != nil {
 		answer = unanswered(t, err, stderr.lines)
 	}
 	if t == startTool && answer.Get("ok").Bool() && !answer.Get("dry_run").Bool() {
 		s.repository.follow(answer.Get("data.path").Str)
 	}
-	return toolResult(answer, append(warnings, stderr.warnings...)), nil
+	return toolResult(answer, warnings), nil
 }
 
 func (s *mcpServer) folderFor(t *tool, path string, namesTask bool) (dir string, warnings []string, _ error) {
@@ -135,6 +136,9 @@ func unanswered(t *tool, err error, stderr []string) verb.Answer {
 func toolResult(answer verb.Answer, warnings []string) *mcp.CallToolResult {
 	// A client may refuse an empty text.
 	content := []mcp.Content{&mcp.TextContent{Text: cmp.Or(answer.Summary, "There is nothing to show.\n")}}
+	for _, warning := range answer.Get("warnings").Array() {
+		warnings = append(warnings, warning.Str)
+	}
 	// A client need not ask for progress, nor show it to its model.
 	if len(warnings) > 0 {
 		p := page.New(page.Style{Markdown: true})

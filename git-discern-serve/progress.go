@@ -11,9 +11,8 @@ import (
 
 const (
 	// heartbeat keeps a client from taking a quiet job for a dead server.
-	heartbeat    = 10 * time.Second
-	warningsKept = 20
-	linesKept    = 40
+	heartbeat = 10 * time.Second
+	linesKept = 40
 )
 
 // progress takes a verb's stderr, and passes it on line by line.
@@ -26,8 +25,8 @@ type progress struct {
 	count   int
 	partial []byte
 	// lines are the first ones, where a program that dies says why.
-	lines, warnings []string
-	finished        bool
+	lines    []string
+	finished bool
 }
 
 func newProgress(notify func(count int, message string)) *progress {
@@ -62,9 +61,6 @@ func (p *progress) endLine() {
 	}
 	if len(p.lines) < linesKept {
 		p.lines = append(p.lines, line)
-	}
-	if warning, ok := strings.CutPrefix(line, "warning: "); ok && len(p.warnings) < warningsKept {
-		p.warnings = append(p.warnings, warning)
 	}
 	p.send(line)
 }

@@ -24,8 +24,8 @@ func TestProgress(t *testing.T) {
 		time.Sleep(time.Minute)
 
 		expected := []string{"1 lint: started", "2 warning: slow", "3 test: started", "4 still running after 15s", "5 still running after 25s", "6 no newline"}
-		if !slices.Equal(got, expected) || !slices.Equal(p.warnings, []string{"slow"}) {
-			t.Errorf("got %q with the warnings %q", got, p.warnings)
+		if !slices.Equal(got, expected) {
+			t.Errorf("got %q", got)
 		}
 	})
 }

@@ -59,8 +59,8 @@ var startTool = &tool{
 		{name: "name", help: "The task's title, and the source of its id. The default is a codename."},
 		{name: "title", help: "The title, if it is not the name."},
 		{name: "brief", help: "One line on what the task is for."},
-		{name: "from", help: "Begin at this commit or task, not the trunk. A parked task is resumed."},
-		{name: "branch", help: "Work on this local or remote branch, under its own name."},
+		{name: "from", mayBeEmpty: true, help: "Begin at this commit or task, not the trunk. A parked task is resumed."},
+		{name: "branch", mayBeEmpty: true, help: "Work on this local or remote branch, under its own name."},
 		fetchInput, dryRunInput,
 	},
 }
@@ -92,7 +92,7 @@ var tools = []*tool{
 	{
 		name: "update", verb: "worktree", command: "update", effect: rewrites, title: "Update a task",
 		description: "Merge the trunk into a task, and run its ensure commands again. Commit first. A merge that conflicts is undone, and its files are named.",
-		inputs:      []input{{name: "from", help: "Merge this commit or task, not the trunk."}, fetchInput, dryRunInput},
+		inputs:      []input{{name: "from", mayBeEmpty: true, help: "Merge this commit or task, not the trunk."}, fetchInput, dryRunInput},
 	},
 	{
 		name: "prepare", verb: "gate", command: "prepare", effect: rewrites, title: "Fix and check",
@@ -124,7 +124,7 @@ var tools = []*tool{
 			"confirmed is only your word that the owner said yes to this landing. Nothing checks it, so never set it on your own judgement.",
 		inputs: []input{
 			{name: "action", kind: commandChoice, choices: []string{"land", "queue"}, help: "With queue, only submit. The default is land."},
-			{name: "target", help: "Act on this task (an id, a branch or a path). A landing then goes on to every submission that has a grant."},
+			{name: "target", help: "Act on this task (a title, an id, a branch or a path). A landing then goes on to every submission that has a grant."},
 			{name: "confirmed", kind: boolean, help: "Your word that the owner has said yes to this landing."},
 			{name: "variance", kind: list, help: "The ids of unmet checkpoints that the owner has agreed to go without. It needs confirmed."},
 			dryRunInput,
