@@ -1,0 +1,64 @@
+package trunk
+
+import (
+	"slices"
+	"strings"
+
+	"git-discern/lib/git"
+)
+
+// Change is what a commit has changed since it left the trunk.
+type Change struct {
+	// Forks are where it left. There are several if it merged both a local and a remote trunk,
+	// and none if history does not tell, as in a shallow clone. The change is then unknown.
+	Forks []string
+	// Files differ from every fork.
+	Files []git.TreeChange
+}
+
+// OwnChange is a task's own work: what neither the local nor the remote trunk holds.
+// It decides which scopes and checkpoints the task sets off.
+func (t Trunk) OwnChange(repo git.Client, head string) (Change, error) {
+	return changeSince(repo, head, t.Tips())
+}
+
+// LandingChange is what would reach the local trunk if head landed, and so what consent must cover.
+// It is more than OwnChange only if head holds commits of the remote trunk that the local one lacks.
+func (t Trunk) LandingChange(repo git.Client, head string) (Change, error) {
+	return changeSince(repo, head, Trunk{Local: t.Local}.Tips())
+}
+
+// Paths are those of Files.
+func (c Change) Paths() (paths []string) {
+	for _, file := range c.Files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+func changeSince(repo git.Client, head string, tips []string) (Change, error) {
+	if head == "" || len(tips) == 0 {
+		return Change{}, nil
+	}
+	bases, err := repo.Read(append([]string{"merge-base", "--all", head}, tips...)...)
+	if err != nil && !git.AnsweredNo(err) {
+		return Change{}, err
+	}
+	change := Change{Forks: strings.Fields(bases)}
+	for i, fork := range change.Forks {
+		files, err := repo.TreeChanges("", fork, head)
+		if err != nil {
+			return change, err
+		}
+		if i == 0 {
+			change.Files = files
+			continue
+		}
+		differs := map[string]bool{}
+		for _, file := range files {
+			differs[file.Path] = true
+		}
+		change.Files = slices.DeleteFunc(change.Files, func(file git.TreeChange) bool { return !differs[file.Path] })
+	}
+	return change, nil
+}
