@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"fmt"
 	"strings"
 )
@@ -8,8 +9,38 @@ import (
 // Diff is the paths that differ between two commits.
 type Diff struct{ Changed, Added []string }
 
-// Diffs answers many questions with one process. Either each is "COMMIT BASE" in
-// object ids, or each is a commit alone, whose diff is empty if it is a merge. The two
+// Comparison asks what a commit changed. Both fields are full object ids.
+type Comparison struct {
+	// From is the older side. Empty means To's own parent, and the diff of a merge is then empty.
+	From string
+	To   string
+}
+
+// Compare returns a Diff for each comparison, in their order. It takes one process, or two if only some have a From.
+func (c Client) Compare(ctx context.Context, comparisons ...Comparison) ([]Diff, error) {
+	diffs := make([]Diff, len(comparisons))
+	for _, withParent := range []bool{false, true} {
+		var places []int
+		var questions []string
+		for i, comparison := range comparisons {
+			if (comparison.From == "") == withParent {
+				places = append(places, i)
+				questions = append(questions, strings.TrimSpace(comparison.To+" "+comparison.From))
+			}
+		}
+		answers, err := c.WithContext(ctx).Diffs(questions...)
+		if err != nil {
+			return nil, err
+		}
+		for i, place := range places {
+			diffs[place] = answers[i]
+		}
+	}
+	return diffs, nil
+}
+
+// Diffs is Compare in git's own words. It answers many questions with one process.
+// Either each is "COMMIT BASE" in object ids, or each is a commit alone. The two
 // do not mix, since git goes on taking BASE for that commit's parent.
 func (c Client) Diffs(questions ...string) ([]Diff, error) {
 	if len(questions) == 0 {

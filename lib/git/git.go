@@ -3,12 +3,15 @@ package git
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
+	"time"
 
 	"git-discern/lib/text"
 )
@@ -26,6 +29,26 @@ type Client struct {
 	Settings []string
 	// Env adds NAME=VALUE pairs to git's environment.
 	Env []string
+	// Progress, if set, is given what a write that succeeded printed on stderr, which is where git
+	// sends the output of hooks. What a failed one printed is in its Error.
+	Progress func(message string)
+
+	ctx     context.Context
+	fetches bool
+}
+
+// WithContext returns a client whose calls end when ctx does, and then fail with its cause. Git is asked
+// to stop, not killed, so it gives its locks up. A write that fails in this way may have had its effect.
+func (c Client) WithContext(ctx context.Context) Client {
+	c.ctx = ctx
+	return c
+}
+
+// Fetching returns a client whose reads may fetch the objects that a partial clone lacks.
+// It is for commands that have an effect. One that only looks must not use the network.
+func (c Client) Fetching() Client {
+	c.fetches = true
+	return c
 }
 
 // Error is a git process that failed.
@@ -34,6 +57,8 @@ type Error struct {
 	// Exit is -1 if git was killed or never started.
 	Exit    int
 	Message string
+	// Write is true if the call was meant to change the repository.
+	Write bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -53,7 +78,11 @@ func (c Client) Read(args ...string) (string, error) { return c.ReadFrom("", arg
 // ReadFrom is Read with input on git's stdin.
 func (c Client) ReadFrom(input string, args ...string) (string, error) {
 	// Without these, status rewrites the index and a partial clone goes to the network.
-	return c.run(input, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1"}, args)
+	env := []string{"GIT_OPTIONAL_LOCKS=0"}
+	if !c.fetches {
+		env = append(env, "GIT_NO_LAZY_FETCH=1")
+	}
+	return c.run(call{args: args, input: input, env: env})
 }
 
 // ask is Read for a command that answers with its exit status.
@@ -66,11 +95,11 @@ func (c Client) ask(args ...string) (bool, error) {
 }
 
 // Write runs a command that changes the repository, and returns its stdout.
-func (c Client) Write(args ...string) (string, error) { return c.run("", nil, args) }
+func (c Client) Write(args ...string) (string, error) { return c.WriteFrom("", args...) }
 
 // WriteFrom is Write with input on git's stdin.
 func (c Client) WriteFrom(input string, args ...string) (string, error) {
-	return c.run(input, nil, args)
+	return c.run(call{args: args, input: input, write: true})
 }
 
 // Line is the one-line answer of Read or Write, without its newline.
@@ -78,28 +107,55 @@ func Line(output string, err error) (string, error) { return strings.TrimSuffix(
 
 var executable = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
 
-func (c Client) run(input string, env, args []string) (string, error) {
+// call is one run of git.
+type call struct {
+	args, env []string
+	input     string
+	write     bool
+}
+
+// stopDelay is how long a git that was asked to stop, and its hooks, are waited for.
+const stopDelay = 2 * time.Second
+
+func (c Client) run(call call) (string, error) {
 	path, err := executable()
 	if err != nil {
 		return "", ErrNotInstalled
 	}
-	args = append(c.options(), args...)
+	ctx := c.ctx
+	if ctx == nil {
+		ctx = context.Background()
+	}
+	args := append(c.options(), call.args...)
 	var stdout strings.Builder
 	var stderr bytes.Buffer
-	cmd := exec.Command(path, args...)
-	cmd.Env = slices.Concat(Environ(), env, c.Env)
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Env = slices.Concat(Environ(), call.env, c.Env)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if input != "" {
-		cmd.Stdin = strings.NewReader(input)
+	if call.input != "" {
+		cmd.Stdin = strings.NewReader(call.input)
 	}
-	if err := cmd.Run(); err != nil {
-		message := strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: ")
-		if message == "" {
-			message = "git: " + err.Error()
+	cmd.Cancel = func() error {
+		// Set only now, since the delay would also cut short the output of a git that ended by itself.
+		cmd.WaitDelay = stopDelay
+		return cmd.Process.Signal(syscall.SIGTERM)
+	}
+	err = cmd.Run()
+	said := strings.TrimSpace(stderr.String())
+	if err == nil {
+		if call.write && said != "" && c.Progress != nil {
+			c.Progress(said)
 		}
-		return stdout.String(), &Error{Args: args, Exit: cmd.ProcessState.ExitCode(), Message: message}
+		return stdout.String(), nil
 	}
-	return stdout.String(), nil
+	if ctx.Err() != nil {
+		return "", context.Cause(ctx)
+	}
+	message := strings.TrimPrefix(said, "fatal: ")
+	if message == "" {
+		message = "git: " + err.Error()
+	}
+	return stdout.String(), &Error{Args: args, Exit: cmd.ProcessState.ExitCode(), Message: message, Write: call.write}
 }
 
 func (c Client) options() (args []string) {
