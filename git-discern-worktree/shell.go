@@ -22,7 +22,9 @@ func (r *run) shell(ctx context.Context, what, script, dir string, env []string)
 	// The open file outlives its name, so no kill can leave output lying about.
 	_ = os.Remove(output.Name())
 
-	err = shell.Command{Script: script, Dir: dir, Env: slices.Concat(project.Environ(), env, []string{r.SpawnedBy()}), Output: output}.Run(ctx)
+	inherited := r.project.Isolate(project.Environ(), dir)
+	env = slices.Concat(inherited.Variables, env, []string{r.SpawnedBy()})
+	err = shell.Command{Script: script, Dir: dir, Env: env, Output: output}.Run(ctx)
 	if err == nil {
 		return nil
 	}
@@ -30,6 +32,10 @@ func (r *run) shell(ctx context.Context, what, script, dir string, env []string)
 	diagnostic := result.Diagnostic{Tool: what, Severity: "error", Message: err.Error(), ReproduceCmd: text.Command("cd", dir) + " && " + script}
 	diagnostic.Output, diagnostic.Truncated = shell.Tail(output)
 	failure.Diagnostics = []result.Diagnostic{diagnostic}
+	if inherited.Dropped != "" {
+		// A warning, since the failure of an advisory step shows no hints.
+		r.Warn(inherited.Dropped)
+	}
 	return failure
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 
 	"git-discern/lib/page"
@@ -90,13 +91,23 @@ func execIn(call *verb.Call, name string, argv []string) (verb.Report, error) {
 		action := verb.Action{Kind: "exec", Label: "run", Note: text.Command(argv...), Do: func() error { return nil }}
 		return verb.Preview("Run in "+checkout.Path, []verb.Action{action}), nil
 	}
-	if err := cmp.Or(os.Chdir(checkout.Path), os.Setenv("PWD", checkout.Path)); err != nil {
+	if err := os.Chdir(checkout.Path); err != nil {
 		return verb.Report{}, err
 	}
-	program, err := exec.LookPath(argv[0])
+	if err := os.Setenv("PWD", checkout.Path); err != nil {
+		return verb.Report{}, err
+	}
+	isolated := p.Isolate(project.EnvironAs(s.identity, s.config.Worktree.ResourceNames()), checkout.Path)
+	// Once the command runs we are gone, so this cannot wait for a failure.
+	for _, warning := range []string{isolated.Dropped, isolated.Warning} {
+		if warning != "" {
+			call.Warn(warning)
+		}
+	}
+	env := isolated.Variables
+	program, err := lookPath(argv[0], env)
 	if err == nil {
 		call.Record(verb.Report{})
-		env := project.EnvironAs(s.identity, s.config.Worktree.ResourceNames())
 		if err = syscall.Exec(program, argv, env); errors.Is(err, syscall.ENOEXEC) {
 			// As a shell does with a script that has no #! line.
 			err = syscall.Exec("/bin/sh", append([]string{"sh", program}, argv[1:]...), env)
@@ -106,4 +117,18 @@ func execIn(call *verb.Call, name string, argv []string) (verb.Report, error) {
 		Hint("For pipes and variables, run a shell: -- sh -c 'COMMAND'", "")
 	failure.Exit = 127
 	return verb.Report{}, failure
+}
+
+// lookPath finds a program on the PATH of env, which becomes ours too.
+func lookPath(program string, env []string) (string, error) {
+	path := ""
+	for _, variable := range env {
+		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
+			path = value
+		}
+	}
+	if err := os.Setenv("PATH", path); err != nil {
+		return "", err
+	}
+	return exec.LookPath(program)
 }
