@@ -1,0 +1,87 @@
+package task
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+)
+
+// DirtyAdvice is the next step for a checkout with uncommitted changes. It starts no git.
+// The hint's ID is "commit" only if it is safe to add everything. Otherwise it is "finish-stopped",
+// "resolve-conflicts", "ignore-generated", "ignore-env-file", "restore-generated" or "nested-repository".
+func DirtyAdvice(p *project.Project, checkout project.Checkout, changes []git.Change) result.Hint {
+	inCheckout := func(command string) string {
+		if checkout.GitDir == p.Here.GitDir {
+			return command
+		}
+		return text.Command("cd", checkout.Path) + " && " + command
+	}
+	// To add everything now could commit conflict markers.
+	if stopped := checkout.Stopped().Kind; stopped != "" && stopped != "bisect" {
+		sentence := "Finish or abort the " + stopped + " first."
+		return result.Hint{ID: "finish-stopped", Text: sentence, Command: inCheckout("git status")}
+	}
+	if slices.ContainsFunc(changes, func(change git.Change) bool { return change.Conflicted }) {
+		sentence := "Resolve the conflicts, and commit."
+		return result.Hint{ID: "resolve-conflicts", Text: sentence, Command: inCheckout("git status")}
+	}
+	if hint, found := uncommittable(p, checkout, changes); found {
+		return hint
+	}
+	for _, change := range changes {
+		if _, err := os.Lstat(filepath.Join(checkout.Path, change.Path, ".git")); err == nil {
+			sentence := change.Path + " is a repository of its own. Commit any work inside it first, and then here."
+			return result.Hint{ID: "nested-repository", Text: sentence, Command: inCheckout("git status")}
+		}
+	}
+	return result.Hint{ID: "commit", Text: "Commit your work first.", Command: inCheckout("git add --all && git commit")}
+}
+
+// uncommittable advises on the changes that are nobody's work, or that may be secret.
+func uncommittable(p *project.Project, checkout project.Checkout, changes []git.Change) (result.Hint, bool) {
+	stored := readGenerated(checkout)
+	recorded := setOf(stored.Untracked)
+	var untracked, edited, envFiles []string
+	for _, change := range stored.among(checkout, changes) {
+		if change.Untracked {
+			untracked = append(untracked, entryFor(recorded, change.Path))
+		} else {
+			edited = append(edited, change.Path)
+		}
+	}
+	for _, change := range changes {
+		if change.Untracked && slices.Contains(p.Config.Worktree.EnvFiles, change.Path) {
+			envFiles = append(envFiles, change.Path)
+		}
+	}
+	untracked = slices.Compact(untracked)
+	switch {
+	case len(untracked) > 0:
+		return result.Hint{
+			ID: "ignore-generated",
+			Text: "Setup made " + text.List(untracked, 5) + ", which git does not ignore. " +
+				"Ignore what setup makes, in .gitignore or for this clone alone.",
+			Command: p.IgnoreCommand(untracked...),
+		}, true
+	case len(envFiles) > 0:
+		return result.Hint{
+			ID: "ignore-env-file",
+			Text: "Git does not ignore " + text.List(envFiles, 5) + ", where secrets may be. " +
+				"Ignore an env file, unless you mean to add it.",
+			Command: p.IgnoreCommand(envFiles...),
+		}, true
+	case len(edited) > 0:
+		return result.Hint{
+			ID: "restore-generated",
+			Text: "Setup changed " + text.List(edited, 5) + ", which git tracks. " +
+				"Undo that, unless the change belongs to your work.",
+			Command: checkout.GitCommand(append([]string{"--literal-pathspecs", "restore", "--"}, edited...)...),
+		}, true
+	}
+	return result.Hint{}, false
+}
