@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -13,8 +14,10 @@ import (
 
 type setupOptions struct {
 	task, retry, markComplete string
-	landed                    bool
+	landed, trust             bool
 }
+
+const trustHelp = "Use the branch's own commands and env keys from now on, although someone else may have written them."
 
 func (c commands) declareSetup() {
 	var opts setupOptions
@@ -22,6 +25,7 @@ func (c commands) declareSetup() {
 	optionalTask(command, &opts.task)
 	command.Flag("retry-step", "Run this interrupted step again.").PlaceHolder("ID").StringVar(&opts.retry)
 	command.Flag("mark-step-complete", "Take this unfinished step as done.").PlaceHolder("ID").StringVar(&opts.markComplete)
+	command.Flag("trust", trustHelp).BoolVar(&opts.trust)
 	command.Flag("confirmed", "Accepted for scripts that pass it.").Hidden().Bool()
 
 	command = c.effect(c.Command("ensure", "Setup for the start of a session: safe anywhere, and it replays no failed step."), opts.ensure)
@@ -34,7 +38,7 @@ func (opts *setupOptions) setup(r *run) (verb.Report, error) { return opts.conve
 
 func (opts *setupOptions) ensure(r *run) (verb.Report, error) {
 	if opts.landed {
-		s, err := r.setupOf(r.project.Here)
+		s, err := newSetup(r, r.project.Here, false)
 		if err != nil {
 			return verb.Report{}, err
 		}
@@ -58,12 +62,16 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	var first []verb.Action
-	if task.NeedsCheckout(checkout) {
-		first = []verb.Action{{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: s.finishCheckout}}
-		if s.config, err = r.configAt(checkout.Head); err != nil {
+	if opts.trust && s.untrusted != nil {
+		differs := len(s.untrusted.passedOver) > 0
+		if s, err = newSetup(r, checkout, false); err != nil {
 			return verb.Report{}, err
 		}
-		s.identity.Slug = s.config.Project.Slug
+		s.again = differs
+		first = append(first, trustAction(checkout, differs))
+	}
+	if task.NeedsCheckout(checkout) {
+		first = append(first, verb.Action{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: s.finishCheckout})
 	}
 	// A restore or a resume may have been killed before the task's work was back.
 	if metadata, _ := task.ReadMetadata(checkout); metadata.RestoredFrom != "" {
@@ -76,6 +84,24 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 	s.unasked = unasked
 	s.settle = func(journal *task.Journal) error { return opts.settle(s, journal) }
 	return s.converge(first)
+}
+
+// trustAction records the owner's trust. If the branch has settings of its own, the worktree is not ready until they are applied.
+func trustAction(checkout project.Checkout, hasOwnSettings bool) verb.Action {
+	return verb.Action{Kind: "task-metadata", Label: "trust", Note: cmp.Or(checkout.Branch, checkout.Name()), Do: func() error {
+		if hasOwnSettings {
+			if err := task.MarkNotReady(checkout); err != nil {
+				return err
+			}
+		}
+		metadata, err := task.ReadMetadata(checkout)
+		if err != nil {
+			// The damaged record is replaced, or the task would stay untrusted for good.
+			metadata.CreatedFrom = &task.Origin{Ref: cmp.Or(checkout.Branch, "HEAD"), Commit: checkout.Head}
+		}
+		metadata.Untrusted = false
+		return metadata.Write(checkout)
+	}}
 }
 
 // settle applies the user's word on an unfinished step.
@@ -98,6 +124,11 @@ func (opts *setupOptions) settle(s *setup, journal *task.Journal) error {
 	return nil
 }
 
+type setupData struct {
+	named
+	trustData
+}
+
 // converge sets up a worktree that exists, and so undoes nothing when it fails.
 func (s *setup) converge(first []verb.Action) (verb.Report, error) {
 	actions, err := s.actions()
@@ -108,7 +139,8 @@ func (s *setup) converge(first []verb.Action) (verb.Report, error) {
 		first = append(first, verb.Action{Kind: "task-metadata", Label: "adopt", Note: s.checkout.Path, Do: func() error { return s.adopt(metadata) }})
 	}
 	report, err := s.perform("Set up "+s.identity.ID, append(first, actions...), func() verb.Report {
-		return say(named{s.identity.ID, s.checkout.Path}, s.identity.ID+" is set up"+s.exceptFailures()+".")
+		data := setupData{named{s.identity.ID, s.checkout.Path}, s.untrusted.data()}
+		return say(data, s.identity.ID+" is set up"+s.exceptFailures()+".", s.untrusted.hints(s.identity.ID)...)
 	})
 	if err == nil {
 		return report, nil
@@ -147,6 +179,7 @@ func (s *setup) adopt(metadata task.Metadata) error {
 		}
 		metadata.Started = len(own) > 0
 	}
+	metadata.Untrusted = s.untrusted != nil
 	metadata.CreatedFrom = &task.Origin{Ref: cmp.Or(s.checkout.Branch, "HEAD"), Commit: s.checkout.Head}
 	return metadata.Write(s.checkout)
 }

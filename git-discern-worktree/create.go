@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
 	"git-discern/lib/project"
@@ -33,12 +34,23 @@ type newWorktree struct {
 	madeFolders           []string
 }
 
+// readSettingsAtHead reads the settings that the worktree will be set up by, once its commit and metadata are known.
+func (w *newWorktree) readSettingsAtHead() (err error) {
+	if w.metadata.Untrusted, err = isUntrusted(w.project, w.metadata, w.checkout.Head); err != nil {
+		return err
+	}
+	return w.readSettings(w.metadata.Untrusted, func() (*config.Config, error) { return w.configAt(w.checkout.Head) })
+}
+
 // makingActions list what git would do to add the worktree. The first one gives the registry lock up.
 func (w *newWorktree) makingActions(registry *lock.Lock) ([]verb.Action, error) {
 	// Like git, run the hook of the checkout that asks, not one that the new commit brings.
 	hooks, err := w.project.HooksDir()
 	if err != nil {
 		return nil, err
+	}
+	if w.untrusted != nil {
+		hooks = w.untrusted.hooks
 	}
 	// No one else can know this name yet, so the lock is free, whatever the order.
 	if err := w.occupy(w.checkout.Name()); err != nil {
@@ -128,6 +140,7 @@ func (w *newWorktree) checkOut() error {
 			return err
 		}
 	}
-	_, err := clientOf(w.checkout).Write("reset", "--hard", "--quiet", "--no-recurse-submodules")
+	// Unlike `reset --hard` this locks no ref, so a kill leaves no lock outside the worktree's own git directory.
+	_, err := w.untrusted.client(w.checkout).Write("read-tree", "--reset", "-u", "--no-recurse-submodules", "HEAD")
 	return err
 }

@@ -21,6 +21,10 @@ type setup struct {
 	checkout project.Checkout
 	config   *config.Config
 	identity identity.Identity
+	// untrusted is nil for a task that is set up by its own config.
+	untrusted *trunkSettings
+	// again runs the one-time steps that are new, although the worktree was ready.
+	again bool
 	// unasked is set when a hook or a session's start runs us, and not a person.
 	unasked bool
 	// settle is applied to the journal before it is judged.
@@ -33,12 +37,39 @@ type setup struct {
 	envFilesChecked, warned []string
 }
 
-func (r *run) setupOf(checkout project.Checkout) (s *setup, err error) {
-	s = &setup{run: r, checkout: checkout}
-	if s.config, err = r.project.ConfigOf(checkout); err == nil {
+// setupOf is the setup of a worktree that exists, by the settings that it is trusted with.
+func (r *run) setupOf(checkout project.Checkout) (*setup, error) {
+	untrusted, err := isUntrustedCheckout(r.project, checkout)
+	if err != nil {
+		return nil, err
+	}
+	return newSetup(r, checkout, untrusted)
+}
+
+func newSetup(r *run, checkout project.Checkout, untrusted bool) (*setup, error) {
+	s := &setup{run: r, checkout: checkout}
+	err := s.readSettings(untrusted, func() (*config.Config, error) {
+		if !checkout.Main && task.NeedsCheckout(checkout) {
+			return r.configAt(checkout.Head)
+		}
+		return r.project.ConfigOf(checkout)
+	})
+	switch {
+	case err != nil:
+	case untrusted:
+		s.identity, err = untrustedIdentity(r.project, checkout, s.config)
+	default:
 		s.identity, err = r.project.IdentityOf(checkout, s.config)
 	}
 	return s, err
+}
+
+func (s *setup) readSettings(untrusted bool, own func() (*config.Config, error)) (err error) {
+	s.config, s.untrusted, err = settingsFor(s.project, untrusted, own)
+	if s.untrusted != nil {
+		s.includes = s.untrusted.includes
+	}
+	return err
 }
 
 // variables are the identity and the tokens, for the environment of a command.
@@ -59,7 +90,7 @@ func (s *setup) command(kind, label, command, resource string) verb.Action {
 
 // actions lists what is left to do. For a ready worktree that is no one-time step.
 func (s *setup) actions() ([]verb.Action, error) {
-	ready := task.IsReady(s.checkout)
+	ready := task.IsReady(s.checkout) && !s.again
 	resources, err := s.resourceActions()
 	if err != nil {
 		return nil, err
@@ -159,7 +190,7 @@ func (s *setup) warnOfClashes() {
 func (s *setup) finishCheckout() error {
 	_ = os.Remove(filepath.Join(s.checkout.GitDir, "index.lock"))
 	// The index appears last, since it is the sign that the checkout is complete.
-	client, index := clientOf(s.checkout), filepath.Join(s.checkout.GitDir, "index.new")
+	client, index := s.untrusted.client(s.checkout), filepath.Join(s.checkout.GitDir, "index.new")
 	client.Env = []string{"GIT_INDEX_FILE=" + index}
 	_ = os.Remove(index + ".lock")
 	if _, err := client.Write("read-tree", "HEAD"); err != nil {

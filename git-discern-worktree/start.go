@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"git-discern/lib/git"
 	"git-discern/lib/page"
@@ -18,7 +19,7 @@ import (
 type startOptions struct {
 	operand, name, title, brief string
 	from, branch                string
-	fetch, printPath            bool
+	fetch, printPath, trust     bool
 	// ownerLock makes the worktree a temporary one.
 	ownerLock string
 }
@@ -31,8 +32,9 @@ func (c commands) declareStart() {
 	command.Flag("title", "The title, if it is not the name.").PlaceHolder("TEXT").StringVar(&opts.title)
 	command.Flag("brief", "One line on what the task is for.").PlaceHolder("TEXT").StringVar(&opts.brief)
 	command.Flag("from", "Begin at this commit or task, not the trunk. A parked task is resumed.").PlaceHolder("REF").StringVar(&opts.from)
-	command.Flag("branch", "Work on this local or remote branch, under its own name.").StringVar(&opts.branch)
+	command.Flag("branch", "Work on this local or remote branch, under its own name.").PlaceHolder("BRANCH").StringVar(&opts.branch)
 	command.Flag("fetch", "Fetch first.").BoolVar(&opts.fetch)
+	command.Flag("trust", trustHelp).BoolVar(&opts.trust)
 	command.Flag("print-path", "Print only the worktree's path on stdout.").BoolVar(&opts.printPath)
 	command.Flag("temporary", "For other verbs: make no task, but scratch space that lasts while this lock is held.").Hidden().StringVar(&opts.ownerLock)
 }
@@ -46,6 +48,7 @@ type startData struct {
 	BehindTrunk int          `json:"behind_trunk,omitempty"`
 	Task        task.Summary `json:"task"`
 	NameNote    string       `json:"name_note,omitempty"`
+	trustData
 }
 
 func (opts *startOptions) check() (err error) {
@@ -72,10 +75,15 @@ func (opts *startOptions) start(r *run) (verb.Report, error) {
 	data := startData{
 		ID: w.identity.ID, Branch: w.checkout.Branch, Path: w.checkout.Path, Port: w.identity.Port(),
 		From: w.from, BehindTrunk: w.behindTrunk, NameNote: w.nameNote, Task: w.metadata.Summarize(w.identity.ID, w.checkout.Branch, nil),
+		trustData: w.untrusted.data(),
 	}
 	r.Facts.Target, r.Facts.From = data.Branch, data.From
 	if r.DryRun() {
-		preview := verb.Preview("Start "+data.Task.Title, plan, "A real run draws the end of a new id afresh.")
+		details := []string{"A real run draws the end of a new id afresh."}
+		if len(data.PassedOver) > 0 {
+			details = append(details, "Without --trust, the trunk's settings replace the branch's "+strings.Join(data.PassedOver, ", ")+".")
+		}
+		preview := verb.Preview("Start "+data.Task.Title, plan, details...)
 		preview.Data = data
 		return preview, nil
 	}
@@ -86,6 +94,12 @@ func (opts *startOptions) start(r *run) (verb.Report, error) {
 	if data.BehindTrunk > 0 {
 		hints = append(hints, result.Hint{ID: "update", Text: "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.",
 			Command: text.Command("git", "discern", "update", data.ID)})
+	}
+	for _, hint := range w.untrusted.hints(data.ID) {
+		hints = append(hints, hint)
+		if opts.printPath {
+			r.Warn(hint.String())
+		}
 	}
 	return verb.Report{Data: data, Hints: hints, Render: func(p *page.Page) {
 		if opts.printPath {
@@ -151,11 +165,40 @@ func (opts *startOptions) prepare(r *run) (*newWorktree, map[string]git.Ref, err
 	if err := opts.findSource(w, t, refs); err != nil {
 		return nil, nil, err
 	}
-	if w.config, err = r.configAt(w.checkout.Head); err != nil {
+	if w.metadata.Untrusted, err = opts.startsUntrusted(w); err != nil {
 		return nil, nil, err
 	}
-	if here := r.project.Config; r.project.Here.Main && here.Path != "" && opts.ownerLock == "" && !reflect.DeepEqual(here.Worktree, w.config.Worktree) {
+	if err := w.readSettingsAtHead(); err != nil {
+		return nil, nil, err
+	}
+	here := r.project.Config
+	if r.project.Here.Main && here.Path != "" && opts.ownerLock == "" && w.untrusted == nil && !reflect.DeepEqual(here.Worktree, w.config.Worktree) {
 		r.Warn("[worktree] in " + here.Path + " differs from what is committed on " + w.from + ", and the committed one applies")
 	}
 	return w, refs, nil
+}
+
+// startsUntrusted decides what the new worktree's metadata says of trust.
+func (opts *startOptions) startsUntrusted(w *newWorktree) (bool, error) {
+	p := w.project
+	switch {
+	case opts.trust:
+		return false, nil
+	case w.resumes != nil:
+		return isUntrusted(p, w.resumes.Task, w.checkout.Head)
+	case opts.branch != "":
+		// Even if it has no commits of its own yet, the next pull may bring some.
+		return true, nil
+	case opts.ownerLock != "" && w.checkout.Head == p.Here.Head:
+		// A probe is a copy of the checkout that asks for it.
+		return isUntrustedCheckout(p, p.Here)
+	case opts.from == "" && (p.Here.GitDir == p.CommonDir || p.Config.Repository.Trunk == ""):
+		// No task's discern.toml had a say in which branch is the trunk.
+		return false, nil
+	case opts.from == "":
+		if untrusted, err := isUntrustedCheckout(p, p.Here); err != nil || !untrusted {
+			return false, err
+		}
+	}
+	return isForeign(p, w.checkout.Head)
 }

@@ -21,6 +21,9 @@ type Metadata struct {
 	Started bool `json:"started,omitempty"`
 	// RestoredFrom names the removal that this worktree was brought back from.
 	RestoredFrom string `json:"restored_from,omitempty"`
+	// Untrusted is true while the task holds someone else's work, and the owner has not
+	// passed --trust. It is then set up by TrustedConfig, and not by its own config.
+	Untrusted bool `json:"untrusted,omitempty"`
 	// OwnerLock is, for a temporary worktree, the lock that its user holds.
 	OwnerLock string `json:"owner_lock,omitempty"`
 }

@@ -93,6 +93,9 @@ func MarkReady(checkout project.Checkout) error {
 	return os.WriteFile(markerPath(checkout), nil, 0o666)
 }
 
+// MarkNotReady makes the next setup run the one-time steps that it has not run yet.
+func MarkNotReady(checkout project.Checkout) error { return os.RemoveAll(markerPath(checkout)) }
+
 // NeedsCheckout reports whether git has yet to put the files into a worktree.
 func NeedsCheckout(checkout project.Checkout) bool {
 	_, err := os.Lstat(filepath.Join(checkout.GitDir, "index"))
@@ -123,7 +126,8 @@ type Repair struct {
 }
 
 // SetupOf inspects a linked worktree, which id names. It returns nil for one that
-// plain git made in a project that has nothing to set up.
+// plain git made in a project that has nothing to set up. For an untrusted task,
+// the steps are those of TrustedConfig, whatever c says.
 func SetupOf(checkout project.Checkout, id string, c *config.Config, metadata Metadata) *Setup {
 	if IsReady(checkout) {
 		return &Setup{State: "ready", Marker: "present"}
@@ -136,6 +140,12 @@ func SetupOf(checkout project.Checkout, id string, c *config.Config, metadata Me
 	}
 	command := text.Command("git", "discern", "worktree", "setup", id)
 	setup := &Setup{State: "incomplete", Marker: "missing", Repair: &Repair{"retry", command, "its setup has not finished"}}
+	if metadata.Untrusted {
+		var err error
+		if w.Steps, err = trustedSteps(checkout); err != nil {
+			setup.Repair = &Repair{"manual", command + " --dry-run", "the trunk's setup steps cannot be read"}
+		}
+	}
 	if len(w.Steps) == 0 {
 		return setup
 	}

@@ -2,6 +2,7 @@ package task
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 
 	"git-discern/lib/project"
@@ -29,7 +30,8 @@ func IsTemporary(checkout project.Checkout) bool {
 // HalfAdded reports an empty worktree that `git worktree add` has yet to give a HEAD.
 // If that was killed, the entry makes fetch and gc fail until it is removed.
 func HalfAdded(checkout project.Checkout) bool {
-	if checkout.Head != "" || checkout.LockReason != "initializing" {
+	// Git translates the reason for its lock, so only the missing index tells it from a user's.
+	if _, noIndex := os.Lstat(filepath.Join(checkout.GitDir, "index")); checkout.Head != "" || !checkout.Locked || noIndex == nil {
 		return false
 	}
 	entries, _ := os.ReadDir(checkout.Path)
