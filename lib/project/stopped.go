@@ -17,8 +17,28 @@ type Stopped struct {
 	Branch string `json:"branch,omitempty"`
 }
 
-// Stopped looks for the files that git's own prompt script looks for.
+// Stopped looks for the signs that git's own prompt script looks for. Only with reftable does it start git.
 func (c Checkout) Stopped() Stopped {
+	found := c.stoppedByFiles()
+	// A cherry-pick can stop in the middle of a bisection, and is then the one to finish first.
+	if found.Kind != "" && found.Kind != "bisect" {
+		return found
+	}
+	if _, err := os.Lstat(filepath.Join(c.GitDir, "reftable")); err != nil {
+		return found
+	}
+	// There these two are no files. Every git that reads reftable knows the option.
+	refs, _ := git.Client{Dir: c.GitDir, GitDir: c.GitDir}.Refs("--include-root-refs", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+	switch {
+	case refs["CHERRY_PICK_HEAD"].ID != "":
+		return Stopped{Kind: "cherry-pick"}
+	case refs["REVERT_HEAD"].ID != "":
+		return Stopped{Kind: "revert"}
+	}
+	return found
+}
+
+func (c Checkout) stoppedByFiles() Stopped {
 	for _, sign := range []struct{ file, kind, branchFile string }{
 		{"rebase-merge", "rebase", "rebase-merge/head-name"},
 		{"rebase-apply/applying", "am", ""},
@@ -32,15 +52,19 @@ func (c Checkout) Stopped() Stopped {
 			continue
 		}
 		found := Stopped{Kind: sign.kind}
-		if name, err := os.ReadFile(filepath.Join(c.GitDir, sign.branchFile)); err == nil && !strings.HasPrefix(string(name), "detached HEAD") {
-			found.Branch = git.ShortName(strings.TrimSpace(string(name)))
+		content, _ := os.ReadFile(filepath.Join(c.GitDir, sign.branchFile))
+		// For a detached HEAD, a rebase notes some words in place of a full ref name.
+		if name := strings.TrimSpace(string(content)); sign.kind == "bisect" || strings.HasPrefix(name, git.Heads) {
+			found.Branch = git.ShortName(name)
 		}
 		return found
 	}
 	// Between two commits of a series, only its list is left.
-	if todo, _ := os.ReadFile(filepath.Join(c.GitDir, "sequencer", "todo")); strings.HasPrefix(string(todo), "revert") {
+	todo, _ := os.ReadFile(filepath.Join(c.GitDir, "sequencer", "todo"))
+	switch {
+	case strings.HasPrefix(string(todo), "revert"):
 		return Stopped{Kind: "revert"}
-	} else if len(todo) > 0 {
+	case len(todo) > 0:
 		return Stopped{Kind: "cherry-pick"}
 	}
 	return Stopped{}
@@ -48,10 +72,10 @@ func (c Checkout) Stopped() Stopped {
 
 // Holds reports whether a branch is checked out here, or is being rebased or bisected.
 func (c Checkout) Holds(branch string) bool {
-	return c.Branch == branch || c.Branch == "" && c.Stopped().Branch == branch
+	return c.Branch == branch || c.Branch == "" && c.stoppedByFiles().Branch == branch
 }
 
-// MergeHeads are the commits that a merge under way brings in.
+// MergeHeads are the commits that a merge under way brings in. MERGE_HEAD is a file with reftable too.
 func (c Checkout) MergeHeads() []string {
 	content, _ := os.ReadFile(filepath.Join(c.GitDir, "MERGE_HEAD"))
 	return strings.Fields(string(content))

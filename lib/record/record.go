@@ -1,8 +1,9 @@
-// Package record stores small JSON files so that a kill leaves the old one or the
+// Package record stores JSON files so that a kill leaves the old one or the
 // new one, and an older release never destroys what a newer one wrote.
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,14 +19,15 @@ import (
 // field named "version" or "schema_version".
 const Version = 1
 
-const largest = 16 << 20
+// largest bounds what is read and what is written alike. It leaves room for a removal's list of millions of paths.
+const largest = 1 << 30
 
 // ErrNewer means that a later release wrote the record.
 var ErrNewer = errors.New("it was written by a newer git discern")
 
 func load(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
-		return nil, fmt.Errorf("%s: not a regular file of at most 16 MiB", path)
+		return nil, fmt.Errorf("%s: not a regular file of at most 1 GiB", path)
 	}
 	content, err := os.ReadFile(path)
 	for _, version := range gjson.GetManyBytes(content, "version", "schema_version") {
@@ -48,17 +50,23 @@ func Read[T any](path string) (*T, error) {
 	if err := json.Unmarshal(content, value); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if bytes.Contains(content, []byte(standInPrefix)) {
+		value = mapStrings(value, unescape).(*T)
+	}
 	return value, nil
 }
 
-// Write replaces the record at path, and makes its folder if need be.
+// Write replaces the record at path, and makes its folder if need be. It refuses one that Read would refuse.
 func Write(path string, value any) error {
 	if _, err := load(path); errors.Is(err, ErrNewer) {
 		return err
 	}
-	content, err := json.MarshalIndent(value, "", "  ")
+	content, err := json.MarshalIndent(mapStrings(value, escape), "", "  ")
 	if err != nil {
 		return err
+	}
+	if len(content) >= largest {
+		return fmt.Errorf("%s: a record may have at most 1 GiB", path)
 	}
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {

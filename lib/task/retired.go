@@ -33,11 +33,16 @@ func retiredDir(p *project.Project) string {
 // Retire notes that a worktree's folder was removed, and forgets the oldest such notes.
 func Retire(p *project.Project, path string, now time.Time) error {
 	dir := retiredDir(p)
-	_, known, _ := record.ReadAll[retired](dir)
-	slices.SortFunc(known, func(a, b *retired) int { return b.RemovedAt.Compare(a.RemovedAt) })
-	for i, old := range known {
-		if i >= retiredKept-1 || now.Sub(old.RemovedAt) > retiredKeptFor {
-			_ = record.Remove(hashedRecord(dir, old.Path))
+	// Prune comes here once for each task, so the notes are read only when there are too many.
+	if entries, _ := os.ReadDir(dir); len(entries) >= retiredKept {
+		files, known, _ := record.ReadAll[retired](dir)
+		removedAt := map[string]time.Time{}
+		for i, file := range files {
+			removedAt[file] = known[i].RemovedAt
+		}
+		slices.SortFunc(files, func(a, b string) int { return removedAt[b].Compare(removedAt[a]) })
+		for _, file := range files[min(len(files), retiredKept-1):] {
+			_ = record.Remove(file)
 		}
 	}
 	return record.Write(hashedRecord(dir, path), retired{record.Version, path, now.UTC().Truncate(time.Second)})
