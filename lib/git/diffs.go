@@ -7,7 +7,10 @@ import (
 )
 
 // Diff is the paths that differ between two commits.
-type Diff struct{ Changed, Added []string }
+type Diff struct {
+	// Added and Deleted are among Changed.
+	Changed, Added, Deleted []string
+}
 
 // Comparison asks what a commit changed. Both fields are full object ids.
 type Comparison struct {
@@ -69,8 +72,12 @@ func parseDiffs(output string) (diffs []Diff) {
 		}
 		i++
 		last := &diffs[len(diffs)-1]
-		if last.Changed = append(last.Changed, records[i]); status == "A" {
+		last.Changed = append(last.Changed, records[i])
+		switch status {
+		case "A":
 			last.Added = append(last.Added, records[i])
+		case "D":
+			last.Deleted = append(last.Deleted, records[i])
 		}
 	}
 	return diffs

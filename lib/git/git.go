@@ -59,6 +59,8 @@ type Error struct {
 	Message string
 	// Write is true if the call was meant to change the repository.
 	Write bool
+	// Locks are git's lock files that stood in the way of a write. They may be a running git's, so they stay.
+	Locks []string
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -140,7 +142,12 @@ func (c Client) run(call call) (string, error) {
 		cmd.WaitDelay = stopDelay
 		return cmd.Process.Signal(syscall.SIGTERM)
 	}
-	err = cmd.Run()
+	var locks []string
+	if call.write {
+		locks, err = c.runNoted(cmd, locksOf(call.args, call.input))
+	} else {
+		err = cmd.Run()
+	}
 	said := strings.TrimSpace(stderr.String())
 	if err == nil {
 		if call.write && said != "" && c.Progress != nil {
@@ -155,7 +162,8 @@ func (c Client) run(call call) (string, error) {
 	if message == "" {
 		message = "git: " + err.Error()
 	}
-	return stdout.String(), &Error{Args: args, Exit: cmd.ProcessState.ExitCode(), Message: message, Write: call.write}
+	exit := cmd.ProcessState.ExitCode()
+	return stdout.String(), &Error{Args: args, Exit: exit, Message: message, Write: call.write, Locks: locks}
 }
 
 func (c Client) options() (args []string) {

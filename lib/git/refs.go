@@ -16,19 +16,23 @@ type Ref struct {
 	Upstream string
 	// Remote is the remote that a branch tracks.
 	Remote string
+	// PushRemote is the remote that a plain `git push` of a branch goes to, if one is configured.
+	PushRemote string
 }
 
 // Refs returns the refs at or below the given full names, keyed by full name.
 func (c Client) Refs(names ...string) (map[string]Ref, error) {
-	const format = "--format=%(refname) %(objectname) %(upstream) %(upstream:remotename)"
+	const format = "--format=%(refname)%00%(objectname)%00%(upstream)%00%(upstream:remotename)%00%(push:remotename)"
 	output, err := c.Read(append([]string{"for-each-ref", format}, names...)...)
 	if err != nil {
 		return nil, err
 	}
 	refs := map[string]Ref{}
 	for line := range strings.Lines(output) {
-		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 4); len(fields) == 4 {
-			refs[fields[0]] = Ref{Name: fields[0], ID: fields[1], Upstream: fields[2], Remote: fields[3]}
+		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), "\x00", 5); len(fields) == 5 {
+			refs[fields[0]] = Ref{
+				Name: fields[0], ID: fields[1], Upstream: fields[2], Remote: fields[3], PushRemote: fields[4],
+			}
 		}
 	}
 	return refs, nil
