@@ -54,6 +54,8 @@ type Call struct {
 	// signal is the number of the signal that interrupted the run.
 	signal   atomic.Int32
 	recorder *logbook.Recorder
+	// project is nil until Open.
+	project *project.Project
 	// recordedSteps are in earlier lines.
 	recordedSteps int
 	onlyLooks     bool
@@ -79,6 +81,7 @@ func (c *Call) Open(path string) (*project.Project, error) {
 	for _, issue := range p.Config.Unknown {
 		c.Warn(issue.In(p.Config.Path))
 	}
+	c.project = p
 	c.startRecord(p)
 	return p, nil
 }

@@ -30,6 +30,10 @@ func (c *Call) DryRun() bool { return c.dryRun }
 // signal does not end the process: it ends the context, so that the verb can tidy up.
 func (c *Call) Begin() context.Context {
 	c.recorder.Begin()
+	if c.project != nil && !c.dryRun && !c.onlyLooks {
+		// Locks that a killed run left would stop the user's own git too. One that stays is named when it is in the way.
+		_ = c.project.Repo().ClearKilled()
+	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	// A reader that has gone must not stop the work halfway either.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -133,6 +137,9 @@ func (c *Call) Execute(ctx context.Context, actions []Action) error {
 			return failure
 		}
 		c.Warn(failure.Message)
+		if hint, locked := lockAdvice(failure); locked {
+			c.Warn(hint.String())
+		}
 		c.showOutput(failure.Diagnostics)
 	}
 	return nil

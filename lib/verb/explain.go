@@ -19,10 +19,26 @@ func Explain(err error) *result.Error {
 	if !ok {
 		failure = result.Errorf(slugOf(err), "%w", err)
 	}
+	if hint, locked := lockAdvice(failure); locked && !slices.Contains(failure.Hints, hint) {
+		failure.Hints = slices.Insert(failure.Hints, 0, hint)
+	}
 	if len(failure.Hints) == 0 {
 		failure.Hint(adviceOn(failure))
 	}
 	return failure
+}
+
+// lockAdvice is for a lock of git's that we cannot prove to be our own dead child's.
+func lockAdvice(err error) (hint result.Hint, locked bool) {
+	fault, ok := errors.AsType[*git.Error](err)
+	if !ok || len(fault.Locks) == 0 {
+		return hint, false
+	}
+	return result.Hint{
+		ID:      "git-lock",
+		Text:    "Git's lock is taken. If no other git is running in this repository, remove it, and run the command again.",
+		Command: text.Command(append([]string{"rm"}, fault.Locks...)...),
+	}, true
 }
 
 func slugOf(err error) result.Slug {
@@ -36,6 +52,9 @@ func slugOf(err error) result.Slug {
 }
 
 func isWrite(err error) bool {
+	if failed, ok := errors.AsType[*git.Error](err); ok {
+		return failed.Write
+	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		reads := []string{"open", "read", "readdirent", "readlink", "stat", "lstat"}
 		return isDiskFull(err) || !slices.Contains(reads, failed.Op)
