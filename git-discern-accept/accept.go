@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"git-discern/lib/adoption"
 	"git-discern/lib/git"
@@ -12,6 +10,7 @@ import (
 	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -32,7 +31,8 @@ func (r *run) accept() (verb.Report, error) {
 		if findErr != nil && r.names(interrupted) || len(r.landed) > 0 && interrupted.GitDir == checkout.GitDir {
 			return r.goOn()
 		}
-		if r.endTurn(); len(r.landed) > 0 {
+		r.endTurn()
+		if len(r.landed) > 0 {
 			r.Again(r.project)
 		}
 	}
@@ -54,7 +54,8 @@ func (r *run) accept() (verb.Report, error) {
 
 // names reports whether the user can have meant the task of a journal, now that its worktree is gone.
 func (r *run) names(j *landing.Journal) bool {
-	return strings.HasPrefix(j.Effort, r.target) || r.target == j.Branch || filepath.Base(r.target) == j.Effort
+	fits := task.Match(r.target, []task.Names{{ID: j.Effort, Branch: j.Branch, Title: j.Title}})
+	return r.target == "" || len(fits) > 0 || filepath.Base(r.target) == j.Effort
 }
 
 // goOn follows the landing that was asked for.
@@ -68,7 +69,8 @@ func (r *run) goOn() (verb.Report, error) {
 }
 
 func (r *run) offerOf(checkout project.Checkout) (o offer, err error) {
-	if r.Facts.About(checkout.Branch, checkout.Head); r.target == "" {
+	r.Facts.About(checkout.Branch, checkout.Head)
+	if r.target == "" {
 		o, err = r.proven(checkout)
 	} else {
 		o, err = r.submitted(checkout)
@@ -76,7 +78,10 @@ func (r *run) offerOf(checkout project.Checkout) (o offer, err error) {
 	if err != nil {
 		return o, err
 	}
-	return o, cmp.Or(r.requireWork(o), r.requireProof(o))
+	if err := r.requireWork(o); err != nil {
+		return o, err
+	}
+	return o, r.requireProof(o)
 }
 
 func (r *run) requireProof(o offer) error {
@@ -114,8 +119,11 @@ func (r *run) walkQueue() error {
 		entry := q.Entries[next]
 		tried = append(tried, entry.Head)
 		submission, err := landing.ReadSubmission(entry.Checkout)
+		if err != nil {
+			r.Warn(entry.Effort + " is passed over: " + err.Error())
+		}
 		if submission == nil {
-			return err
+			continue
 		}
 		r.Again(r.project)
 		r.Facts.About(entry.Branch, entry.Head)

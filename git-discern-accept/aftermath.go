@@ -54,7 +54,7 @@ func (t *transaction) conclude() error {
 	if t.landed = append(t.landed, landed); err != nil {
 		failure := verb.Explain(err)
 		failure.Message = "the tidying up did not finish: " + failure.Message
-		return failure.Hint("Finish it.", "git discern accept")
+		return failure.Hint("Finish it.", t.finishCommand())
 	}
 	return nil
 }
@@ -147,7 +147,16 @@ func (t *transaction) remember() error {
 			return err
 		}
 	}
-	return cmp.Or(completed.Remember(t.project), landing.RevokeGrant(project.Checkout{GitDir: t.GitDir}))
+	// A list of recent landings is not worth holding up all later ones for.
+	if err := completed.Remember(t.project); err != nil {
+		t.Warn("this landing is left out of the recent ones: " + err.Error())
+	}
+	// Nor is a grant that cannot be read, which grants nothing.
+	checkout := project.Checkout{GitDir: t.GitDir}
+	if err := landing.RevokeGrant(checkout); err != nil && landing.ReadGrant(checkout, t.Branch) != nil {
+		return err
+	}
+	return nil
 }
 
 func (t *transaction) writeNote() error {

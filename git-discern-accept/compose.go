@@ -38,12 +38,13 @@ func (t *transaction) merge(o offer) error {
 	if err != nil {
 		return err
 	}
-	if t.Facts.AddMerge(o.EffortID, "accept", o.Head, t.From, merged.Conflicts); len(merged.Conflicts) > 0 {
+	t.Facts.AddMerge(o.EffortID, "accept", o.Head, t.From, merged.Conflicts)
+	if len(merged.Conflicts) > 0 {
 		return t.setBack(o, "It conflicts with the trunk in "+text.List(merged.Conflicts, 2)+".", t.conflict(o, merged.Conflicts))
 	}
 	message := "Merge " + o.EffortID
-	if metadata, _ := task.ReadMetadata(o.checkout); metadata.Title != "" {
-		message += ": " + metadata.Title
+	if t.Title != "" {
+		message += ": " + t.Title
 	}
 	args := []string{"commit-tree", "-p", t.From, "-p", o.Head, "-m", message, merged.Tree}
 	// Unlike commit and merge, commit-tree does not read this setting.
@@ -75,7 +76,11 @@ func (t *transaction) prove(o offer) (proof.Record, error) {
 		return proof.Record{}, err
 	}
 	defer t.dropTemporaries()
-	started, err := t.Spawn(t.ctx, t.project.Home(), "worktree", "start", "--temporary="+landing.LockPath(t.project), "--from="+t.to())
+	start := []string{"start", "--temporary=" + landing.LockPath(t.project), "--from=" + t.to()}
+	if metadata, err := task.ReadMetadata(o.checkout); err == nil && !metadata.Untrusted {
+		start = append(start, "--trust")
+	}
+	started, err := t.Spawn(t.ctx, t.project.Home(), "worktree", start...)
 	if err != nil {
 		return proof.Record{}, t.explainRed(o, started, err, "its worktree could not be set up")
 	}
@@ -92,13 +97,19 @@ func (t *transaction) prove(o offer) (proof.Record, error) {
 	}
 	found := proof.Inspect(scratch.StateDir(), t.to(), true)
 	if found.Status != proof.Honored {
-		return proof.Record{}, result.Errorf(result.GateFailed, "the gate left no Proof of what would land: %s", found.Reason)
+		return proof.Record{}, result.Errorf(result.GateFailed, "the gate left no Proof of what would land: %s", found.Reason).
+			Hint("Bring the trunk into the task, and see what the gate says there.", t.mendCommand(o))
 	}
 	if found.Record.Completion.Partial {
-		return proof.Record{}, result.Errorf(result.GateFailed, "nothing landed: setup left files out of the temporary worktree, so its pass proves only a part")
+		return proof.Record{}, result.Errorf(result.GateFailed, "nothing landed: setup left files out of the temporary worktree, so its pass proves only a part").
+			Hint("Find the setup command that makes the checkout sparse.", t.discernIn(o.checkout, "worktree", "setup", "--dry-run"))
 	}
 	found.Record.Rebranch(o.Branch)
 	return *found.Record, nil
+}
+
+func (t *transaction) mendCommand(o offer) string {
+	return t.discernIn(o.checkout, "update") + " && " + t.discernIn(o.checkout, "done")
 }
 
 // explainRed replaces a sibling's advice, which is about a worktree that is about to go.
@@ -111,7 +122,7 @@ func (t *transaction) explainRed(o offer, answer gjson.Result, err error, what s
 		what = "a checkpoint needs a new answer"
 	}
 	failure := result.Errorf(cause.Slug, "nothing landed: with %s merged into %s, %s\n%s", o.EffortID, t.Trunk, what, cause.Message)
-	mend := t.discernIn(o.checkout, "update") + " && " + t.discernIn(o.checkout, "done")
+	mend := t.mendCommand(o)
 	for _, diagnostic := range cause.Diagnostics {
 		if diagnostic.OutputPath != "" {
 			failure.Hint("Read the full log of "+diagnostic.Tool+".", text.Command("cat", diagnostic.OutputPath))

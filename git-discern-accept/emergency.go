@@ -63,7 +63,7 @@ func (r *run) emergency() (verb.Report, error) {
 		preview.Data = e
 		return preview, nil
 	}
-	if err := r.confirmEmergency(e); err != nil {
+	if err := r.confirmEmergency(checkout, e); err != nil {
 		return verb.Report{}, err
 	}
 	if err := r.takeTurn(e.Effort); err != nil {
@@ -94,7 +94,8 @@ func (t *transaction) emergencyAction() verb.Action {
 func (r *run) inspectRepair(checkout project.Checkout) (repair, error) {
 	e := repair{Effort: r.idOf(checkout), Head: checkout.Head, From: r.trunk.Local.ID, Reason: strings.TrimSpace(r.reason), Exceptions: []landing.Skipped{}}
 	if e.Reason == "" || len([]rune(e.Reason)) > 500 || strings.ContainsFunc(e.Reason, unicode.IsControl) {
-		return e, result.Errorf(result.InvalidValue, "--reason takes one line of at most 500 characters")
+		return e, result.Errorf(result.InvalidValue, "--reason takes one line of at most 500 characters").
+			Hint("Say in short why the gate cannot be waited for.", "git discern accept emergency -h")
 	}
 	// The gate refuses uncommitted work, and knows best what it would have run.
 	plan, err := r.Spawn(r.ctx, checkout.Path, "gate", "done", "--dry-run")
@@ -174,7 +175,7 @@ func (e repair) lines() []string {
 	return []string{"Commits: " + text.List(e.Commits, 20), "Skipped: " + strings.Join(checks, ", "), "Reason: " + e.Reason}
 }
 
-func (r *run) confirmEmergency(e repair) error {
+func (r *run) confirmEmergency(checkout project.Checkout, e repair) error {
 	if r.confirmed && e.accepts(r.token, time.Now()) {
 		return nil
 	}
@@ -191,7 +192,8 @@ func (r *run) confirmEmergency(e repair) error {
 		if r.Confirm(r.ctx, "Land it on "+r.trunk.Name+" without Proof?", "No", "Yes") {
 			return nil
 		}
-		return result.Errorf(result.ConfirmationRequired, "nothing landed").Hint("Prove it instead.", "git discern done")
+		return result.Errorf(result.ConfirmationRequired, "nothing landed").
+			Hint("Prove it instead.", r.discernIn(checkout, "done"))
 	}
 	e.Token = e.tokenAt(time.Now().Unix())
 	failure := result.Errorf(result.ConfirmationRequired, "%s\n%s", problem, strings.Join(e.lines(), "\n"))

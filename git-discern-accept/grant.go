@@ -17,9 +17,6 @@ type grantData struct {
 }
 
 func (r *run) grant() (verb.Report, error) {
-	if r.target == "" {
-		return verb.Report{}, result.Errorf(result.InvalidArguments, "the task's name is empty")
-	}
 	checkout, err := r.find()
 	if err != nil {
 		return verb.Report{}, err

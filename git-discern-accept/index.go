@@ -12,6 +12,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
 
 // lockMark tells our index.lock from git's, so that only ours is cleared after a kill.
@@ -28,24 +29,50 @@ func (i lockedIndex) scratch() string { return i.path + ".landing" }
 func lockIndex(ctx context.Context, checkout project.Checkout) (lockedIndex, error) {
 	i := lockedIndex{root: checkout.Path, path: filepath.Join(checkout.GitDir, "index")}
 	i.git = git.Client{Dir: checkout.Path, Env: []string{"GIT_INDEX_FILE=" + i.scratch()}}
+	i.clearKilled()
 	// An editor's git status holds the lock for a moment now and then.
 	for pause := 10 * time.Millisecond; ; pause *= 2 {
-		file, err := os.OpenFile(i.path+".lock", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		switch {
-		case err == nil:
-			_, err = file.WriteString(lockMark)
-			if err = cmp.Or(err, file.Close(), i.copy()); err != nil {
+		err := i.createLock()
+		if err == nil {
+			if err = i.copy(); err != nil {
 				i.unlock()
 			}
 			return i, err
-		case !errors.Is(err, fs.ErrExist):
+		}
+		if !errors.Is(err, fs.ErrExist) {
 			return i, err
-		case pause > time.Second || ctx.Err() != nil:
+		}
+		if pause > time.Second || ctx.Err() != nil {
 			return i, result.Errorf(result.PreconditionFailed, "another git is at work in %s, so nothing landed", checkout.Path).
-				Hint("Try again when it has ended. If none is running, delete "+i.path+".lock.", "")
+				Hint("Try again when it has ended. If none is running, remove its lock first.", text.Command("rm", i.path+".lock"))
 		}
 		time.Sleep(pause)
 	}
+}
+
+// createLock links the lock into place, so that no kill can leave it without its mark.
+func (i lockedIndex) createLock() error {
+	marked := i.scratch() + ".mark"
+	// One that a kill left may still be a second name of the lock.
+	_ = os.Remove(marked)
+	if err := os.WriteFile(marked, []byte(lockMark), 0o666); err != nil {
+		return err
+	}
+	defer os.Remove(marked)
+	err := os.Link(marked, i.path+".lock")
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	// Some file systems have no hard links.
+	file, err := os.OpenFile(i.path+".lock", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(lockMark)
+	if err = errors.Join(err, file.Close()); err != nil {
+		i.unlock()
+	}
+	return err
 }
 
 // copy keeps the index's time, by which git judges which files to read again.
@@ -56,7 +83,10 @@ func (i lockedIndex) copy() error {
 	if err := cmp.Or(readErr, statErr); err != nil {
 		return err
 	}
-	return cmp.Or(os.WriteFile(i.scratch(), content, info.Mode()), os.Chtimes(i.scratch(), time.Time{}, info.ModTime()))
+	if err := os.WriteFile(i.scratch(), content, info.Mode()); err != nil {
+		return err
+	}
+	return os.Chtimes(i.scratch(), time.Time{}, info.ModTime())
 }
 
 func (i lockedIndex) unlock() {
@@ -64,9 +94,9 @@ func (i lockedIndex) unlock() {
 	_ = os.Remove(i.path + ".lock")
 }
 
-func releaseStaleIndexLock(gitDir string) {
-	i := lockedIndex{path: filepath.Join(gitDir, "index")}
-	if content, _ := os.ReadFile(i.path + ".lock"); gitDir != "" && string(content) == lockMark {
+// clearKilled removes a lock with our mark. The caller holds the landing lock, so whoever made that one is dead.
+func (i lockedIndex) clearKilled() {
+	if content, _ := os.ReadFile(i.path + ".lock"); string(content) == lockMark {
 		i.unlock()
 	}
 }
@@ -78,7 +108,8 @@ func (i lockedIndex) rehearse(from, to string) error {
 		return err
 	}
 	if _, err := i.git.Write("read-tree", "--dry-run", "-m", "-u", "--no-recurse-submodules", from, to); err != nil {
-		return result.Errorf(result.DirtyWorktree, "nothing landed, since git cannot update %s: %v", i.root, err)
+		return result.Errorf(result.DirtyWorktree, "nothing landed, since git cannot update %s: %w", i.root, err).
+			Hint("Commit what git names, or move it away. The task stays queued.", text.Command("git", "-C", i.root, "status"))
 	}
 	return nil
 }

@@ -36,6 +36,8 @@ func (t *transaction) close() error { return record.Remove(landing.JournalPath(t
 func (r *run) transactionFor(o offer) *transaction {
 	t := &transaction{run: r, Journal: landing.Journal{Effort: o.EffortID, Branch: o.Branch, GitDir: o.checkout.GitDir, Head: o.Head, Trunk: r.trunk.Name, From: r.trunk.Local.ID}}
 	t.Note.Version, t.Note.Subject.Commit = record.Version, o.Head
+	metadata, _ := task.ReadMetadata(o.checkout)
+	t.Title = metadata.Title
 	return t
 }
 
@@ -49,9 +51,11 @@ func (t *transaction) carryOut(actions []verb.Action) error {
 	case landing.Landed:
 		return t.conclude()
 	case landing.Moving:
-		return verb.Explain(err).Hint("The trunk has not moved, but some of its files may have. When the cause is mended, finish the landing.", "git discern accept")
+		return verb.Explain(err).
+			Hint("The trunk has not moved, but some of its files may have. When the cause is mended, finish the landing.", t.finishCommand())
 	}
-	return cmp.Or(err, t.close())
+	closeErr := t.close()
+	return cmp.Or(err, closeErr)
 }
 
 // land tries once more if someone moves the trunk by hand meanwhile.
@@ -144,12 +148,14 @@ func (t *transaction) doubtProof(o offer) string {
 func (t *transaction) requireStanding(o offer) error {
 	now, err := task.Find(t.project, o.checkout.Path)
 	if err != nil {
-		return result.Errorf(result.PreconditionFailed, "%s was removed meanwhile, so nothing landed", o.EffortID)
+		return result.Errorf(result.PreconditionFailed, "%s was removed meanwhile, so nothing landed", o.EffortID).
+			Hint("See which removed tasks can be brought back.", "git discern worktree restore")
 	}
 	stored, err := landing.ReadSubmission(now)
 	switch {
 	case err != nil:
-		return err
+		return result.Errorf(result.ReadFailed, "nothing landed, since the submission of %s cannot be read: %w", o.EffortID, err).
+			Hint("Submit it again.", t.discernIn(now, "accept", "queue"))
 	case stored == nil || stored.Head != o.Head || !slices.Equal(stored.Proof.Unmet(), o.Proof.Unmet()):
 		return result.Errorf(result.PreconditionFailed, "the submission of %s was changed or withdrawn meanwhile, so nothing landed", o.EffortID).
 			Hint("See the queue as it is now.", "git discern status")

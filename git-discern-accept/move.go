@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 
@@ -12,7 +13,8 @@ import (
 	"git-discern/lib/text"
 )
 
-var errTrunkMoved = result.Errorf(result.Conflict, "the trunk was moved during the landing, so nothing landed").Hint("Run the command again.", "")
+var errTrunkMoved = result.Errorf(result.Conflict, "the trunk was moved during the landing, so nothing landed").
+	Hint("Run the command again. Status shows the trunk and the queue as they are now.", "git discern status")
 
 func (t *transaction) tip() (string, error) {
 	refs, err := t.repo.Refs(git.Heads + t.Trunk)
@@ -29,7 +31,8 @@ func (t *transaction) findHolder() (*project.Checkout, error) {
 	holder := holders[0]
 	switch kind := holder.Stopped().Kind; {
 	case len(holders) > 1:
-		return nil, result.Errorf(result.PreconditionFailed, "%s is checked out in both %s and %s", t.Trunk, holder.Path, holders[1].Path).Hint("Switch one of them away.", "")
+		return nil, result.Errorf(result.PreconditionFailed, "%s is checked out in both %s and %s", t.Trunk, holder.Path, holders[1].Path).
+			Hint("Let one of them leave the branch.", holders[1].GitCommand("switch", "--detach"))
 	case !holder.Linked():
 		return nil, result.Errorf(result.PreconditionFailed, "the checkout that holds %s cannot be found, and would be left behind", t.Trunk).
 			Hint("Run accept --target in that checkout, or have git forget it.", "git worktree list")
@@ -125,7 +128,7 @@ func (t *transaction) moveTrunk() error {
 	if !resuming {
 		err = requireRoom(*holder, changes)
 	} else if written, err = index.reached(changes); err == nil && !written {
-		err = t.clearHalfWritten(index, changes)
+		_, err = index.putBack(changes)
 	}
 	if err == nil && !written {
 		err = t.writeFiles(index, changes)
@@ -147,7 +150,7 @@ func (t *transaction) writeFiles(index lockedIndex, changes []git.TreeChange) er
 	if cause == nil {
 		return nil
 	}
-	missing, err := t.putBack(index, changes)
+	missing, err := index.putBack(changes)
 	if err != nil {
 		return errors.Join(cause, err)
 	}
@@ -155,7 +158,11 @@ func (t *transaction) writeFiles(index lockedIndex, changes []git.TreeChange) er
 		t.Warn("git cannot put back " + text.List(missing, 6) + "; once the cause is mended, run:\n" +
 			text.Command(append([]string{"git", "-C", index.root, "--literal-pathspecs", "restore", "--"}, missing...)...))
 	}
-	return cmp.Or(t.enter(landing.Checking), error(result.Errorf(result.ApplyFailed, "nothing landed, since git cannot write the files of %s: %v", index.root, cause)))
+	if err := t.enter(landing.Checking); err != nil {
+		return err
+	}
+	return result.Errorf(result.ApplyFailed, "nothing landed, since git cannot write the files of %s: %w", index.root, cause).
+		Hint("The task stays queued. When the cause is mended, land it again.", landing.Entry{Effort: t.Effort}.Command())
 }
 
 func (t *transaction) requireUnmoved(holder project.Checkout) error {
@@ -168,7 +175,10 @@ func (t *transaction) requireUnmoved(holder project.Checkout) error {
 
 // swapRef runs in the trunk's checkout if it has one, so that HEAD's reflog gets the entry too.
 func (t *transaction) swapRef(client git.Client, undo func() error) error {
-	_, swapErr := client.Write("update-ref", "-m", "accept: "+t.Effort, git.Heads+t.Trunk, t.to(), t.From)
+	client.Progress = t.Progress
+	// By now the files have moved, so a signal is no reason to stop.
+	swapErr := client.UpdateRefs(context.WithoutCancel(t.ctx), "accept: "+t.Effort,
+		git.RefUpdate{Name: git.Heads + t.Trunk, New: t.to(), Old: t.From})
 	if swapErr == nil {
 		return t.enter(landing.Landed)
 	}
@@ -185,5 +195,8 @@ func (t *transaction) swapRef(client git.Client, undo func() error) error {
 	if err := undo(); err != nil {
 		return errors.Join(swapErr, err)
 	}
-	return cmp.Or(t.enter(landing.Checking), swapErr)
+	if err := t.enter(landing.Checking); err != nil {
+		return err
+	}
+	return swapErr
 }

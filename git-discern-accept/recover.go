@@ -2,7 +2,10 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"path/filepath"
 
+	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/logbook"
 	"git-discern/lib/record"
@@ -15,7 +18,7 @@ import (
 func (r *run) recover() error {
 	journal, err := record.Read[landing.Journal](landing.JournalPath(r.project))
 	if err != nil {
-		return result.Errorf(result.ReadFailed, "cannot read the journal of an interrupted landing: %v", err).
+		return result.Errorf(result.ReadFailed, "cannot read the journal of an interrupted landing: %w", err).
 			Hint("Make sure that the trunk's checkout has no changes but yours, then delete the file.", text.Command("rm", landing.JournalPath(r.project)))
 	}
 	if journal == nil {
@@ -23,7 +26,12 @@ func (r *run) recover() error {
 	}
 	t := &transaction{run: r, Journal: *journal}
 	r.Facts.Landing = &logbook.Landing{RecoveryPerformed: true}
-	releaseStaleIndexLock(t.Holder)
+	if err := (git.Client{GitDir: cmp.Or(t.Holder, r.project.CommonDir)}).ClearKilled(); err != nil {
+		return result.Errorf(result.PreconditionFailed, "%w", err).Hint("Try again when it has ended.", t.finishCommand())
+	}
+	if t.Holder != "" {
+		lockedIndex{path: filepath.Join(t.Holder, "index")}.clearKilled()
+	}
 	if t.Phase == landing.Moving {
 		if err := t.resumeMove(); err != nil {
 			return err
@@ -36,7 +44,18 @@ func (r *run) recover() error {
 		r.dropTemporaries()
 		err = t.close()
 	}
-	return cmp.Or(err, r.readTrunk())
+	if err != nil {
+		return err
+	}
+	return r.readTrunk()
+}
+
+// finishCommand finishes this landing. In another task, a plain accept would go on to submit that one.
+func (t *transaction) finishCommand() string {
+	if here := t.project.Here; here.Holds(t.Trunk) || here.GitDir == t.GitDir && here.Linked() {
+		return "git discern accept"
+	}
+	return text.Command("git", "-C", t.project.Home(), "discern", "accept", "--target", t.Effort)
 }
 
 func (t *transaction) resumeMove() error {
@@ -57,7 +76,7 @@ func (t *transaction) resumeMove() error {
 	err = t.Execute(t.ctx, []verb.Action{{Kind: "git", Label: "resume", Note: "the interrupted landing of " + t.Effort, Do: t.moveTrunk}})
 	if err != nil && t.Phase == landing.Checking {
 		// The files are back, so this landing need not hold up the others.
-		return cmp.Or(t.close(), err)
+		return errors.Join(err, t.close())
 	}
 	return err
 }

@@ -33,6 +33,10 @@ func begin(call *verb.Call, opts options) (*run, error) {
 		return nil, err
 	}
 	r := &run{Call: call, options: opts, project: p, ctx: call.Begin(), repo: p.Repo()}
+	if !call.DryRun() {
+		// In a partial clone, the trunk's grants may not have been fetched yet.
+		r.repo = r.repo.Fetching()
+	}
 	if p.Config.Repository.Landing == config.LandPullRequest {
 		t, _, _ := trunk.Read(p)
 		return nil, result.Errorf(result.PreconditionFailed, "this project lands by pull request, and accept moves only the local trunk").

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"git-discern/lib/config"
@@ -79,7 +78,7 @@ func (r *run) proven(checkout project.Checkout) (offer, error) {
 	if earlier, _ := landing.ReadSubmission(checkout); earlier != nil && earlier.Head == s.Head {
 		s.SubmittedAt = earlier.SubmittedAt
 	}
-	s.Paths, err = r.ownPaths(s.Head)
+	s.Paths, err = r.landingPaths(checkout)
 	return offer{checkout, s}, err
 }
 
@@ -87,36 +86,38 @@ func (r *run) requireHonored(checkout project.Checkout, found proof.Inspection, 
 	failure := result.Errorf(result.PreconditionFailed, "%s has no Proof that can land: %s", r.idOf(checkout), found.Reason)
 	switch {
 	case len(changes) > 0:
-		return dirtyRefusal(r.idOf(checkout), checkout, changes)
+		return dirtyRefusal(r.project, r.idOf(checkout), checkout, changes)
 	case found.Status == proof.ReportOnly:
 		failure.Slug = slugReportOnlyProof
 	case found.Status != proof.Honored:
 	case found.Proof.Trunk != r.trunk.Name:
 		failure.Message += "it was made against " + found.Proof.Trunk + ", not " + r.trunk.Name
-		return failure.Hint("See which trunk the task's discern.toml names. Correct that, and run done again.", checkout.GitCommand("diff", r.trunk.Local.Name, "--", config.FileName))
+		return failure.Hint("Make the task's discern.toml name "+r.trunk.Name+" as the trunk, if it names another.",
+			checkout.GitCommand("diff", r.trunk.Local.Name, "--", ":/"+config.FileName)).
+			Hint("Then run the gate.", r.discernIn(checkout, "done"))
 	default:
 		return nil
 	}
 	return failure.Hint("Run the gate.", r.discernIn(checkout, "done"))
 }
 
-// ownPaths are those that a commit changes since it left the trunk.
-func (r *run) ownPaths(head string) ([]string, error) {
-	forks, err := r.repo.Read("merge-base", r.trunk.Local.ID, head)
-	if git.AnsweredNo(err) {
-		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", git.ShortID(head), r.trunk.Name)
-		if r.project.Shallow {
-			failure.Hint("This clone is shallow.", "git fetch --unshallow")
-		}
-		return nil, failure
-	} else if err != nil {
-		return nil, err
+// landingPaths are those that the checkout's HEAD would change on the trunk.
+func (r *run) landingPaths(checkout project.Checkout) ([]string, error) {
+	head := checkout.Head
+	change, err := r.trunk.LandingChange(r.repo, head)
+	if err != nil || len(change.Forks) > 0 {
+		return change.Paths(), err
 	}
-	return r.changedPaths(strings.TrimSpace(forks), head)
+	failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", git.ShortID(head), r.trunk.Name)
+	if r.project.Shallow {
+		return nil, failure.Hint("This clone is shallow.", text.Command("git", "fetch", "--unshallow", r.trunk.RemoteName))
+	}
+	return nil, failure.Hint("If they do belong together, merge the trunk into the task, and run done again.",
+		checkout.GitCommand("merge", "--allow-unrelated-histories", r.trunk.Local.Name))
 }
 
 func (r *run) changedPaths(from, to string) ([]string, error) {
-	diffs, err := r.repo.Diffs(to + " " + from)
+	diffs, err := r.repo.Compare(r.ctx, git.Comparison{From: from, To: to})
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +135,7 @@ func (r *run) requireWork(o offer) error {
 
 func (o offer) store() error {
 	if err := o.Write(o.checkout); err != nil {
-		return result.Errorf(result.WriteDenied, "cannot record the submission: %v", err)
+		return result.Errorf(result.WriteDenied, "cannot record the submission: %w", err)
 	}
 	return nil
 }
@@ -196,7 +197,9 @@ func (o offer) submitAction() verb.Action {
 	return verb.Action{Kind: "task-metadata", Label: "submit", Note: o.EffortID + " at " + git.ShortID(o.Head), Do: o.store}
 }
 
-func dirtyRefusal(effort string, checkout project.Checkout, changes []git.Change) error {
-	return result.Errorf(result.DirtyWorktree, "%s has uncommitted files, and only a commit can land: %s", effort, text.List(git.Paths(changes), 6)).
-		Hint("Commit them or take them away first.", checkout.GitCommand("status"))
+func dirtyRefusal(p *project.Project, effort string, checkout project.Checkout, changes []git.Change) error {
+	failure := result.Errorf(result.DirtyWorktree, "%s has uncommitted files, and only a commit can land: %s",
+		effort, text.List(git.Paths(changes), 6))
+	failure.Hints = []result.Hint{task.DirtyAdvice(p, checkout, changes)}
+	return failure
 }

@@ -2,13 +2,16 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"git-discern/lib/git"
 	"git-discern/lib/logbook"
 	"git-discern/lib/project"
+	"git-discern/lib/record"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
@@ -36,6 +39,7 @@ type updateData struct {
 	Files     int      `json:"files"`
 	Overlap   []string `json:"overlap"`
 	Conflicts []string `json:"conflicts,omitempty"`
+	trustData
 }
 
 type merge struct {
@@ -51,9 +55,29 @@ func (opts *updateOptions) update(r *run) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
+	interrupted, err := readUpdateJournal(checkout)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if interrupted != nil {
+		undo := []verb.Action{{Kind: "git", Label: "undo", Note: "what an interrupted update left of its merge", Do: func() error {
+			return undoMerge(checkout, *interrupted)
+		}}}
+		if r.DryRun() {
+			const detail = "An interrupted update comes first, and then the merge."
+			return verb.Preview("Update "+task.ID(r.project, checkout), undo, detail), nil
+		}
+		if err := r.Execute(r.ctx, undo); err != nil {
+			return verb.Report{}, err
+		}
+	}
+	return opts.mergeInto(r, checkout)
+}
+
+func (opts *updateOptions) mergeInto(r *run, checkout project.Checkout) (verb.Report, error) {
 	s, err := r.setupOf(checkout)
 	if err == nil {
-		err = requireCommitted(checkout)
+		err = requireCommitted(r.project, checkout)
 	}
 	if err != nil {
 		return verb.Report{}, err
@@ -62,7 +86,7 @@ func (opts *updateOptions) update(r *run) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	m := &merge{setup: s, updateData: updateData{ID: s.identity.ID, Overlap: []string{}}}
+	m := &merge{setup: s, updateData: updateData{ID: s.identity.ID, Overlap: []string{}, trustData: s.untrusted.data()}}
 	if m.From, m.Commit, err = r.resolve(opts.from, t, refs); err != nil {
 		return verb.Report{}, err
 	}
@@ -88,14 +112,32 @@ func (opts *updateOptions) update(r *run) (verb.Report, error) {
 		preview.Data = m.updateData
 		return preview, nil
 	}
+	if opts.from != "" && m.Behind > 0 {
+		if err := m.reconsiderTrust(); err != nil {
+			return verb.Report{}, err
+		}
+	}
 	if err := r.Execute(r.ctx, []verb.Action{action}); err != nil {
 		return verb.Report{}, err
 	}
 	// The merge may have brought new commands.
-	if s, err = r.setupOf(checkout); err == nil {
-		err = r.Execute(r.ctx, s.ensureActions(true))
+	if m.setup, err = r.setupOf(checkout); err != nil {
+		return verb.Report{}, err
 	}
-	return m.report(t, opts), err
+	m.trustData = m.untrusted.data()
+	if err := r.Execute(r.ctx, m.ensureActions(true)); err != nil {
+		return verb.Report{}, err
+	}
+	return m.report(t, opts), nil
+}
+
+// reconsiderTrust comes before the merge, so that hooks which someone else's commit brings do not run in it.
+func (m *merge) reconsiderTrust() (err error) {
+	if err := distrustIfForeign(m.project, m.checkout, m.Commit); err != nil {
+		return err
+	}
+	m.setup, err = m.setupOf(m.checkout)
+	return err
 }
 
 func (m *merge) report(t trunk.Trunk, opts *updateOptions) verb.Report {
@@ -116,6 +158,7 @@ func (m *merge) report(t trunk.Trunk, opts *updateOptions) verb.Report {
 			hints = append(hints, result.Hint{ID: "trunk-behind", Text: "The local trunk lacks commits that the fetch brought.", Command: ours("trunk")})
 		}
 	}
+	hints = append(hints, m.untrusted.hints(m.ID)...)
 	return say(m.updateData, sentence+m.exceptFailures()+".", hints...)
 }
 
@@ -143,15 +186,17 @@ func updateSubmodules(checkout project.Checkout, paths []string) string {
 }
 
 // requireCommitted allows untracked files. Edits are refused, since an aborted merge could not keep them apart.
-func requireCommitted(checkout project.Checkout) error {
+func requireCommitted(p *project.Project, checkout project.Checkout) error {
 	if kind := checkout.Stopped().Kind; kind != "" {
 		return result.Errorf(result.PreconditionFailed, "a git %s is under way", kind).Hint("Finish or abort it first.", checkout.GitCommand("status"))
 	}
 	if checkout.Head == "" {
-		return result.Errorf(result.PreconditionFailed, "this worktree's branch has no commits")
+		return result.Errorf(result.PreconditionFailed, "this worktree's branch has no commits").
+			Hint("Make the first one.", checkout.GitCommand("commit"))
 	}
 	changes, err := clientOf(checkout).Changes()
-	edited := git.Paths(slices.DeleteFunc(changes, func(change git.Change) bool { return change.Untracked }))
+	changes = slices.DeleteFunc(changes, func(change git.Change) bool { return change.Untracked })
+	edited := git.Paths(changes)
 	if len(edited) == 0 {
 		return err
 	}
@@ -160,6 +205,10 @@ func requireCommitted(checkout project.Checkout) error {
 		// To commit a submodule that lags would take the trunk's change to it back.
 		return failure.Hint("If a submodule only lags behind an earlier update, bring it along.", updateSubmodules(checkout, submodules)).
 			Hint("Commit what is your own work.", checkout.GitCommand("status"))
+	}
+	if advice := task.DirtyAdvice(p, checkout, changes); advice.ID != "commit" {
+		failure.Hints = append(failure.Hints, advice)
+		return failure
 	}
 	return failure.Hint("Commit them first.", checkout.GitCommand("commit", "--all"))
 }
@@ -170,17 +219,19 @@ func (m *merge) measure() error {
 	if m.Behind = len(incoming); err != nil || m.Behind == 0 {
 		return err
 	}
-	fork, err := git.Line(m.repo.Read("merge-base", head, m.Commit))
-	if git.AnsweredNo(err) {
-		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", m.ID, m.From)
-		if m.project.Shallow {
-			failure.Hint("This clone is shallow.", "git fetch --unshallow")
-		}
-		return failure
-	} else if err != nil {
+	fork, err := m.repo.MergeBase(m.ctx, head, m.Commit)
+	if err != nil {
 		return err
 	}
-	diffs, err := m.repo.Diffs(head+" "+fork, m.Commit+" "+fork)
+	if fork == "" {
+		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", m.ID, m.From)
+		if m.project.Shallow {
+			return failure.Hint("This clone is shallow.", "git fetch --unshallow")
+		}
+		return failure.Hint("If they do belong together, merge by hand.",
+			m.checkout.GitCommand("merge", "--allow-unrelated-histories", m.ref))
+	}
+	diffs, err := m.repo.Compare(m.ctx, git.Comparison{From: fork, To: head}, git.Comparison{From: fork, To: m.Commit})
 	if err != nil {
 		return err
 	}
@@ -196,27 +247,40 @@ func (m *merge) measure() error {
 // the merge's result, since git may put a file where neither side has one.
 func (m *merge) requireRoom() error {
 	if inTheWay := git.InTheWay(m.checkout.Path, m.trial.Changes); len(inTheWay) > 0 {
-		return result.Errorf(result.Conflict, "%s would replace untracked or ignored files: %s", m.From, text.List(inTheWay, 6)).Hint("Move them away first.", "")
+		return result.Errorf(result.Conflict, "%s would replace untracked or ignored files: %s", m.From, text.List(inTheWay, 6)).
+			Hint("Move them away first.", m.checkout.GitCommand("status", "--ignored"))
 	}
 	return nil
 }
 
+// merge leaves the task merged, or else as it was. After a kill, its journal lets the next update see to that.
 func (m *merge) merge() error {
-	client := clientOf(m.checkout)
+	journal := updateJournal{Version: record.Version, Head: m.checkout.Head, Commit: m.Commit}
+	if err := record.Write(task.UpdateJournalPath(m.checkout), journal); err != nil {
+		return err
+	}
+	client := m.untrusted.client(m.checkout)
+	client.Progress = m.Progress
 	message := "Merge " + m.From + " into " + cmp.Or(m.checkout.Branch, m.ID)
 	// Each flag overrules a setting. The stash is shared by all worktrees, so it is never used.
-	_, mergeErr := client.Write("-c", "rerere.autoUpdate=false", "merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "-m", message, m.Commit)
+	_, mergeErr := client.Write("-c", "rerere.autoUpdate=false", "merge",
+		"--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "-m", message, m.Commit)
 	if mergeErr == nil {
 		m.Facts.AddMerge(m.ID, "update", m.checkout.Head, m.Commit, nil)
-		return nil
+		return record.Remove(task.UpdateJournalPath(m.checkout))
 	}
 	changes, err := client.Changes()
 	m.Conflicts = git.Paths(slices.DeleteFunc(changes, func(change git.Change) bool { return !change.Conflicted }))
-	if err == nil && len(m.checkout.MergeHeads()) > 0 {
+	if err == nil && len(m.Conflicts) > 0 && len(m.checkout.MergeHeads()) > 0 {
+		// Git knows best here, since rerere may have changed the files in conflict.
 		_, err = client.Write("merge", "--abort")
 	}
+	if err == nil {
+		err = undoMerge(m.checkout, journal)
+	}
 	if err != nil {
-		return result.Errorf(result.ApplyFailed, "the merge failed, and could not be taken back: %v", err).Hint("See where it stands.", m.checkout.GitCommand("status"))
+		return result.Errorf(result.ApplyFailed, "the merge failed, and could not be taken back: %w", errors.Join(mergeErr, err)).
+			Hint("When the cause is mended, update again. That takes it back first.", text.Command("git", "discern", "update", m.ID))
 	}
 	if len(m.Conflicts) == 0 {
 		return mergeErr

@@ -23,6 +23,7 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 	"follow":    follow,
 	"json":      checkJSON,
 	"kill-each": killEach,
+	"killed":    killed,
 	"let":       let,
 	"snapshot":  snapshot,
 	"terminal":  terminal,

@@ -14,7 +14,7 @@ import (
 const (
 	// watchfulGit notes, before each call, a checksum of all that a kill would leave in a folder.
 	watchfulGit = `#!/bin/sh
-echo "$(tar -cf - -C '%s' . 2>/dev/null | cksum)" >>"$0.calls"
+echo "$(tar -cf - --exclude=git-writes -C '%s' . 2>/dev/null | cksum)" >>"$0.calls"
 exec '%s' "$@"
 `
 	// deadlyGit kills its whole process group in place of one call.
@@ -65,5 +65,15 @@ func killEach(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if ts.Logf("killed at %d of %d calls", kills, len(states)); kills < 2 {
 		ts.Fatalf("the command changed nothing between its calls of git")
+	}
+}
+
+// killed PROGRAM ARG... runs a program that must die of a signal. It has a process
+// group of its own, so that a hook or a filter can end all of it with `kill -9 0`.
+func killed(ts *testscript.TestScript, _ bool, args []string) {
+	cmd := command(ts, args...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if output, err := cmd.CombinedOutput(); exitCode(ts, err) != -1 {
+		ts.Fatalf("it was not killed, and ended with %v:\n%s", err, output)
 	}
 }

@@ -21,6 +21,8 @@ type Journal struct {
 	Phase   string `json:"phase"`
 	Effort  string `json:"effort"`
 	Branch  string `json:"branch"`
+	// Title lets a user name the task by it once its worktree is gone.
+	Title string `json:"title,omitempty"`
 	// GitDir is the task's, and Head the commit that it submitted.
 	GitDir string `json:"git_dir"`
 	Head   string `json:"head"`
