@@ -72,6 +72,10 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 	}
 	if task.NeedsCheckout(checkout) {
 		first = append(first, verb.Action{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: s.finishCheckout})
+	} else if missingCryptKeys(r.project, checkout) != "" {
+		first = append(first, verb.Action{Kind: "git", Label: "unlock", Note: "the files that git-crypt encrypts", Do: func() error {
+			return unlockWorktree(r.project, s.untrusted.client(checkout), checkout)
+		}})
 	}
 	// A restore or a resume may have been killed before the task's work was back.
 	if metadata, _ := task.ReadMetadata(checkout); metadata.RestoredFrom != "" {
@@ -200,6 +204,10 @@ func (opts *setupOptions) teardown(r *run) (verb.Report, error) {
 	return r.perform("Tear down "+id, actions, func() verb.Report {
 		if len(actions) == 0 {
 			return say(named{id, checkout.Path}, id+" has no resources.")
+		}
+		if kept, _ := resourcesOf(r.project, checkout.Name()); len(kept) > 0 {
+			return say(named{id, checkout.Path}, "Destroyed "+text.Count(len(actions)-len(kept), "resource")+" of "+id+
+				", and kept "+text.Count(len(kept), "resource")+" that another worktree may be using.")
 		}
 		return say(named{id, checkout.Path}, "Destroyed "+text.Count(len(actions), "resource")+" of "+id+".",
 			result.Hint{ID: "setup", Text: "Setup creates them again.", Command: ours("setup", id)})

@@ -2,16 +2,14 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
-	"git-discern/lib/project"
+	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -71,61 +69,61 @@ func (w *newWorktree) makingActions(registry *lock.Lock) ([]verb.Action, error) 
 	}
 	if _, err := w.project.Git.Read("config", "--get-regexp", `^hook\..*\.event$`, "post-checkout"); err == nil || exists(filepath.Join(hooks, "post-checkout")) {
 		// The worktree is whole whatever the hook says, so its failure is a warning.
-		actions = append(actions, verb.Action{Kind: "git", Label: "hook", Note: "post-checkout", Advisory: true, Do: func() error {
+		hook := verb.Action{Kind: "git", Label: "hook", Note: "post-checkout", Advisory: true, Do: func() error {
 			head := w.checkout.Head
 			script := text.Command("git", "-c", "core.hooksPath="+hooks, "hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(head)), head, "1")
 			return w.shell(w.ctx, "the post-checkout hook", script, w.checkout.Path, nil)
-		}})
+		}}
+		actions = append(actions, w.watch([]verb.Action{hook})...)
 	}
 	return actions, nil
 }
 
-// register makes the branch and git's entry. The branch is made apart, since
-// `worktree add -b` may write the shared config and leaves its branch when it fails.
-func (w *newWorktree) register() (err error) {
+// register makes the branch and git's entry, or neither.
+func (w *newWorktree) register() error {
 	if err := w.makeFolders(filepath.Dir(w.checkout.Path)); err != nil {
 		return result.Errorf(result.WriteDenied, "cannot make a worktree there: %v", err).Hint("Free that folder, or choose another with [worktree].root.", "")
 	}
-	target := []string{"--detach", "--", w.checkout.Path, w.checkout.Head}
-	if w.checkout.Branch != "" {
-		target = []string{"--", w.checkout.Path, w.checkout.Branch}
+	g := registration{
+		Version: record.Version, GitName: w.checkout.Name(), Path: w.checkout.Path,
+		Branch: w.checkout.Branch, MakesBranch: w.makesBranch, Head: w.checkout.Head, Task: w.metadata,
 	}
-	if w.makesBranch {
-		if _, err := w.repo.Write("update-ref", "-m", "branch: Created from "+w.from, git.Heads+w.checkout.Branch, w.checkout.Head, ""); err != nil {
-			return err
-		}
-		w.madeBranch = true
+	if err := g.carryOut(w.ctx, w.project, w.from); err != nil {
+		return err
 	}
-	// Another tool may be halfway through an entry of its own.
-	for pause := 10 * time.Millisecond; ; pause *= 2 {
-		_, err = w.repo.Write(append([]string{"worktree", "add", "--quiet", "--no-checkout"}, target...)...)
-		if w.madeEntry = w.checkout.Linked(); err == nil || w.madeEntry || w.ctx.Err() != nil || pause > time.Second/2 {
-			break
-		}
-		time.Sleep(pause)
-	}
-	if err == nil && !w.madeEntry {
-		err = errors.New("git gave the worktree another name than " + w.checkout.Name())
-	}
-	return err
+	w.madeBranch, w.madeEntry = w.makesBranch, true
+	return nil
 }
 
 func (w *newWorktree) makeFolders(root string) error {
 	for folder := root; !exists(folder); folder = filepath.Dir(folder) {
 		w.madeFolders = append(w.madeFolders, folder)
 	}
-	if err := os.MkdirAll(root, 0o777); err != nil || len(w.madeFolders) == 0 {
+	if err := os.MkdirAll(root, 0o777); err != nil {
 		return err
 	}
-	if main, _ := w.project.Main(); main != nil && project.Within(main.Path, root) {
-		// Otherwise every task would show as an untracked file of the main checkout.
-		return os.WriteFile(filepath.Join(root, ".gitignore"), []byte("*\n"), 0o666)
+	// A folder that was there before may be the user's, with more than worktrees in it.
+	ignoreFile := filepath.Join(root, ".gitignore")
+	if len(w.madeFolders) == 0 && filepath.Ext(root) != ".worktrees" || exists(ignoreFile) || !isInsideCheckout(root) {
+		return nil
 	}
-	return nil
+	// Otherwise every task would show as an untracked file of the main checkout, or of a submodule's superproject.
+	return os.WriteFile(ignoreFile, []byte("*\n"), 0o666)
+}
+
+// isInsideCheckout reports a folder that lies in a working tree of any repository.
+func isInsideCheckout(folder string) bool {
+	for folder != filepath.Dir(folder) {
+		folder = filepath.Dir(folder)
+		if exists(filepath.Join(folder, ".git")) {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *newWorktree) checkOut() error {
-	if err := w.metadata.Write(w.checkout); err != nil {
+	if err := linkCryptKeys(w.project, w.checkout); err != nil {
 		return err
 	}
 	if w.metadata.OwnerLock != "" {

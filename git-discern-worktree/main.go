@@ -49,6 +49,9 @@ func (c commands) effect(command *kingpin.CmdClause, handle func(*run) (verb.Rep
 			return verb.Report{}, err
 		}
 		defer r.releaseLocks()
+		if err := clearKilledStarts(r); err != nil {
+			return verb.Report{}, err
+		}
 		return handle(r)
 	})
 }

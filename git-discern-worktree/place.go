@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -10,7 +12,9 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
+	"git-discern/lib/result"
 	"git-discern/lib/task"
+	"git-discern/lib/text"
 )
 
 // chooseID needs the registry lock, or two runs could pick one port.
@@ -32,17 +36,10 @@ func (opts *startOptions) chooseID(w *newWorktree, refs map[string]git.Ref) erro
 	}
 	name := cmp.Or(opts.name, opts.title, strings.TrimPrefix(w.checkout.Branch, prefix))
 	stem := stemOf(name)
-	switch {
-	case opts.ownerLock != "":
-		stem = strings.TrimSuffix(task.TemporaryPrefix, "-")
-	case strings.HasPrefix(stem+"-", task.TemporaryPrefix):
-		stem = "task-" + stem
-	case stem == "" && name != "" && w.resumes == nil:
+	if stem == "" && name != "" && w.resumes == nil && opts.ownerLock == "" {
 		w.nameNote = "the name has no ASCII letter or digit, so the id is a codename"
 	}
-	stem = cmp.Or(stem, codename())
-
-	id := withRandomTail(stem)
+	var id string
 	if w.resumes != nil && w.isFree(filepath.Join(root, w.resumes.ID)) {
 		id = w.resumes.ID
 	} else {
@@ -51,17 +48,55 @@ func (opts *startOptions) chooseID(w *newWorktree, refs map[string]git.Ref) erro
 		for _, other := range parked {
 			taken[identity.OfTask(slug, prefix, other.ID).Port()] = true
 		}
-		// When the band is full, any port will have to do.
-		for tries := 0; !w.isFree(filepath.Join(root, id)) || refs[git.Heads+prefix+id].ID != "" ||
-			tries < 50_000 && taken[identity.OfTask(slug, prefix, id).Port()]; tries++ {
-			id = withRandomTail(stem)
+		isFree := func(id string) bool {
+			return w.isFree(filepath.Join(root, id)) && refs[git.Heads+prefix+id].ID == "" && identity.IDFromGit(slug, id) == id
+		}
+		hasFreePort := func(id string) bool { return !taken[identity.OfTask(slug, prefix, id).Port()] }
+		if id = drawID(idShapeFor(cmp.Or(stem, codename()), w.config, opts.ownerLock != ""), isFree, hasFreePort); id == "" {
+			return result.Errorf(result.PreconditionFailed, "the slug %s leaves room for few ids, and all are taken", slug).
+				Hint("Commit a shorter slug under [project] in "+config.FileName+", or remove the tasks that have landed.", ours("prune", "--yes"))
 		}
 	}
 	w.place(filepath.Join(root, id))
 	if w.checkout.Branch == "" && opts.ownerLock == "" {
 		w.checkout.Branch, w.makesBranch = w.identity.Branch, true
+		return opts.requireRoomForPrefix(w.checkout.Branch, refs)
 	}
 	return nil
+}
+
+// drawID returns "" if it finds no free id.
+func drawID(shape idShape, isFree, hasFreePort func(id string) bool) string {
+	const tries = 50_000
+	for try := range 2 * tries {
+		// When the band is full, any port will have to do.
+		if id := shape.draw(); (try >= tries || hasFreePort(id)) && isFree(id) {
+			return id
+		}
+	}
+	return ""
+}
+
+func (opts *startOptions) requireRoomForPrefix(branch string, refs map[string]git.Ref) error {
+	blocker := branchInTheWay(branch, refs)
+	if blocker == "" {
+		return nil
+	}
+	const variable = "DISCERN_WORKTREE_BRANCH_PREFIX"
+	prefix := strings.ReplaceAll(path.Dir(branch), "/", "-") + "-"
+	return result.Errorf(result.PreconditionFailed, "the branch %s is in the way of %s: git cannot have both", blocker, branch).
+		Hint(fmt.Sprintf("Commit another repository.branch_prefix in %s, such as %q. Or use that for this task alone.", config.FileName, prefix),
+			variable+"="+text.Quote(prefix)+" "+opts.command())
+}
+
+// branchInTheWay names a branch whose name is a folder of the new one's, or the reverse.
+func branchInTheWay(branch string, refs map[string]git.Ref) string {
+	for name := range refs {
+		if strings.HasPrefix(git.Heads+branch, name+"/") || strings.HasPrefix(name, git.Heads+branch+"/") {
+			return git.ShortName(name)
+		}
+	}
+	return ""
 }
 
 func (r *run) gitDirFor(path string) string {

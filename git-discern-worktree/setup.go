@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"git-discern/lib/config"
@@ -95,12 +93,12 @@ func (s *setup) actions() ([]verb.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	if ready {
-		return slices.Concat(s.returnAction(), s.inheritAction(), resources, s.identityAction(true), s.ensureActions(true)), nil
-	}
 	include, err := s.includeAction()
 	if err != nil {
 		return nil, err
+	}
+	if ready {
+		return slices.Concat(include, s.returnAction(), s.inheritAction(), s.watch(resources), s.identityAction(true), s.ensureActions(true)), nil
 	}
 	steps, err := s.stepActions()
 	if err != nil {
@@ -115,7 +113,7 @@ func (s *setup) actions() ([]verb.Action, error) {
 		return task.MarkReady(s.checkout)
 	}}
 	// Saved work comes after the steps, which may write over it, and before the ensure commands, which may need it.
-	return slices.Concat(include, s.inheritAction(), resources, steps, s.returnAction(), s.identityAction(true), s.ensureActions(s.unasked), []verb.Action{done}), nil
+	return slices.Concat(include, s.inheritAction(), s.watch(slices.Concat(resources, steps)), s.returnAction(), s.identityAction(true), s.ensureActions(s.unasked), []verb.Action{done}), nil
 }
 
 func (s *setup) ensureActions(advisory bool) (actions []verb.Action) {
@@ -129,7 +127,11 @@ func (s *setup) ensureActions(advisory bool) (actions []verb.Action) {
 			actions = append(actions, action)
 		}
 	}
-	return actions
+	return s.watch(actions)
+}
+
+func (s *setup) watch(commands []verb.Action) []verb.Action {
+	return watchCommands(s.project, s.checkout, s.Warn, commands)
 }
 
 func (s *setup) stepActions() (actions []verb.Action, _ error) {
@@ -186,18 +188,10 @@ func (s *setup) warnOfClashes() {
 	}
 }
 
-// finishCheckout completes a checkout that a kill cut short. It overwrites no file.
+// finishCheckout completes a checkout that a kill cut short, or that git was told to leave out.
 func (s *setup) finishCheckout() error {
-	_ = os.Remove(filepath.Join(s.checkout.GitDir, "index.lock"))
-	// The index appears last, since it is the sign that the checkout is complete.
-	client, index := s.untrusted.client(s.checkout), filepath.Join(s.checkout.GitDir, "index.new")
-	client.Env = []string{"GIT_INDEX_FILE=" + index}
-	_ = os.Remove(index + ".lock")
-	if _, err := client.Write("read-tree", "HEAD"); err != nil {
+	if err := linkCryptKeys(s.project, s.checkout); err != nil {
 		return err
 	}
-	if err := checkOutMissing(client); err != nil {
-		return err
-	}
-	return os.Rename(index, filepath.Join(s.checkout.GitDir, "index"))
+	return completeCheckout(s.untrusted.client(s.checkout), s.checkout, s.Warn)
 }

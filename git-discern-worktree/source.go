@@ -139,6 +139,10 @@ func (w *newWorktree) useBranch(name string, t trunk.Trunk, refs map[string]git.
 	}
 	w.from, w.checkout.Branch, w.checkout.Head = git.ShortName(source.Name), name, source.ID
 	if strings.HasPrefix(source.Name, git.Remotes) {
+		if blocker := branchInTheWay(name, refs); blocker != "" {
+			return result.Errorf(result.PreconditionFailed, "the local branch %s is in the way of %s: git cannot have both", blocker, name).
+				Hint("Start a branch of another name from it.", text.Command("git", "discern", "start", "--from", source.Name))
+		}
 		w.makesBranch, w.upstream = true, source.Name
 	}
 	return nil

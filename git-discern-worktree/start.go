@@ -67,6 +67,24 @@ func (opts *startOptions) check() (err error) {
 	return err
 }
 
+// command is this start of a new branch, ready to paste.
+func (opts *startOptions) command() string {
+	words := []string{"git", "discern", "start"}
+	title := opts.title
+	if title == opts.name {
+		title = ""
+	}
+	for _, flag := range [][2]string{{"--name=", opts.name}, {"--title=", title}, {"--brief=", opts.brief}, {"--from=", opts.from}} {
+		if flag[1] != "" {
+			words = append(words, flag[0]+flag[1])
+		}
+	}
+	if opts.trust {
+		words = append(words, "--trust")
+	}
+	return text.Command(words...)
+}
+
 func (opts *startOptions) start(r *run) (verb.Report, error) {
 	w, plan, err := opts.create(r)
 	if err != nil {

@@ -1,0 +1,187 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/record"
+	"git-discern/lib/task"
+)
+
+// registration is the making of a worktree's branch and of git's entry for it. Git does that
+// in many small writes, and an entry that lacks some of them breaks gc and fetch for the whole
+// repository. So it is on record from before the first write until the task has its metadata.
+type registration struct {
+	Version int    `json:"version"`
+	GitName string `json:"git_name"`
+	Path    string `json:"path"`
+	// Branch is empty for a detached HEAD.
+	Branch      string        `json:"branch,omitempty"`
+	MakesBranch bool          `json:"makes_branch,omitempty"`
+	Head        string        `json:"head"`
+	Task        task.Metadata `json:"task"`
+}
+
+func registrationPath(p *project.Project, gitName string) string {
+	return filepath.Join(task.StartsDir(p), gitName+".json")
+}
+
+func (g registration) checkout(p *project.Project) project.Checkout {
+	return project.Checkout{
+		Worktree: git.Worktree{Path: g.Path, Head: g.Head, Branch: g.Branch},
+		GitDir:   filepath.Join(p.CommonDir, "worktrees", g.GitName),
+	}
+}
+
+// carryOut leaves a worktree that has its metadata and no files, or else nothing. It needs the registry lock.
+func (g registration) carryOut(ctx context.Context, p *project.Project, from string) error {
+	if err := record.Write(registrationPath(p, g.GitName), g); err != nil {
+		return err
+	}
+	// The branch is made apart, since `worktree add -b` may write the shared config and leaves its branch when it fails.
+	if g.MakesBranch {
+		update := git.RefUpdate{Name: git.Heads + g.Branch, New: g.Head}
+		if err := p.Repo().UpdateRefs(context.WithoutCancel(ctx), "branch: Created from "+from, update); err != nil {
+			// If git refused, a branch of that name is someone else's. If it was killed, it may have made ours.
+			failure, _ := errors.AsType[*git.Error](err)
+			g.MakesBranch = failure != nil && failure.Exit == -1
+			return errors.Join(err, g.takeBack(ctx, p))
+		}
+	}
+	err := g.addEntry(ctx, p)
+	if err == nil {
+		err = g.finish(p)
+	}
+	if err != nil {
+		return errors.Join(err, g.takeBack(ctx, p))
+	}
+	return nil
+}
+
+func (g registration) addEntry(ctx context.Context, p *project.Project) error {
+	target := []string{"--detach", "--", g.Path, g.Head}
+	if g.Branch != "" {
+		target = []string{"--", g.Path, g.Branch}
+	}
+	checkout := g.checkout(p)
+	// Another tool may be halfway through an entry of its own, and git then fails before it writes anything.
+	for pause := 10 * time.Millisecond; ; pause *= 2 {
+		_, err := p.Repo().Write(append([]string{"worktree", "add", "--quiet", "--no-checkout"}, target...)...)
+		if err == nil && !checkout.Linked() {
+			return errors.New("git gave the worktree another name than " + g.GitName)
+		}
+		if err == nil || exists(checkout.GitDir) || ctx.Err() != nil || pause > time.Second/2 {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+func (g registration) finish(p *project.Project) error {
+	if err := g.Task.Write(g.checkout(p)); err != nil {
+		return err
+	}
+	return record.Remove(registrationPath(p, g.GitName))
+}
+
+// isComplete reports that git has written the whole entry. It locks an entry first, and unlocks it last.
+func (g registration) isComplete(p *project.Project) bool {
+	checkout := g.checkout(p)
+	if exists(filepath.Join(checkout.GitDir, "index")) {
+		// Someone has mended the entry by hand, and works there.
+		return true
+	}
+	return checkout.Linked() && !exists(filepath.Join(checkout.GitDir, "locked"))
+}
+
+// takeBack removes whatever part of the entry git has written, and the branch. A file that someone has put into the folder stays.
+func (g registration) takeBack(ctx context.Context, p *project.Project) error {
+	checkout := g.checkout(p)
+	link := filepath.Join(g.Path, ".git")
+	if info, err := os.Lstat(link); checkout.Linked() || err == nil && info.Size() == 0 {
+		if err := os.Remove(link); err != nil {
+			return err
+		}
+	}
+	if isFolder(g.Path) {
+		// This fails, rightly, if it is not empty.
+		_ = os.Remove(g.Path)
+	}
+	if !exists(filepath.Join(checkout.GitDir, "index")) {
+		if err := os.RemoveAll(checkout.GitDir); err != nil {
+			return err
+		}
+	}
+	if g.MakesBranch {
+		if err := deleteUnusedBranch(context.WithoutCancel(ctx), p, g.Branch, g.Head); err != nil {
+			return err
+		}
+	}
+	return record.Remove(registrationPath(p, g.GitName))
+}
+
+// deleteUnusedBranch leaves a branch that has moved from head, or is checked out.
+func deleteUnusedBranch(ctx context.Context, p *project.Project, branch, head string) error {
+	name := git.Heads + branch
+	refs, err := p.Repo().Refs(name)
+	if err != nil || refs[name].ID != head {
+		return err
+	}
+	checkouts, err := p.Checkouts()
+	if err != nil || project.Holder(checkouts, branch) != nil {
+		return err
+	}
+	return p.Repo().UpdateRefs(ctx, "", git.RefUpdate{Name: name, Old: head})
+}
+
+// clearKilledStarts settles each registration whose process has died. One that cannot be settled stops no other task.
+func clearKilledStarts(r *run) error {
+	if r.DryRun() || len(task.HalfStarted(r.project)) == 0 {
+		return nil
+	}
+	registry, err := r.lockRegistry(r.ctx)
+	if err != nil {
+		return err
+	}
+	defer registry.Release()
+	// Another run may have done it while we waited.
+	for _, name := range task.HalfStarted(r.project) {
+		if err := settleRegistration(r.ctx, r.project, name, r.Warn); err != nil {
+			r.Warn(fmt.Sprintf("cannot clear the interrupted start of %s: %v", name, err))
+		}
+	}
+	return nil
+}
+
+func settleRegistration(ctx context.Context, p *project.Project, gitName string, warn func(string)) error {
+	// Paths to delete are made from the name.
+	if gitName == "" || strings.HasPrefix(gitName, ".") || strings.Contains(gitName, "/") {
+		return errors.New("its record is damaged")
+	}
+	g, err := record.Read[registration](registrationPath(p, gitName))
+	if g == nil {
+		return err
+	}
+	if metadata, _ := task.ReadMetadata(g.checkout(p)); metadata.CreatedFrom != nil {
+		return record.Remove(registrationPath(p, gitName))
+	}
+	if g.isComplete(p) {
+		return g.finish(p)
+	}
+	if err := g.takeBack(ctx, p); err != nil {
+		return err
+	}
+	_ = os.Remove(task.BusyLock(p, gitName))
+	warn("the start of " + gitName + " was interrupted before it had a worktree, and is now undone")
+	if exists(g.Path) {
+		warn(g.Path + " stays, since someone has written there")
+	}
+	return nil
+}
