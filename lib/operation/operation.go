@@ -3,7 +3,6 @@
 package operation
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -15,7 +14,11 @@ import (
 	"git-discern/lib/project"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
+
+// version is the format of Record.
+const version = 1
 
 const kept = 7 * 24 * time.Hour
 
@@ -81,10 +84,15 @@ func latestPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "operation")
 }
 
-// Latest is the last run that a checkout started, or nil. It calls no git.
+// Latest is the last run that a checkout started, or nil if there is none that can be read. It calls no git.
 func Latest(p *project.Project, checkout project.Checkout) *Record {
-	found, _ := Find(p, lock.Holder(latestPath(checkout)))
+	found, _ := ReadLatest(p, checkout)
 	return found
+}
+
+// ReadLatest is Latest for a caller that must tell a damaged record from none.
+func ReadLatest(p *project.Project, checkout project.Checkout) (*Record, error) {
+	return Find(p, lock.Holder(latestPath(checkout)))
 }
 
 // Find is the run of a handle, or nil.
@@ -95,6 +103,11 @@ func Find(p *project.Project, handle string) (*Record, error) {
 	// The lock comes first: a run writes its verdict before it lets go.
 	alive := lock.Held(filepath.Join(folder(p, handle), "lock"))
 	found, err := record.Read[Record](filepath.Join(folder(p, handle), recordName))
+	if err != nil {
+		return nil, result.Errorf(result.ReadFailed, "the record of the run %s cannot be read: %w", handle, err).
+			Hint("Nothing rests on it, and the next run makes a new one. Its logs may still be there.",
+				text.Command("ls", folder(p, handle)))
+	}
 	if found != nil && found.State == Running && !alive {
 		found.State, found.Latest = Interrupted, "its process is gone, and left no verdict"
 		for i, job := range found.Jobs {
@@ -106,7 +119,7 @@ func Find(p *project.Project, handle string) (*Record, error) {
 			}
 		}
 	}
-	return found, err
+	return found, nil
 }
 
 // Run is a record that this process writes. It is not safe for concurrent use.
@@ -122,14 +135,17 @@ func Start(p *project.Project, verb string, jobs []Job) (*Run, error) {
 	tidy(p)
 	summary := Summary{Verb: verb, Branch: p.Here.Branch, Handle: newHandle(), Latest: "starting"}
 	run := &Run{
-		Record: Record{Version: record.Version, Summary: summary, State: Running, StartedAt: time.Now().UTC(), Jobs: jobs},
+		Record: Record{Version: version, Summary: summary, State: Running, StartedAt: time.Now().UTC(), Jobs: jobs},
 		Dir:    folder(p, summary.Handle),
 	}
 	var err error
 	if run.alive, err = lock.Try(filepath.Join(run.Dir, "lock"), verb); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(run.Save(), os.MkdirAll(p.Here.StateDir(), 0o777)); err != nil {
+	if err := run.Save(); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(p.Here.StateDir(), 0o777); err != nil {
 		return nil, err
 	}
 	return run, os.WriteFile(latestPath(p.Here), []byte(run.Handle), 0o666)
@@ -143,7 +159,8 @@ func (r *Run) End(message string, failure *result.Error) {
 	defer r.alive.Release()
 	r.State, r.Latest, r.EndedAt = Passed, message, time.Now().UTC()
 	if failure != nil {
-		if r.State, r.Latest, r.Error = Failed, failure.Message, failure.Slug; failure.Slug == result.Interrupted {
+		r.State, r.Latest, r.Error = Failed, failure.Message, failure.Slug
+		if failure.Slug == result.Interrupted {
 			r.State = Interrupted
 		}
 	}
@@ -165,7 +182,8 @@ func tidy(p *project.Project) {
 	entries, _ := os.ReadDir(folder(p, ""))
 	for _, entry := range entries {
 		dir := folder(p, entry.Name())
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > kept && !lock.Held(filepath.Join(dir, "lock")) {
+		info, err := entry.Info()
+		if err == nil && time.Since(info.ModTime()) > kept && !lock.Held(filepath.Join(dir, "lock")) {
 			_ = os.RemoveAll(dir)
 		}
 	}

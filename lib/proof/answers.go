@@ -32,7 +32,8 @@ type Answer struct {
 }
 
 func (a Answer) same(b Answer) bool {
-	return a.ID == b.ID && a.Definition == b.Definition && a.Subject == b.Subject && a.Conclusion == b.Conclusion && a.Why == b.Why
+	return a.ID == b.ID && a.Definition == b.Definition && a.Subject == b.Subject &&
+		a.Conclusion == b.Conclusion && a.Why == b.Why
 }
 
 type answersFile struct {
@@ -46,7 +47,7 @@ func answersPath(stateDir string) string { return filepath.Join(stateDir, "check
 func ReadAnswers(stateDir string) ([]Answer, error) {
 	file, err := record.Read[answersFile](answersPath(stateDir))
 	if file == nil {
-		return nil, err
+		return nil, explain(answersPath(stateDir), err)
 	}
 	return file.Answers, nil
 }
@@ -54,9 +55,9 @@ func ReadAnswers(stateDir string) ([]Answer, error) {
 // WriteAnswers replaces them.
 func WriteAnswers(stateDir string, answers []Answer) error {
 	if len(answers) == 0 {
-		return record.Remove(answersPath(stateDir))
+		return remove(answersPath(stateDir))
 	}
-	return record.Write(answersPath(stateDir), answersFile{record.Version, answers})
+	return write(answersPath(stateDir), answersFile{answersVersion, answers})
 }
 
 // Unmet names the checkpoints for which landing needs a variance.

@@ -28,9 +28,9 @@ func LastFailure(stateDir string) *Failure {
 
 // Store makes f the checkout's last failure.
 func (f Failure) Store(stateDir string) error {
-	f.Version = record.Version
-	return record.Write(failurePath(stateDir), f)
+	f.Version = failureVersion
+	return write(failurePath(stateDir), f)
 }
 
 // ForgetFailure is for a run that passed.
-func ForgetFailure(stateDir string) error { return record.Remove(failurePath(stateDir)) }
+func ForgetFailure(stateDir string) error { return remove(failurePath(stateDir)) }

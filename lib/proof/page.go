@@ -50,7 +50,8 @@ func (r *Record) size() string {
 	if stat == nil || stat.FilesTotal == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s +%d -%d against %s", text.Count(stat.FilesTotal, "file"), stat.Insertions, stat.Deletions, r.Proof.Trunk)
+	return fmt.Sprintf("%s +%d -%d against %s",
+		text.Count(stat.FilesTotal, "file"), stat.Insertions, stat.Deletions, r.Proof.Trunk)
 }
 
 // Render writes the Proof page into the page's current section.
@@ -73,7 +74,8 @@ func (r *Record) Render(p *page.Page, now time.Time) {
 		fields = append(fields, page.Field{Label: "Standard", Value: standard.Name + " " + standard.String()})
 	}
 	for _, answer := range r.Evidence {
-		field := page.Field{Label: "Checkpoint", Value: answer.ID + " " + answer.Conclusion + ": " + strings.Join(strings.Fields(answer.Question), " ")}
+		question := strings.Join(strings.Fields(answer.Question), " ")
+		field := page.Field{Label: "Checkpoint", Value: answer.ID + " " + answer.Conclusion + ": " + question}
 		if answer.Conclusion == Unmet {
 			field.Value, field.Tone = field.Value+" Why not: "+answer.Why, page.Warn
 		}

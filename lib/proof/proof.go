@@ -151,8 +151,8 @@ func (i Inspection) as(status Status, reason string) Inspection {
 }
 
 func (r *Record) wellFormed() bool {
-	return r.Version == record.Version && r.Head != "" && r.Proof.Head != "" && (r.Mode == Strict || r.Mode == Report) &&
-		!r.Completion.At.IsZero() && r.Completion.Checks != nil
+	return r.Version == proofVersion && r.Head != "" && r.Proof.Head != "" &&
+		(r.Mode == Strict || r.Mode == Report) && !r.Completion.At.IsZero() && r.Completion.Checks != nil
 }
 
 func (r *Record) changedAnswer(stateDir string) (id string) {
@@ -171,14 +171,14 @@ func (r *Record) changedAnswer(stateDir string) (id string) {
 
 // Store completes r with its version, short head and line, and makes it the checkout's Proof.
 func (r *Record) Store(stateDir string) error {
-	r.Version, r.Proof.Head = record.Version, r.Head[:min(12, len(r.Head))]
+	r.Version, r.Proof.Head = proofVersion, r.Head[:min(12, len(r.Head))]
 	r.Completion.Checks = append([]Check{}, r.Completion.Checks...)
 	r.Proof.Line = r.line()
-	return record.Write(path(stateDir), r)
+	return write(path(stateDir), r)
 }
 
 // Withdraw removes the checkout's Proof.
-func Withdraw(stateDir string) error { return record.Remove(path(stateDir)) }
+func Withdraw(stateDir string) error { return remove(path(stateDir)) }
 
 // The starts of the labels of checks that are not plain jobs.
 const (

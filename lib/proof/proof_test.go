@@ -49,7 +49,7 @@ func TestInspect(t *testing.T) {
 		"newer":           {replace(`"version": 1`, `"version": 2`), proven, false, ReadFailed},
 		"unknown mode":    {replace(Strict, "lax"), proven, false, ReadFailed},
 		"two commits":     {replace(`"`+proven[:12]+`"`, `"`+other[:12]+`"`), proven, false, ReadFailed},
-		"huge":            {func(t *testing.T, dir string) { must(t, os.Truncate(path(dir), 1<<30)) }, proven, false, ReadFailed},
+		"huge":            {func(t *testing.T, dir string) { must(t, os.Truncate(path(dir), 2<<30)) }, proven, false, ReadFailed},
 		"answers gone":    {func(t *testing.T, dir string) { must(t, WriteAnswers(dir, nil)) }, proven, false, Stale},
 		"another reason": {func(t *testing.T, dir string) {
 			changed := answer

@@ -54,7 +54,7 @@ type Impact struct {
 func Classify(scopes []config.Scope, paths []string) Impact {
 	code := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		return strings.HasSuffix(path, ".md") && !strings.Contains(path, "/") ||
-			slices.ContainsFunc(scopes, func(scope config.Scope) bool { return scope.Neutral && contains(scope, path) })
+			slices.ContainsFunc(scopes, func(s config.Scope) bool { return s.Neutral && contains(s, path) })
 	})
 	holdsAny := func(paths []string) func(config.Scope) bool {
 		return func(scope config.Scope) bool {

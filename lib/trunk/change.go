@@ -1,8 +1,8 @@
 package trunk
 
 import (
+	"context"
 	"slices"
-	"strings"
 
 	"git-discern/lib/git"
 )
@@ -40,11 +40,11 @@ func changeSince(repo git.Client, head string, tips []string) (Change, error) {
 	if head == "" || len(tips) == 0 {
 		return Change{}, nil
 	}
-	bases, err := repo.Read(append([]string{"merge-base", "--all", head}, tips...)...)
-	if err != nil && !git.AnsweredNo(err) {
+	forks, err := repo.MergeBases(context.Background(), head, tips...)
+	if err != nil {
 		return Change{}, err
 	}
-	change := Change{Forks: strings.Fields(bases)}
+	change := Change{Forks: forks}
 	for i, fork := range change.Forks {
 		files, err := repo.TreeChanges("", fork, head)
 		if err != nil {

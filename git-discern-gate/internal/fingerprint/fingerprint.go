@@ -1,0 +1,132 @@
+// Package fingerprint digests the parts of the config that stored records depend on.
+//
+// The structs here name each field that counts, so that a new key in package config changes no
+// digest, and voids no Proof and no answer. The names and the order of their fields are part of the
+// stored format. To cover a new key, add it last, tagged `json:",omitzero"`: a config that does not use
+// the key then keeps its digest.
+package fingerprint
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"git-discern/lib/config"
+	"git-discern/lib/trunk"
+)
+
+// Conditions digests what a verdict depends on, besides the commit. The config is
+// among those things, since it need not be a part of that commit.
+func Conditions(branch string, t trunk.Trunk, c *config.Config) string {
+	return digest(branch, t.Name, t.Tips(),
+		each(c.Jobs, jobOf), each(c.Scopes, scopeOf), each(c.Standards, standardOf), each(c.Checkpoints, checkpointOf))
+}
+
+// Question digests what a checkpoint asks, and of which paths.
+func Question(c config.Checkpoint) string { return digest(c.Question, c.Paths) }
+
+// Files digests the paths that a checkpoint matched, each with the identity of its content.
+func Files(paths []string, content map[string]string) string {
+	var listing []byte
+	for _, path := range paths {
+		listing = append(listing, path+"\x00"+content[path]+"\x00"...)
+	}
+	return digest(listing)
+}
+
+// GateSettings encodes how the checks run, for a digest with a key.
+func GateSettings(c *config.Config) string {
+	settings := gate{Timeout: c.Gate.Timeout, FailFast: c.Gate.FailFast, ConcurrentTestRuns: c.Gate.ConcurrentTestRuns}
+	return encode(settings, each(c.Jobs, jobOf), each(c.Scopes, scopeOf))
+}
+
+// SetupSettings encodes how a checkout is set up, for a digest with a key.
+func SetupSettings(c *config.Config) string {
+	return encode(worktreeOf(c.Worktree), c.Repository.Ensure)
+}
+
+func digest(values ...any) string {
+	sum := sha256.Sum256([]byte(encode(values...)))
+	return hex.EncodeToString(sum[:12])
+}
+
+func encode(values ...any) string {
+	// Only a number that is not finite could fail here, and the config refuses those.
+	encoded, _ := json.Marshal(values)
+	return string(encoded)
+}
+
+// each converts a list. An empty one becomes nil, so that it has one encoding.
+func each[From, To any](list []From, convert func(From) To) (converted []To) {
+	for _, item := range list {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
+
+type gate struct {
+	Timeout            int
+	FailFast           bool
+	ConcurrentTestRuns int
+}
+
+type job struct {
+	Name, Stage, Run string
+	Timeout          int
+}
+
+func jobOf(j config.Job) job { return job{j.Name, j.Stage, j.Run, j.Timeout} }
+
+type scope struct {
+	Name          string
+	Paths         []string
+	Neutral       bool
+	Gate, Preview string
+	Timeout       int
+}
+
+func scopeOf(s config.Scope) scope {
+	return scope{s.Name, s.Paths, s.Neutral, s.Gate, s.Preview, s.Timeout}
+}
+
+type standard struct {
+	Name, Run, Metric, Direction string
+	Limit, Margin                float64
+	Timeout                      int
+}
+
+func standardOf(s config.Standard) standard {
+	return standard{s.Name, s.Run, s.Metric, s.Direction, s.Limit, s.Margin, s.Timeout}
+}
+
+type checkpoint struct {
+	Name, Scope, Question, Mode string
+	Paths                       []string
+}
+
+func checkpointOf(c config.Checkpoint) checkpoint {
+	return checkpoint{c.Name, c.Scope, c.Question, c.Mode, c.Paths}
+}
+
+type worktree struct {
+	Root                  string
+	InheritEnv, EnvFiles  []string
+	ExportPort            bool
+	Caches, Steps, Ensure []string
+	Resources             []resource
+}
+
+func worktreeOf(w config.Worktree) worktree {
+	resources := each(w.Resources, resourceOf)
+	return worktree{w.Root, w.InheritEnv, w.EnvFiles, w.ExportPort, w.Caches, w.Steps, w.Ensure, resources}
+}
+
+type resource struct {
+	Name, Create, Destroy, Ensure string
+	Required, Prunable            bool
+	Retries                       int
+}
+
+func resourceOf(r config.Resource) resource {
+	return resource{r.Name, r.Create, r.Destroy, r.Ensure, r.Required, r.Prunable, r.Retries}
+}

@@ -1,0 +1,253 @@
+// Package prove is the whole gate on one commit, as `done` runs it. It decides whether the jobs
+// must run, watches the checkout while they do, and records the verdict: Proof, or a failure.
+package prove
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"git-discern/git-discern-gate/internal/checkout"
+	"git-discern/git-discern-gate/internal/checkpoints"
+	"git-discern/git-discern-gate/internal/evidence"
+	"git-discern/git-discern-gate/internal/forecast"
+	"git-discern/git-discern-gate/internal/plan"
+	"git-discern/git-discern-gate/internal/runner"
+	"git-discern/lib/logbook"
+	"git-discern/lib/operation"
+	"git-discern/lib/proof"
+	"git-discern/lib/verb"
+)
+
+// Request is how the user wants the gate run.
+type Request struct {
+	// Rerun runs the jobs even if the commit already has a verdict.
+	Rerun bool
+	// CI lists checkpoints without enforcing them, and gives a Proof that cannot land.
+	CI      bool
+	Answers checkpoints.Declarations
+}
+
+// Outcome is how far an attempt got. It comes with an error too.
+type Outcome struct {
+	// Forecast is nil if the attempt ended before it was needed.
+	Forecast *forecast.Forecast
+	// AnswersStored is true once the forecast's review is on record.
+	AnswersStored bool
+	// Run is nil if no job was started.
+	Run *runner.Result
+	// Drifted is true if the run failed because the checkout changed under it.
+	Drifted bool
+	// Proof is the commit's: a new one, or without a Run an earlier one that still holds.
+	Proof *proof.Record
+	// EarlierFailure is set if the commit has failed already, which keeps the jobs from running.
+	EarlierFailure *proof.Failure
+	// Validation is the evidence for the logbook.
+	Validation *logbook.Validation
+}
+
+const treeDrift = "tree_drift"
+
+// FailedStage is the stage at which the run failed, or empty.
+func (o Outcome) FailedStage() string {
+	switch {
+	case o.Drifted:
+		return treeDrift
+	case o.Run != nil:
+		return o.Run.FailedStage()
+	}
+	return ""
+}
+
+// Message is the one line that tells of a pass.
+func (o Outcome) Message() string {
+	if o.Proof == nil {
+		return ""
+	}
+	return "Proof: " + o.Proof.Proof.Line
+}
+
+// attempt is one try at proving the checkout's HEAD.
+type attempt struct {
+	checkout *checkout.State
+	request  Request
+	caller   runner.Caller
+	baseline checkout.Baseline
+	evidence *evidence.Evidence
+	outcome  Outcome
+}
+
+// Commit proves the checkout's HEAD.
+func Commit(ctx context.Context, s *checkout.State, request Request, caller runner.Caller) (Outcome, error) {
+	a := &attempt{checkout: s, request: request, caller: caller, evidence: evidence.New(evidence.FullGate)}
+	err := a.prove(ctx)
+	return a.conclude(), err
+}
+
+// Preview changes nothing and runs no job. Its outcome has the forecast, and the
+// Proof or the earlier failure that would keep the jobs from running.
+func Preview(s *checkout.State, request Request, caller runner.Caller) (Outcome, error) {
+	a := &attempt{checkout: s, request: request, caller: caller, evidence: evidence.New(evidence.FullGate)}
+	err := a.preview()
+	return a.conclude(), err
+}
+
+func (a *attempt) preview() error {
+	if err := requireProvable(a.checkout, a.request); err != nil {
+		return err
+	}
+	if err := a.observe(); err != nil {
+		return err
+	}
+	// A new answer would void the Proof that rests on the old one.
+	if len(a.outcome.Forecast.Review.Events.Declared) == 0 {
+		a.outcome.Proof = standingProof(a.checkout, a.request)
+	}
+	a.outcome.EarlierFailure = standingFailure(a.checkout, a.request)
+	return nil
+}
+
+func (a *attempt) prove(ctx context.Context) error {
+	if err := requireProvable(a.checkout, a.request); err != nil {
+		return err
+	}
+	if earlier := standingProof(a.checkout, a.request); earlier != nil && !a.request.Answers.Any() {
+		a.outcome.Proof = earlier
+		return nil
+	}
+	held, err := a.checkout.Lock(ctx, plan.DoneName)
+	if err != nil {
+		return err
+	}
+	defer held.Release()
+	if err := a.observe(); err != nil {
+		return err
+	}
+	if err := a.storeAnswers(); err != nil {
+		return err
+	}
+	// The answers may be those that the Proof already rests on.
+	if earlier := standingProof(a.checkout, a.request); earlier != nil {
+		a.outcome.Proof = earlier
+		return nil
+	}
+	if failure := standingFailure(a.checkout, a.request); failure != nil {
+		a.outcome.EarlierFailure = failure
+		return repeatRefusal(failure, a.request)
+	}
+	if err := requireReplaceableProof(a.checkout); err != nil {
+		return err
+	}
+	if err := requireOwnCode(a.checkout); err != nil {
+		return err
+	}
+	hooks := runner.Hooks{AfterFixer: a.requireUnchanged, BeforeChecks: a.beforeChecks, OnFailure: a.withdrawProof}
+	run, err := runner.Start(a.checkout, a.outcome.Forecast.Plan, hooks, a.caller)
+	if err != nil {
+		return err
+	}
+	err = a.runJobs(ctx, run)
+	return run.End(ctx, a.outcome.Message(), err)
+}
+
+// observe reads the baseline and the forecast, and adds the request's answers to the review.
+func (a *attempt) observe() error {
+	var baselineErr, forecastErr error
+	verb.Together(
+		func() { a.baseline, baselineErr = a.checkout.ReadBaseline() },
+		func() { a.outcome.Forecast, forecastErr = forecast.Read(a.checkout) },
+	)
+	if err := cmp.Or(baselineErr, forecastErr); err != nil {
+		return err
+	}
+	for _, warning := range a.outcome.Forecast.Warnings {
+		a.caller.Warn(warning)
+	}
+	if err := a.outcome.Forecast.Rules.RefuseLoosening(); err != nil {
+		return err
+	}
+	return a.outcome.Forecast.Review.Declare(a.request.Answers, time.Now())
+}
+
+// storeAnswers records the review, and then refuses if a question is still open.
+func (a *attempt) storeAnswers() error {
+	if a.request.CI {
+		return nil
+	}
+	review := a.outcome.Forecast.Review
+	if err := proof.WriteAnswers(a.checkout.Here.StateDir(), review.Answers()); err != nil {
+		return checkout.WriteError(err)
+	}
+	a.outcome.AnswersStored = true
+	return review.RequireAnswers(a.request.Rerun)
+}
+
+func (a *attempt) runJobs(ctx context.Context, run *runner.Run) error {
+	ran, err := run.Execute(ctx)
+	a.outcome.Run = ran
+	if err == nil {
+		err = a.requireUnchanged("")
+	}
+	if err != nil {
+		// An interruption alone is no verdict.
+		if len(ran.Failed()) > 0 || ctx.Err() == nil {
+			a.warnIf(recordFailure(a.checkout, a.baseline, ran), "cannot record the failure")
+		}
+		return err
+	}
+	passed, err := recordPass(a.checkout, newProof(a.checkout, a.request, a.baseline, a.outcome.Forecast, ran))
+	if err != nil {
+		return checkout.WriteError(err)
+	}
+	a.outcome.Proof = passed
+	if !a.request.CI {
+		a.warnIf(settle(a.checkout, a.outcome.Forecast.Owed, passed), "cannot settle an emergency landing")
+	}
+	return nil
+}
+
+// requireUnchanged fails the run if the checkout is no longer the commit that it began as.
+// fixer is the label of the fix job that has just run, if one has.
+func (a *attempt) requireUnchanged(fixer string) error {
+	drift, err := a.baseline.Drift()
+	if drift == nil {
+		return err
+	}
+	a.outcome.Drifted = true
+	return drift.Failure(fixer)
+}
+
+func (a *attempt) beforeChecks() error {
+	planned := a.outcome.Forecast.Plan
+	if planned.Count(plan.BuildGroup) > 0 {
+		if err := a.requireUnchanged(""); err != nil {
+			return err
+		}
+	}
+	a.evidence.Capture(a.checkout, planned, func() (checkout.Index, error) { return a.baseline.Index, nil })
+	return nil
+}
+
+// withdrawProof does not wait for the end of the run: the other jobs may go on for long, and
+// nothing may land meanwhile. If it fails, recordFailure tries again and reports that.
+func (a *attempt) withdrawProof() { _ = proof.Withdraw(a.checkout.Here.StateDir()) }
+
+func (a *attempt) warnIf(err error, problem string) {
+	if err != nil {
+		a.caller.Warn(problem + ": " + err.Error())
+	}
+}
+
+// conclude completes the outcome with the evidence.
+func (a *attempt) conclude() Outcome {
+	var planned plan.Plan
+	if a.outcome.Forecast != nil {
+		planned = a.outcome.Forecast.Plan
+	}
+	var ended []operation.Job
+	if a.outcome.Run != nil {
+		ended = a.outcome.Run.Jobs.Records()
+	}
+	a.outcome.Validation = a.evidence.Conclude(planned, ended)
+	return a.outcome
+}

@@ -1,0 +1,82 @@
+package runner
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"git-discern/git-discern-gate/internal/checkout"
+	"git-discern/git-discern-gate/internal/plan"
+	"git-discern/lib/identity"
+	"git-discern/lib/project"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+// environment is what every job of a run gets.
+type environment struct {
+	entries []string
+	// inherited is the part of our own environment that jobs get: nothing of another checkout's.
+	inherited project.Environment
+	identity  []identity.Variable
+	ci        string
+}
+
+func newEnvironment(s *checkout.State, spawnedBy string) (environment, error) {
+	id, err := s.Identity()
+	if err != nil {
+		return environment{}, err
+	}
+	e := environment{inherited: s.Environment(), identity: id.Variables(s.Config.Worktree.ResourceNames()), ci: "1"}
+	// CI=1 keeps test runners out of their watch mode. The caller's own value wins, even an
+	// empty one, since some tools reject 1 and others turn warnings into errors under it.
+	if callers, isSet := os.LookupEnv("CI"); isSet {
+		e.ci = callers
+	}
+	e.entries = slices.Concat(e.inherited.Variables, e.identityEntries(), []string{"CI=" + e.ci, spawnedBy})
+	return e, nil
+}
+
+func (e environment) identityEntries() (entries []string) {
+	for _, variable := range e.identity {
+		entries = append(entries, variable.Name+"="+variable.Value)
+	}
+	return entries
+}
+
+func (e environment) of(j plan.Job) []string {
+	if j.NeedsSlot() {
+		return slices.Concat(e.entries, []string{slotVariable + "=1"})
+	}
+	return e.entries
+}
+
+// envCommand begins a shell command that turns the user's environment into that of a job. Without
+// it, a test could run another checkout's code, or go to that checkout's port or database.
+func (e environment) envCommand() string {
+	identity := text.Command(e.identityEntries()...)
+	if needsNoQuotes := identity == strings.Join(e.identityEntries(), " "); needsNoQuotes && verb.Installed("identity") {
+		identity = "$(git discern identity --env)"
+	}
+	env := text.Command(append([]string{"env"}, e.isolation()...)...)
+	return env + " " + identity + " " + text.Command("CI="+e.ci)
+}
+
+// isolation is the arguments with which env takes out what belongs to another checkout.
+func (e environment) isolation() []string {
+	kept := map[string]string{}
+	for _, entry := range e.inherited.Variables {
+		name, _, _ := strings.Cut(entry, "=")
+		kept[name] = entry
+	}
+	var unset, shortened []string
+	for _, entry := range project.Environ() {
+		name, _, _ := strings.Cut(entry, "=")
+		if kept[name] == "" {
+			unset = append(unset, "-u", name)
+		} else if kept[name] != entry {
+			shortened = append(shortened, kept[name])
+		}
+	}
+	return append(unset, shortened...)
+}

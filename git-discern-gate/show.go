@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+
+	"git-discern/git-discern-gate/internal/checkout"
+	"git-discern/git-discern-gate/internal/forecast"
+	"git-discern/git-discern-gate/internal/runner"
+	"git-discern/git-discern-gate/internal/view"
+	"git-discern/lib/operation"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/verb"
+)
+
+func showImpact(call *verb.Call, name string) (verb.Report, error) {
+	call.OnlyLooks()
+	s, v, err := open(call, name)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	f, err := readForecast(call, s)
+	if err != nil {
+		return verb.Report{}, v.Failure(err, nil)
+	}
+	return view.Impact(s, f), nil
+}
+
+func showCheckpoints(call *verb.Call, name string) (verb.Report, error) {
+	call.OnlyLooks()
+	s, v, err := open(call, name)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	f, err := readForecast(call, s)
+	if err != nil {
+		return verb.Report{}, v.Failure(err, nil)
+	}
+	return v.Checkpoints(s, f), nil
+}
+
+func readForecast(call *verb.Call, s *checkout.State) (*forecast.Forecast, error) {
+	f, err := forecast.Read(s)
+	if err != nil {
+		return nil, err
+	}
+	warn(call, f.Warnings)
+	logForecast(call, f)
+	return f, nil
+}
+
+func showProgress(call *verb.Call, name string) (verb.Report, error) {
+	call.OnlyLooks()
+	p, err := call.Open("")
+	if err != nil {
+		return verb.Report{}, err
+	}
+	run, err := findRun(p, name)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if run != nil {
+		runner.Refresh(run)
+	}
+	return view.Progress(run), nil
+}
+
+// findRun takes a run's handle, or the name of a task for its latest run. It returns nil if that task has none.
+func findRun(p *project.Project, name string) (*operation.Record, error) {
+	if name == "" {
+		return operation.ReadLatest(p, p.Here)
+	}
+	if run, err := operation.Find(p, name); run != nil || err != nil {
+		return run, err
+	}
+	found, err := task.Find(p, name)
+	if failure, ok := errors.AsType[*result.Error](err); ok && failure.Slug == result.UnknownTarget {
+		return nil, result.Errorf(result.UnknownTarget,
+			"%q is neither a task nor the handle of a run; runs are kept for 7 days", name).
+			Hint("See this checkout's latest run.", "git discern progress")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return operation.ReadLatest(p, found)
+}
