@@ -57,6 +57,10 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
+	if task.HalfAdded(checkout) {
+		return verb.Report{}, result.Errorf(result.PreconditionFailed, "git has not finished adding %s, and it has no commit to set up", checkout.Path).
+			Hint("If no git is at work on it, remove it. It holds nothing.", text.Command("git", "worktree", "remove", "--force", "--force", checkout.Path))
+	}
 	s, err := r.setupOf(checkout)
 	if err != nil {
 		return verb.Report{}, err

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
 	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
@@ -15,9 +19,14 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 	if err != nil || !fetch {
 		return t, refs, err
 	}
-	remote, err := r.remoteOf(wanted, t.RemoteName)
+	remotes, err := listRemotes(r.repo)
 	if err != nil {
 		return t, refs, err
+	}
+	remote := cmp.Or(remoteOf(wanted, remotes), t.RemoteName)
+	if !slices.Contains(remotes, remote) && t.Local.Remote != remote {
+		return t, refs, result.Errorf(result.PreconditionFailed, "there is no remote %s to fetch from", remote).
+			Hint("Leave --fetch out, or add a remote with git remote add.", "git remote --verbose")
 	}
 	if r.DryRun() {
 		r.Warn("a dry run does not fetch " + remote + ", so this plan goes by the last fetch")
@@ -26,11 +35,15 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 	err = r.Execute(r.ctx, []verb.Action{{Kind: "git", Label: "fetch", Note: remote, Do: func() error {
 		// Runs that fetch at once would fail on each other's ref locks.
 		turn, err := lock.Take(r.ctx, r.project.LockPath("fetch"), r.Command, func(string) error { return nil })
-		defer turn.Release()
-		if err == nil {
-			_, err = r.project.Git.Write("fetch", "--quiet", "--end-of-options", remote)
+		if err != nil {
+			return err
 		}
-		return err
+		defer turn.Release()
+		if _, err := r.project.Git.Write("fetch", "--quiet", "--end-of-options", remote); err != nil {
+			return result.Errorf(result.ApplyFailed, "fetch failed: %w", err).
+				Hint("Leave --fetch out to go by the last fetch, or try it by itself.", text.Command("git", "fetch", remote))
+		}
+		return nil
 	}}})
 	if err != nil {
 		return t, refs, err
@@ -38,12 +51,17 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 	return trunk.Read(r.project)
 }
 
-func (r *run) remoteOf(ref, otherwise string) (string, error) {
-	remotes, err := r.repo.Read("remote")
-	for remote := range strings.FieldsSeq(remotes) {
-		if strings.HasPrefix(git.ShortName(ref), remote+"/") {
-			return remote, nil
+func listRemotes(repo git.Client) ([]string, error) {
+	listed, err := repo.Read("remote")
+	return strings.Fields(listed), err
+}
+
+// remoteOf is the remote with whose name a ref begins, or "".
+func remoteOf(ref string, remotes []string) (longest string) {
+	for _, remote := range remotes {
+		if strings.HasPrefix(git.ShortName(ref), remote+"/") && len(remote) > len(longest) {
+			longest = remote
 		}
 	}
-	return otherwise, err
+	return longest
 }

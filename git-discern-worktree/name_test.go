@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"git-discern/lib/config"
 )
 
 func TestStemOf(t *testing.T) {
@@ -25,6 +27,31 @@ func TestCheckWording(t *testing.T) {
 	} {
 		if got, err := checkWording("title", title, longestTitle); (err == nil) != valid || valid && got != strings.TrimSpace(title) {
 			t.Errorf("%q: got %q, %v", title, got, err)
+		}
+	}
+}
+
+func TestIDShapeFor(t *testing.T) {
+	const long = "fix-the-invoice-rounding-bug-in-checkout"
+	for _, test := range []struct {
+		slugBytes      int
+		stem, resource string
+		temporary      bool
+		want           idShape
+	}{
+		{4, long, "db", false, idShape{long, 6}},
+		{31, long, "db", false, idShape{"fix-the-invoice", 6}},
+		{31, long, "search-index", false, idShape{"fix-the", 6}},
+		{50, long, "db", false, idShape{"", 6}},
+		{60, long, "db", false, idShape{"", 2}},
+		{62, "fix", "db", false, idShape{"fix", 6}},
+		{4, "discern-tmp-fix", "db", false, idShape{"task-discern-tmp-fix", 6}},
+		{47, long, "db", true, idShape{"discern-tmp", 3}},
+	} {
+		c := config.Default()
+		c.Project.Slug, c.Worktree.Resources = strings.Repeat("s", test.slugBytes), []config.Resource{{Name: test.resource}}
+		if got := idShapeFor(test.stem, c, test.temporary); got != test.want {
+			t.Errorf("%+v: got %+v", test, got)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -138,7 +139,7 @@ func (s *setup) stepActions() (actions []verb.Action, _ error) {
 	journal, err := task.ReadJournal(s.checkout, s.config.Worktree.Steps)
 	if err != nil {
 		return nil, result.Errorf(result.ReadFailed, "cannot read the setup journal: %v", err).
-			Hint("If every step may run again, delete that file.", "")
+			Hint("If every step may run again, delete it.", text.Command("rm", task.JournalPath(s.checkout)))
 	}
 	if s.settle != nil {
 		if err := s.settle(journal); err != nil {

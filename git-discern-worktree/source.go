@@ -59,17 +59,14 @@ func (opts *startOptions) findSource(w *newWorktree, t trunk.Trunk, refs map[str
 // branch wins over a tag of the same name.
 func (r *run) resolve(name string, t trunk.Trunk, refs map[string]git.Ref) (shown, commit string, _ error) {
 	if name == "" {
-		return git.ShortName(t.Base.Name), t.Base.ID, requireBase(t, refs)
+		return git.ShortName(t.Base.Name), t.Base.ID, requireBase(r.project, t, refs)
 	}
 	if branch := cmp.Or(refs[git.Heads+name], refs[git.Remotes+name]); branch.ID != "" {
 		return name, branch.ID, nil
 	}
-	// Two steps, since a suffix would become part of a search such as ":/fix".
-	commit, err := git.Line(r.project.Git.Read("rev-parse", "--verify", "--quiet", "--end-of-options", name))
-	if err == nil && !strings.HasPrefix(commit, "^") {
-		if commit, err = git.Line(r.repo.Read("rev-parse", "--verify", "--quiet", commit+"^{commit}")); err == nil {
-			return name, commit, nil
-		}
+	// Git fails, too, for a name that is no revision at all, and that may still be a task's.
+	if commit, _ := r.project.Git.ResolveCommit(r.ctx, name); commit != "" {
+		return name, commit, nil
 	}
 	checkout, err := task.Find(r.project, name)
 	if err == nil && checkout.Head != "" {
@@ -95,21 +92,25 @@ func unknownRef(name, kinds string, refs map[string]git.Ref) error {
 	if len(branches) > 0 {
 		failure.Hint("The nearest branch is "+text.Nearest(name, branches)+". If it is new on the remote, add --fetch.", "")
 	}
-	return failure
+	return failure.Hint("See the branches.", "git branch --all")
 }
 
-func requireBase(t trunk.Trunk, refs map[string]git.Ref) error {
+func requireBase(p *project.Project, t trunk.Trunk, refs map[string]git.Ref) error {
 	switch {
 	case t.Base.ID != "":
 		return nil
 	case len(refs) == 0:
-		return result.Errorf(result.NoTrunk, "there are no commits yet").Hint("A task needs one to start from.", "git add --all && git commit")
+		return noCommitsYet(p)
 	case t.Name == "":
 		return result.Errorf(result.NoTrunk, "cannot tell which branch is the trunk").Hint(project.SetTrunkAdvice, "")
 	}
 	failure := result.Errorf(result.NoTrunk, "the trunk %s does not exist", git.ShortName(t.Base.Name))
 	switch {
 	case t.Base.Name == t.Remote.Name:
+		if remotes, err := listRemotes(p.Repo()); err == nil && !slices.Contains(remotes, t.RemoteName) {
+			return failure.Hint(`With landing = "pull-request", tasks start from the remote's trunk, and there is no remote `+
+				t.RemoteName+`. Add one with git remote add, or set landing = "local".`, "git remote --verbose")
+		}
 		return failure.Hint("Fetch it.", text.Command("git", "fetch", t.RemoteName))
 	case t.Remote.ID != "":
 		return failure.Hint("Make it from the remote's.", text.Command("git", "branch", "--track", t.Name, t.Remote.Name))
@@ -117,14 +118,51 @@ func requireBase(t trunk.Trunk, refs map[string]git.Ref) error {
 	return failure.Hint(project.SetTrunkAdvice, "")
 }
 
+func noCommitsYet(p *project.Project) error {
+	failure := result.Errorf(result.NoTrunk, "there are no commits yet, and a task needs one to start from")
+	changes, _ := p.Git.Changes()
+	if len(changes) == 0 {
+		return failure.Hint("Make an empty one.", "git commit --allow-empty --message 'Initial commit'")
+	}
+	failure.Hints = []result.Hint{task.DirtyAdvice(p, p.Here, changes)}
+	return failure
+}
+
+// findBranch returns the ref that --branch means, and the name of its local branch. A local
+// branch comes first, then one of the trunk's remote, and then one that a single other remote has.
+func findBranch(repo git.Client, wanted string, t trunk.Trunk, refs map[string]git.Ref) (source git.Ref, name string, _ error) {
+	name = git.ShortName(wanted)
+	if source = cmp.Or(refs[git.Heads+name], refs[git.Remotes+t.RemoteName+"/"+name]); source.ID != "" {
+		return source, name, nil
+	}
+	remotes, err := listRemotes(repo)
+	if err != nil {
+		return git.Ref{}, "", err
+	}
+	if source = refs[git.Remotes+name]; source.ID != "" {
+		// A remote's name may have a slash in it, and the refs of a remote that was removed may linger.
+		first, _, _ := strings.Cut(name, "/")
+		name = strings.TrimPrefix(name, cmp.Or(remoteOf(name, remotes), first)+"/")
+		return cmp.Or(refs[git.Heads+name], source), name, nil
+	}
+	var found []string
+	for _, remote := range remotes {
+		if ref := refs[git.Remotes+remote+"/"+name]; ref.ID != "" {
+			source, found = ref, append(found, git.ShortName(ref.Name))
+		}
+	}
+	if len(found) > 1 {
+		return git.Ref{}, "", result.Errorf(result.Ambiguous, "%q could be any of %s", name, strings.Join(found, ", ")).
+			Hint("Name the remote too.", text.Command("git", "discern", "start", "--branch", found[0]))
+	}
+	return source, name, nil
+}
+
 // useBranch takes a local branch as it is, or makes the local copy of a remote one.
-func (w *newWorktree) useBranch(name string, t trunk.Trunk, refs map[string]git.Ref) error {
-	name = git.ShortName(name)
-	source := cmp.Or(refs[git.Heads+name], refs[git.Remotes+t.RemoteName+"/"+name])
-	if source.ID == "" && refs[git.Remotes+name].ID != "" {
-		source = refs[git.Remotes+name]
-		_, name, _ = strings.Cut(name, "/")
-		source = cmp.Or(refs[git.Heads+name], source)
+func (w *newWorktree) useBranch(wanted string, t trunk.Trunk, refs map[string]git.Ref) error {
+	source, name, err := findBranch(w.repo, wanted, t, refs)
+	if err != nil {
+		return err
 	}
 	if source.ID == "" || name == "HEAD" {
 		return unknownRef(name, "local or remote branch", refs)

@@ -39,13 +39,14 @@ type Journal struct {
 	Steps   []Step `json:"steps"`
 }
 
-func journalPath(checkout project.Checkout) string {
+// JournalPath is where a worktree's journal is stored.
+func JournalPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "worktree-setup-steps.json")
 }
 
 // ReadJournal lists the configured steps with what the worktree recorded of each.
 func ReadJournal(checkout project.Checkout, commands []string) (*Journal, error) {
-	stored, err := record.Read[Journal](journalPath(checkout))
+	stored, err := record.Read[Journal](JournalPath(checkout))
 	journal := &Journal{Version: record.Version, Steps: []Step{}}
 	seen := map[string]int{}
 	for _, command := range commands {
@@ -64,7 +65,7 @@ func ReadJournal(checkout project.Checkout, commands []string) (*Journal, error)
 
 // Write stores the journal with the worktree.
 func (j *Journal) Write(checkout project.Checkout) error {
-	return record.Write(journalPath(checkout), j)
+	return record.Write(JournalPath(checkout), j)
 }
 
 // Unfinished is the step that was begun and not completed, if there is one.
@@ -150,7 +151,7 @@ func SetupOf(checkout project.Checkout, id string, c *config.Config, metadata Me
 		return setup
 	}
 	journal, err := ReadJournal(checkout, w.Steps)
-	setup.Journal = &JournalStatus{Status: "recorded", Path: journalPath(checkout), Steps: journal.Steps}
+	setup.Journal = &JournalStatus{Status: "recorded", Path: JournalPath(checkout), Steps: journal.Steps}
 	if _, err := os.Lstat(setup.Journal.Path); err != nil {
 		setup.Journal.Status = "missing"
 	}
