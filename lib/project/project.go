@@ -33,6 +33,8 @@ type Project struct {
 	mainCheckout  func() (*Checkout, error)
 	// addressed is true if Here was named by a path, and need not be the caller's own.
 	addressed bool
+	// scanned holds the answers of worktreesIn.
+	scanned sync.Map
 }
 
 // Open finds the project from a path, or with "" from where the process stands.
