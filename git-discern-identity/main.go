@@ -4,13 +4,16 @@ package main
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"git-discern/lib/identity"
 	"git-discern/lib/page"
+	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -33,7 +36,7 @@ var fields = []field{
 type options struct {
 	selectors map[string]*bool
 	resource  string
-	path      string
+	task      string
 }
 
 func main() {
@@ -45,14 +48,15 @@ func main() {
 	app.Flag("resource", "The handle of one declared resource.").PlaceHolder("NAME").IsSetByUser(opts.selectors["resource"]).StringVar(&opts.resource)
 	opts.selectors["resources"] = app.Flag("resources", "Every declared resource, as NAME=handle lines.").Bool()
 	opts.selectors["env"] = app.Flag("env", "Every value, as DISCERN_*=value lines for eval.").Bool()
-	app.Arg("path", "A path in the checkout to ask about. The default is this one.").StringVar(&opts.path)
+	app.Arg("task", "The task to ask about, or any path in a checkout. The default is this checkout.").StringVar(&opts.task)
 	app.Example("Serve on this checkout's own port.", "PORT=$(git discern identity --port) npm start")
 	app.Example("Put every value into the shell.", `eval "$(git discern identity --env)"`)
 	os.Exit(app.Run(os.Args[1:], opts.answer))
 }
 
 func (opts *options) answer(call *verb.Call) (verb.Report, error) {
-	p, err := call.Open(opts.path)
+	call.OnlyLooks()
+	p, err := open(call, opts.task)
 	if err != nil {
 		return verb.Report{}, err
 	}
@@ -77,6 +81,27 @@ func (opts *options) answer(call *verb.Call) (verb.Report, error) {
 		return environment(id, declared), nil
 	}
 	return oneField(id, selector), nil
+}
+
+// open takes a name for a path if it is one or can only be one, since that needs no list of the tasks.
+func open(call *verb.Call, name string) (*project.Project, error) {
+	if _, err := os.Stat(name); name == "" || err == nil || filepath.IsAbs(name) || strings.HasPrefix(name, ".") {
+		return call.Open(name)
+	}
+	here, err := call.Open("")
+	if err != nil {
+		// Outside a repository, the name can only have been meant as a path.
+		return project.Open(name)
+	}
+	checkout, err := task.Find(here, name)
+	if err != nil {
+		return nil, err
+	}
+	if !checkout.Linked() {
+		return nil, result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
+			Hint("See what became of it.", "git discern status")
+	}
+	return project.Open(checkout.Path)
 }
 
 func (opts *options) selector() (string, error) {

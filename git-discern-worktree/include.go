@@ -1,27 +1,49 @@
 package main
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
+	"git-discern/git-discern-worktree/internal/env"
+	"git-discern/git-discern-worktree/internal/include"
+	"git-discern/lib/config"
 	"git-discern/lib/envfile"
-	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/project"
+	"git-discern/lib/record"
+	"git-discern/lib/task"
 	"git-discern/lib/verb"
 )
 
-const includeFile = ".worktreeinclude"
+const includeFile = include.FileName
+
+// withheldFiles records what was not copied because git would have committed it. A later setup tries those again.
+type withheldFiles struct {
+	Version int      `json:"version"`
+	Paths   []string `json:"paths"`
+}
+
+func withheldPath(checkout project.Checkout) string {
+	return filepath.Join(checkout.StateDir(), "include-withheld.json")
+}
+
+func writeWithheld(checkout project.Checkout, paths []string) error {
+	if len(paths) == 0 {
+		return record.Remove(withheldPath(checkout))
+	}
+	return record.Write(withheldPath(checkout), withheldFiles{record.Version, paths})
+}
 
 // includeAction copies the ignored files of the main checkout that .worktreeinclude names.
+// A ready worktree gets only those that were withheld, so that a file which someone deleted stays away.
 func (s *setup) includeAction() ([]verb.Action, error) {
+	var only []string
+	if task.IsReady(s.checkout) {
+		withheld, _ := record.Read[withheldFiles](withheldPath(s.checkout))
+		if withheld == nil || len(withheld.Paths) == 0 {
+			return nil, nil
+		}
+		only = withheld.Paths
+	}
 	main, err := s.project.Main()
 	if main == nil {
 		return nil, err
@@ -35,94 +57,40 @@ func (s *setup) includeAction() ([]verb.Action, error) {
 	if err != nil || patterns == "" {
 		return nil, err
 	}
-	return []verb.Action{{Kind: "env", Label: "include", Note: "the ignored files that " + includeFile + " names", Do: func() error {
-		paths, err := included(clientOf(*main), patterns)
+	run := func() error {
+		roots, err := checkoutRoots(s.project)
 		if err != nil {
 			return err
 		}
-		// Within a root, no link that the branch brings can lead a copy out of the worktree.
-		root, err := os.OpenRoot(s.checkout.Path)
+		withheld, err := include.Copy{
+			Main: main.Path, Worktree: s.checkout.Path, Checkouts: roots, Patterns: patterns, Only: only,
+			EnvFiles: s.config.Worktree.EnvFiles, Adapt: envAdapter(main.Path, s.config.Worktree, s.identity),
+			Note: s.Progress, Warn: s.Warn, Mend: mendCommand(s.project, s.identity.ID),
+		}.Run(s.ctx)
 		if err != nil {
 			return err
 		}
-		defer root.Close()
-		for _, path := range paths {
-			if err := cmp.Or(context.Cause(s.ctx), s.copyIn(root, main.Path, path)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}}, nil
+		return writeWithheld(s.checkout, withheld)
+	}
+	note := "the ignored files that " + includeFile + " names"
+	return []verb.Action{{Kind: "env", Label: "include", Note: note, Do: run}}, nil
 }
 
-// included leaves the matching to git, whose syntax the patterns have.
-func included(main git.Client, patterns string) ([]string, error) {
-	file, err := os.CreateTemp("", "git-discern-include-")
-	if err != nil {
-		return nil, err
+func checkoutRoots(p *project.Project) (roots []string, _ error) {
+	checkouts, err := p.Checkouts()
+	for _, checkout := range checkouts {
+		roots = append(roots, checkout.Path)
 	}
-	defer os.Remove(file.Name())
-	if _, err := file.WriteString(patterns); cmp.Or(err, file.Close()) != nil {
-		return nil, fmt.Errorf("cannot write %s", file.Name())
-	}
-	matching, err := main.Read("ls-files", "-z", "--others", "--ignored", "--exclude-from="+file.Name())
-	if err != nil || matching == "" {
-		return nil, err
-	}
-	// The prefix keeps a name such as ":a" from being read as pathspec magic.
-	ignored, err := main.ReadFrom("./"+strings.Join(git.Records(matching), "\x00./")+"\x00", "check-ignore", "-z", "--stdin")
-	if git.AnsweredNo(err) {
-		return nil, nil
-	}
-	return git.Records(ignored), err
+	return roots, err
 }
 
-// copyIn never replaces a file, and leaves out nested repositories, sockets and the like.
-func (s *setup) copyIn(root *os.Root, from, path string) error {
-	path = filepath.Clean(path)
-	source := filepath.Join(from, path)
-	info, err := os.Lstat(source)
-	if _, absent := root.Lstat(path); absent == nil || err != nil {
-		return err
+// envAdapter keeps in a copied env file the identity keys that setup writes, or that a listed file refers to.
+func envAdapter(main string, w config.Worktree, id identity.Identity) func(content string) string {
+	needed := namesOf(exported(w, id))
+	// A file that cannot be read refers to nothing.
+	definitions, _ := envfile.Read(main, w.EnvFiles)
+	for _, definition := range definitions {
+		needed = append(needed, definition.References()...)
 	}
-	isEnv := slices.Contains(s.config.Worktree.EnvFiles, path) || strings.HasPrefix(filepath.Base(path), ".env") || filepath.Ext(path) == ".env"
-	isLink := info.Mode()&fs.ModeSymlink != 0
-	if !isLink && !info.Mode().IsRegular() {
-		return nil
-	}
-	if err := root.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if isLink {
-		target, err := os.Readlink(source)
-		if err != nil {
-			return err
-		}
-		return root.Symlink(target, path)
-	}
-	file, err := os.Open(source)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	content, mode := io.Reader(file), info.Mode().Perm()
-	if isEnv {
-		whole, err := io.ReadAll(file)
-		if err != nil {
-			return err
-		}
-		// With them, the copy would take on the port and the database of its source.
-		content, mode = strings.NewReader(envfile.Without(string(whole), identity.IsVariable)), mode&0o700
-	}
-	// A half-written copy must not pass for a whole one when setup is run again.
-	partial := path + ".discern-partial"
-	copied, err := root.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(copied, content)
-	if err = cmp.Or(err, copied.Close()); err != nil {
-		return errors.Join(err, root.Remove(partial))
-	}
-	return root.Rename(partial, path)
+	return func(content string) string { return env.Adapt(content, id.Variables(w.ResourceNames()), needed) }
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/include"
 	"git-discern/lib/config"
+	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/stack"
@@ -37,7 +39,8 @@ func (p *probe) findLacking(root string) (lacked []lacking) {
 	files, _ := stack.Tracked(main.Path)
 	var copied []string
 	if patterns, _ := readIfThere(filepath.Join(main.Path, includeFile)); patterns != "" {
-		copied, _ = included(client, patterns)
+		selection, _ := include.Select(client, patterns)
+		copied = selection.Paths
 	}
 	isCopied := func(name string) bool {
 		return slices.ContainsFunc(copied, func(file string) bool { return project.Within(name, filepath.Clean(file)) })
@@ -76,7 +79,6 @@ func (p *probe) findLacking(root string) (lacked []lacking) {
 	caches := cacheRules{declared: w.Caches}
 	checkouts, _ := p.project.Checkouts()
 	worktrees, _ := p.worktreeRoot(p.config)
-	escape := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?")
 	for _, name := range ignored {
 		full := filepath.Join(main.Path, name)
 		switch {
@@ -85,7 +87,7 @@ func (p *probe) findLacking(root string) (lacked []lacking) {
 		case caches.isCache(main.Path, name) && path.Base(name) != "node_modules":
 		case full == filepath.Join(worktrees, ".gitignore"), slices.ContainsFunc(checkouts, func(c project.Checkout) bool { return project.Within(full, c.Path) }):
 		default:
-			lacked = append(lacked, lacking{Path: name, File: includeFile, Line: "/" + escape.Replace(name)})
+			lacked = append(lacked, lacking{Path: name, File: includeFile, Line: git.Pattern(name)})
 		}
 	}
 	return lacked

@@ -24,6 +24,33 @@ const (
 	blanks        = " \t"
 )
 
+// Parse lists the definitions in a file's content, in their order.
+func Parse(content string) (entries []Entry) {
+	for _, entry := range parse(content) {
+		entries = append(entries, entry.Entry)
+	}
+	return entries
+}
+
+// References names the variables that a loader may expand in the value: $NAME, ${NAME} and ${NAME:-default}.
+func (e Entry) References() (names []string) {
+	if strings.HasPrefix(e.Raw, "'") {
+		return nil
+	}
+	for i := 0; i < len(e.Raw); i++ {
+		switch e.Raw[i] {
+		case '\\':
+			i++
+		case '$':
+			rest := strings.TrimPrefix(e.Raw[i+1:], "{")
+			if name := rest[:len(rest)-len(strings.TrimLeftFunc(rest, inVariable))]; name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
 func parse(content string) (entries []located) {
 	at := len(content) - len(strings.TrimPrefix(content, byteOrderMark))
 	for at < len(content) {
@@ -40,7 +67,7 @@ func parse(content string) (entries []located) {
 func entryAt(content string, start int) (located, bool) {
 	entry := located{start: start, end: lineEnd(content, start)}
 	line := strings.TrimRight(content[start:entry.end], "\r\n")
-	name, value, found := strings.Cut(line, "=")
+	name, value, found := cutAssignment(line)
 	words := strings.Fields(name)
 	if len(words) == 2 && words[0] == "export" {
 		words = words[1:]
@@ -59,16 +86,34 @@ func entryAt(content string, start int) (located, bool) {
 	entry.Value = entry.Raw
 	if entry.Raw == "" {
 		// A value written later must not touch the comment.
-		entry.rawStart = start + len(name) + 1
+		entry.rawStart = start + len(line) - len(value)
 	}
 	return entry, true
 }
 
+// cutAssignment splits KEY=value, or the KEY: value that the loaders of Node, Ruby and Go also read.
+func cutAssignment(line string) (name, value string, found bool) {
+	at := strings.IndexAny(line, "=:")
+	if at < 0 {
+		return "", "", false
+	}
+	name, value = line[:at], line[at+1:]
+	if line[at] == '=' {
+		return name, value, true
+	}
+	if strings.TrimRight(name, blanks) != name || strings.TrimLeft(value, blanks) == value {
+		return "", "", false
+	}
+	return name, value[1:], true
+}
+
 // ValidKey reports whether key can be defined in an env file.
 func ValidKey(key string) bool {
-	return key != "" && !strings.ContainsFunc(key, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' && r != '.' && r != '-'
-	})
+	return key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !inVariable(r) && r != '.' && r != '-' })
+}
+
+func inVariable(r rune) bool {
+	return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '_'
 }
 
 func lineEnd(content string, at int) int {
@@ -93,17 +138,23 @@ func quoted(s string) string {
 	if s == "" || strings.IndexByte("\"'`", s[0]) < 0 {
 		return ""
 	}
+	// An escaped quote closes the value only if no later one does, as in 'C:\dir\'.
+	value, escaped := "", false
 	for i := 1; i < len(s); i++ {
-		if s[i] == '\\' && s[0] == '"' {
-			i++
-		} else if s[i] == s[0] {
-			if rest := strings.TrimSpace(s[i+1 : lineEnd(s, i)]); rest == "" || rest[0] == '#' {
-				return s[:i+1]
-			}
+		if s[i] == s[0] && endsValue(s[i+1:]) {
+			value = s[:i+1]
+		}
+		if s[i] == s[0] && !escaped {
 			break
 		}
+		escaped = s[i] == '\\' && !escaped
 	}
-	return ""
+	return value
+}
+
+func endsValue(rest string) bool {
+	rest = strings.TrimLeft(rest, blanks+"\r")
+	return rest == "" || rest[0] == '\n' || rest[0] == '#'
 }
 
 var escapes = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\\`, `\`)

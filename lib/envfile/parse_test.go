@@ -2,6 +2,7 @@ package envfile
 
 import (
 	"maps"
+	"strings"
 	"testing"
 )
 
@@ -19,9 +20,28 @@ func TestParse(t *testing.T) {
 		"A=\"never closed\nB=\"2\"":         {"A": `"never closed`, "B": "2"},
 		"A=b=c\nno value\ntwo words=1\n=1":  {"A": "b=c"},
 		"A=\"\"\nB=\"\\":                    {"A": "", "B": `"\`},
+		"A='it\\'s\nB=2'\nC=`\\`\n`":        {"A": "it\\'s\nB=2", "C": "\\`\n"},
+		"A='a\\'\nb'\nB=1":                  {"A": "a\\'\nb", "B": "1"},
+		"A='C:\\d\\'\nB='x'":                {"A": `C:\d\`, "B": "x"},
+		"A=\"C:\\d\\\"\nB=\"x\"":            {"A": `C:\d\`, "B": "x"},
+		"A: b=c\nexport B:\t'l1\nl2'\nC: ":  {"A": "b=c", "B": "l1\nl2", "C": ""},
+		"A:1\nB : 2\nhttp://c=3\nD=e: f":    {"D": "e: f"},
 	} {
 		if got := valuesOf(content); !maps.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestReferences(t *testing.T) {
+	for raw, want := range map[string]string{
+		`$A/${B_2}:${C:-$D}`: "A B_2 C D",
+		`"\$A \\$B $ ${}"`:   "B",
+		`'$A'`:               "",
+		`a$`:                 "",
+	} {
+		if got := strings.Join(Entry{Raw: raw}.References(), " "); got != want {
+			t.Errorf("%s: got %q, want %q", raw, got, want)
 		}
 	}
 }

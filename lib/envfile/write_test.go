@@ -17,6 +17,8 @@ func TestSet(t *testing.T) {
 		"K= # empty":                "K=v # empty",
 		"K=\"a\nb\"\nZ=z\n":         "K=v\nZ=z\n",
 		"P=\"a\r\nK=9\"\n":          "P=\"a\r\nK=9\"\nK=v\n",
+		"K: old # why\n":            "K: v # why\n",
+		"\ufeffA=${K}\r\nB=$K":      "\ufeffK=v\r\nA=${K}\r\nB=$K",
 	} {
 		if got, ok := set(content, "K", "v"); got != want || !ok {
 			t.Errorf("%q: got %q, want %q", content, got, want)

@@ -30,15 +30,25 @@ func EnvironAs(id identity.Identity, resources []string) []string {
 // InheritableKeys names the keys that inherit_env could take from the env files
 // of the checkout at root.
 func InheritableKeys(root string, files []string) (keys []string, _ error) {
-	definitions, err := envfile.Read(root, files)
-	for key, definition := range definitions {
-		// The last line of an unquoted Base64 secret looks like a key, in mixed case or with only padding after it.
-		mixed := key != strings.ToUpper(key) && key != strings.ToLower(key) && !strings.Contains(key, "_")
-		rest, _, _ := strings.Cut(definition.Value, "-----END")
-		if !mixed && strings.Trim(strings.ReplaceAll(rest, `\n`, ""), "=\\ \t") != "" && !identity.IsVariable(key) {
-			keys = append(keys, key)
+	for _, file := range files {
+		definitions, err := envfile.Read(root, []string{file})
+		if err != nil {
+			return nil, err
+		}
+		for key, definition := range definitions {
+			if isInheritable(definition.Entry) {
+				keys = append(keys, key)
+			}
 		}
 	}
 	slices.Sort(keys)
-	return keys, err
+	return slices.Compact(keys), nil
+}
+
+func isInheritable(entry envfile.Entry) bool {
+	// The last line of an unquoted Base64 secret looks like a key, in mixed case or with only padding after it.
+	key := entry.Key
+	mixed := key != strings.ToUpper(key) && key != strings.ToLower(key) && !strings.Contains(key, "_")
+	rest, _, _ := strings.Cut(entry.Value, "-----END")
+	return !mixed && strings.Trim(strings.ReplaceAll(rest, `\n`, ""), "=\\ \t") != "" && !identity.IsVariable(key)
 }

@@ -17,6 +17,8 @@ type Environment struct {
 	// Warning is set if the checkout's own virtualenv runs another checkout's code,
 	// which no change of variables can prevent.
 	Warning string
+	// Virtualenv is the folder, or the link, that Warning is about.
+	Virtualenv string
 }
 
 // pathVariables say where a tool finds code or its project, as do all whose names end in PATH.
@@ -74,7 +76,7 @@ func (p *Project) Isolate(env []string, root string) Environment {
 			text.List(slices.Compact(dropped), 4) +
 			". Give each worktree an install of its own with [repository].ensure, and run the tools from there."
 	}
-	isolated.Warning = b.borrowedVirtualenv()
+	isolated.Virtualenv, isolated.Warning = b.borrowedVirtualenv()
 	return isolated
 }
 

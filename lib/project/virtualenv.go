@@ -41,7 +41,7 @@ func (b boundary) foreignVirtualenvs(env []string) []string {
 func isVirtualenv(folder string) bool { return exists(filepath.Join(folder, "pyvenv.cfg")) }
 
 // borrowedVirtualenv warns of a virtualenv in a usual place that is a link to another checkout's, or a copy of it.
-func (b boundary) borrowedVirtualenv() string {
+func (b boundary) borrowedVirtualenv() (path, warning string) {
 	for _, name := range []string{".venv", "venv"} {
 		folder := filepath.Join(b.root, name)
 		if !isVirtualenv(folder) {
@@ -49,11 +49,11 @@ func (b boundary) borrowedVirtualenv() string {
 		}
 		sources := sourcesOf(folder)
 		if i := slices.IndexFunc(sources, b.isForeign); i >= 0 {
-			return "the virtualenv " + folder + " runs the code in " + sources[i] +
+			return folder, "the virtualenv " + folder + " runs the code in " + sources[i] +
 				", which is another checkout's; remove it, and install afresh in this checkout"
 		}
 	}
-	return ""
+	return "", ""
 }
 
 // sourcesOf lists the folders that a virtualenv's packages were installed from, and the project it was made for.

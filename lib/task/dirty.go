@@ -76,11 +76,12 @@ func uncommittable(p *project.Project, checkout project.Checkout, changes []git.
 			Command: p.IgnoreCommand(envFiles...),
 		}, true
 	case len(edited) > 0:
+		restore := []string{"--literal-pathspecs", "restore", "--staged", "--worktree", "--"}
 		return result.Hint{
 			ID: "restore-generated",
 			Text: "Setup changed " + text.List(edited, 5) + ", which git tracks. " +
 				"Undo that, unless the change belongs to your work.",
-			Command: checkout.GitCommand(append([]string{"--literal-pathspecs", "restore", "--"}, edited...)...),
+			Command: checkout.GitCommand(append(restore, edited...)...),
 		}, true
 	}
 	return result.Hint{}, false
