@@ -17,24 +17,19 @@ import (
 
 func (r *run) accept() (verb.Report, error) {
 	checkout, findErr := r.find()
-	interrupted, live := landing.UnderWay(r.project)
-	switch killed := interrupted != nil && !live; {
-	case r.DryRun() && killed:
+	interrupted := r.interrupted()
+	switch {
+	case r.DryRun() && interrupted != nil:
 		return r.previewRecovery(interrupted)
 	case r.DryRun() && r.target == "" && r.project.Here.Holds(r.trunk.Name):
 		return r.preview("Accept", nil, "Name a task with --target to land it.")
-	case killed:
-		// The task may be gone by now, and its consent is on record.
-		if err := r.takeTurn(interrupted.Effort); err != nil {
-			return verb.Report{}, err
-		}
-		if findErr != nil && r.names(interrupted) || len(r.landed) > 0 && interrupted.GitDir == checkout.GitDir {
-			return r.goOn()
-		}
-		r.endTurn()
-		if len(r.landed) > 0 {
-			r.Again(r.project)
-		}
+	}
+	wasAskedFor, err := r.recoverFirst(interrupted, checkout, findErr == nil)
+	if err != nil {
+		return verb.Report{}, r.partial(err)
+	}
+	if wasAskedFor {
+		return r.goOn()
 	}
 	if findErr != nil {
 		return verb.Report{}, r.partial(findErr)
@@ -50,6 +45,33 @@ func (r *run) accept() (verb.Report, error) {
 		return verb.Report{}, r.partial(err)
 	}
 	return r.goOn()
+}
+
+// interrupted returns the journal of a landing that was killed, or nil.
+func (r *run) interrupted() *landing.Journal {
+	if journal, live := landing.UnderWay(r.project); !live {
+		return journal
+	}
+	return nil
+}
+
+// recoverFirst finishes or clears an interrupted landing, if there is one, and reports whether that was all
+// that the user asked for. Its task may be gone by now, and its consent is on record.
+func (r *run) recoverFirst(j *landing.Journal, asked project.Checkout, found bool) (wasAskedFor bool, _ error) {
+	if j == nil {
+		return false, nil
+	}
+	if err := r.takeTurn(j.Effort); err != nil {
+		return false, err
+	}
+	if !found && r.names(j) || len(r.landed) > 0 && j.GitDir == asked.GitDir {
+		return true, nil
+	}
+	r.endTurn()
+	if len(r.landed) > 0 {
+		r.Again(r.project)
+	}
+	return false, nil
 }
 
 // names reports whether the user can have meant the task of a journal, now that its worktree is gone.

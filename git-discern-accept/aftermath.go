@@ -100,6 +100,9 @@ func (t *transaction) aftermath(landed *landedTask) ([]verb.Action, error) {
 	if holder != nil {
 		landed.hints = t.submoduleAdvice(*holder)
 	}
+	if t.Note.Exception != nil {
+		landed.hints = append(landed.hints, t.Note.Exception.Advice(holder))
+	}
 	i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return c.GitDir == t.GitDir })
 	switch {
 	case slices.Contains(task.HalfRemoved(t.project), t.Effort):

@@ -49,10 +49,29 @@ func (e repair) accepts(token string, now time.Time) bool {
 }
 
 func (r *run) emergency() (verb.Report, error) {
-	checkout, err := r.find()
-	if err != nil {
-		return verb.Report{}, err
+	checkout, findErr := r.find()
+	interrupted := r.interrupted()
+	if r.DryRun() && interrupted != nil {
+		return r.previewRecovery(interrupted)
 	}
+	wasAskedFor, err := r.recoverFirst(interrupted, checkout, findErr == nil)
+	if err != nil {
+		return verb.Report{}, r.partial(err)
+	}
+	if wasAskedFor {
+		return r.report(), nil
+	}
+	if findErr != nil {
+		return verb.Report{}, r.partial(findErr)
+	}
+	report, err := r.landRepair(checkout)
+	if err != nil {
+		return verb.Report{}, r.partial(err)
+	}
+	return report, nil
+}
+
+func (r *run) landRepair(checkout project.Checkout) (verb.Report, error) {
 	r.Facts.About(checkout.Branch, checkout.Head)
 	e, err := r.inspectRepair(checkout)
 	if err != nil {
@@ -71,11 +90,8 @@ func (r *run) emergency() (verb.Report, error) {
 	}
 	t := r.emergencyTransaction(checkout, e)
 	if err := t.carryOut([]verb.Action{t.emergencyAction()}); err != nil {
-		return verb.Report{}, r.partial(err)
+		return verb.Report{}, err
 	}
-	checkouts, _ := r.project.Checkouts()
-	last := &r.landed[len(r.landed)-1]
-	last.hints = append(last.hints, t.Note.Exception.Advice(project.Holder(checkouts, t.Trunk)))
 	return r.report(), nil
 }
 
