@@ -3,6 +3,9 @@ DESTDIR ?=
 # TARGET is an OS/ARCH to install for, if it is not this machine's.
 TARGET :=
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# The soak runs each of the seeds, such as 1-20 or '3 7', for that many seconds.
+SEEDS := 1-20
+SOAK_SECONDS := 30
 
 VERBS := $(wildcard git-discern-*)
 MODULES := lib $(VERBS) testdata
@@ -17,7 +20,7 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 # HTTP/2 needs TLS, which serve has no use for on loopback.
 compile = CGO_ENABLED=0 go build -tags nethttpomithttp2 -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
 
-.PHONY: build man install uninstall dist test lint demo bench clean
+.PHONY: build man install uninstall dist test soak lint demo bench clean
 
 build:
 	$(call compile,$(BIN))
@@ -45,6 +48,9 @@ dist: build
 # The scenarios run executables, whose changes go test's cache cannot see.
 test:
 	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 work
+
+soak:
+	cd testdata && go test -count=1 -timeout=0 -v -run '^TestSoak$$' . -seeds='$(SEEDS)' -seconds=$(SOAK_SECONDS)
 
 lint:
 	for module in $(MODULES); do (cd $$module && go vet ./... && golangci-lint run) || exit; done
