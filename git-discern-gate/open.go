@@ -15,12 +15,11 @@ import (
 // open observes the named task, or without a name the checkout that the user stands in.
 // The run is logged as that checkout's, wherever it was typed.
 func open(call *verb.Call, name string) (*checkout.State, view.View, error) {
-	elsewhere, err := findElsewhere(name)
+	v, err := viewOf(name)
 	if err != nil {
-		return nil, view.View{}, err
+		return nil, v, err
 	}
-	v := view.View{Elsewhere: elsewhere}
-	s, err := checkout.Observe(elsewhere, call.Open)
+	s, err := checkout.Observe(v.Elsewhere, call.Open)
 	if err != nil {
 		return nil, v, v.Failure(err, nil)
 	}
@@ -29,25 +28,25 @@ func open(call *verb.Call, name string) (*checkout.State, view.View, error) {
 	return s, v, nil
 }
 
-// findElsewhere is the root of the named task, or empty if the user stands in it or named none.
-func findElsewhere(name string) (string, error) {
+// viewOf finds the named task. The view is the zero one if the user stands in that task, or named none.
+func viewOf(name string) (view.View, error) {
 	if name == "" {
-		return "", nil
+		return view.View{}, nil
 	}
 	p, err := project.Open("")
 	if err != nil {
-		return "", err
+		return view.View{}, err
 	}
 	found, err := task.Find(p, name)
 	if err != nil || found.GitDir == p.Here.GitDir {
-		return "", err
+		return view.View{}, err
 	}
 	if !found.Linked() {
-		return "", result.Errorf(result.PreconditionFailed,
+		return view.View{}, result.Errorf(result.PreconditionFailed,
 			"%s is missing, or has lost its link to this repository", found.Path).
 			Hint("See how to mend it.", mendCommand())
 	}
-	return found.Path, nil
+	return view.View{Elsewhere: found.Path, Task: task.ID(p, found)}, nil
 }
 
 func mendCommand() string {

@@ -10,6 +10,7 @@ import (
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
+	"git-discern/lib/verb"
 )
 
 // Lock keeps out another run, which would spoil this one's files, and any command that would
@@ -28,6 +29,9 @@ func (s *State) busyRefusal(holder string) error {
 	refusal := result.Errorf(result.PreconditionFailed, "this checkout is in use by a running %s", holder)
 	if run := operation.Latest(s.Project, s.Here); run != nil && run.State == operation.Running {
 		return refusal.Hint("Wait for it to end, and see how it is doing.", "git discern progress "+run.Handle)
+	}
+	if verb.Installed("status") {
+		return refusal.Hint("Wait for it to end, and see where that leaves the task.", "git discern status")
 	}
 	return refusal.Hint("Wait for it to end, then run the command again.", "")
 }

@@ -65,7 +65,7 @@ func (s *State) commitAdvice(changes []git.Change, ifSafe string) (sentence, com
 func (s *State) AddJobAdvice(job string) (sentence, command string) {
 	sentence = "Add one to discern.toml at the checkout's root: under [jobs], " + job + ` = "COMMAND".`
 	if s.Config.Path == "" && verb.Installed("setup") {
-		return sentence + " Or see what setup would write for this project.", "git discern setup"
+		return sentence + " Or have setup write that file.", "git discern setup"
 	}
 	return sentence, ""
 }

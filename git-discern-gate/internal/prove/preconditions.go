@@ -46,12 +46,12 @@ func requireReplaceableProof(s *checkout.State) error {
 
 // requireOwnCode refuses a checkout whose jobs would test another checkout's code.
 func requireOwnCode(s *checkout.State) error {
-	borrowed := s.Environment().Warning
-	if borrowed == "" {
+	env := s.Environment()
+	if env.Warning == "" {
 		return nil
 	}
-	return result.Errorf(result.PreconditionFailed, "a pass here would prove nothing: %s", borrowed).
-		Hint("Then run the gate again.", "git discern done")
+	return result.Errorf(result.PreconditionFailed, "a pass here would prove nothing: %s", env.Warning).
+		Hint("Remove it, and then install this checkout's own.", text.Command("rm", "-r", env.Virtualenv))
 }
 
 func conditions(s *checkout.State) string {

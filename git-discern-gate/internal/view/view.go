@@ -4,6 +4,7 @@ package view
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,8 +15,8 @@ import (
 
 // View words reports for a user, who may stand in another checkout than the one they are about.
 type View struct {
-	// Elsewhere is the root of the checkout in question, if the user is not in it.
-	Elsewhere string
+	// Elsewhere is the root of the checkout in question, and Task its id. Both are empty if the user is in it.
+	Elsewhere, Task string
 }
 
 // Failure gives an error its data, if it has none yet, and hints that work where the user stands.
@@ -28,22 +29,37 @@ func (v View) Failure(err error, data any) error {
 	return failure
 }
 
-// locate makes hints work where the user stands. Throughout the gate, a command that begins with a plain
-// "git" is written for someone inside the checkout, and any other one names its files by absolute paths.
+// locate makes hints work where the user stands.
 func (v View) locate(hints ...result.Hint) []result.Hint {
-	if _, gone := os.Stat(v.Elsewhere); v.Elsewhere == "" || gone != nil {
+	if v.Elsewhere == "" {
+		return hints
+	}
+	// Advice about a worktree that has just been removed is not to be run in it.
+	if _, err := os.Stat(v.Elsewhere); err != nil {
 		return hints
 	}
 	located := slices.Clone(hints)
-	for i, hint := range located {
-		args, isGit := strings.CutPrefix(hint.Command, "git ")
-		switch {
-		case !isGit || strings.HasPrefix(args, "-C "):
-		case strings.Contains(args, " && "):
-			located[i].Command = text.Command("cd", v.Elsewhere) + " && " + hint.Command
-		default:
-			located[i].Command = text.Command("git", "-C", v.Elsewhere) + " " + args
-		}
+	for i := range located {
+		located[i].Command = v.locateCommand(located[i].Command)
 	}
 	return located
+}
+
+// locateCommand relies on a rule of the whole gate: a command that begins with a plain "git" is
+// written for someone inside the checkout, and any other one names its files by absolute paths.
+func (v View) locateCommand(command string) string {
+	// Naming the task is better than -C, since the hints of that next run are then located too.
+	takesTask := regexp.MustCompile(`(^|&& )git discern (done|prepare|test|impact|checkpoints)\b`)
+	args, isGit := strings.CutPrefix(command, "git ")
+	switch {
+	case !isGit || strings.HasPrefix(args, "-C ") || strings.HasPrefix(args, "discern progress "):
+		return command
+	case takesTask.MatchString(command):
+		return takesTask.ReplaceAllStringFunc(command, func(start string) string {
+			return start + " " + text.Quote(v.Task)
+		})
+	case strings.Contains(args, " && "):
+		return text.Command("cd", v.Elsewhere) + " && " + command
+	}
+	return text.Command("git", "-C", v.Elsewhere) + " " + args
 }
