@@ -50,8 +50,7 @@ func (g registration) carryOut(ctx context.Context, p *project.Project, from str
 		update := git.RefUpdate{Name: git.Heads + g.Branch, New: g.Head}
 		if err := p.Repo().UpdateRefs(context.WithoutCancel(ctx), "branch: Created from "+from, update); err != nil {
 			// If git refused, a branch of that name is someone else's. If it was killed, it may have made ours.
-			failure, _ := errors.AsType[*git.Error](err)
-			g.MakesBranch = failure != nil && failure.Exit == -1
+			g.MakesBranch = ctx.Err() != nil || endedBySignal(err)
 			return errors.Join(err, g.takeBack(ctx, p))
 		}
 	}
@@ -63,6 +62,12 @@ func (g registration) carryOut(ctx context.Context, p *project.Project, from str
 		return errors.Join(err, g.takeBack(ctx, p))
 	}
 	return nil
+}
+
+// endedBySignal also knows the exit codes by which a wrapper script around git reports a signal.
+func endedBySignal(err error) bool {
+	failure, ok := errors.AsType[*git.Error](err)
+	return ok && (failure.Exit == -1 || failure.Exit > 128)
 }
 
 func (g registration) addEntry(ctx context.Context, p *project.Project) error {
