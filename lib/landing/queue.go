@@ -64,7 +64,8 @@ type Queue struct {
 // ReadQueue calls git only if something is submitted, and then a fixed number of times.
 func ReadQueue(p *project.Project, t trunk.Trunk, checkouts []project.Checkout) (Queue, error) {
 	q := Queue{Landed: map[string]*Submission{}, Rules: sync.OnceValue(func() Rules { return ReadRules(p.Git, t) })}
-	submissions, heads := make([]*Submission, len(checkouts)), ""
+	submissions := make([]*Submission, len(checkouts))
+	var heads []string
 	for i, checkout := range checkouts {
 		var err error
 		if submissions[i], err = ReadSubmission(checkout); err != nil {
@@ -72,25 +73,30 @@ func ReadQueue(p *project.Project, t trunk.Trunk, checkouts []project.Checkout) 
 				Effort: task.ID(p, checkout), Branch: checkout.Branch, Checkout: checkout, Reason: "Its submission cannot be read: " + err.Error() + ".",
 			})
 		} else if submissions[i] != nil {
-			heads += submissions[i].Head + "\n"
+			heads = append(heads, submissions[i].Head)
 		}
 	}
-	var unlanded map[string][]string
-	var err error
-	if heads != "" && t.Local.ID != "" {
-		if unlanded, err = parentsBeyond(p.Git, t.Local.ID, heads); err != nil {
-			return q, err
-		}
+	if len(heads) == 0 || t.Local.ID == "" {
+		q.arrange()
+		return q, nil
+	}
+	found, err := locate(p.Git, t.Local.ID, heads)
+	if err != nil {
+		return q, err
 	}
 	underWay, live := UnderWay(p)
 	for i, s := range submissions {
 		switch {
-		case s == nil || unlanded == nil:
-		case unlanded[s.Head] == nil:
+		case s == nil:
+		case found.landed[s.Head]:
 			q.Landed[checkouts[i].GitDir] = s
+		case found.beyond[s.Head] == nil:
+			entry := q.entry(checkouts[i], s)
+			entry.Reason = "The commit that was submitted is gone, and the task needs done and accept again."
+			q.Entries = append(q.Entries, entry)
 		default:
 			entry := q.entry(checkouts[i], s)
-			entry.Integration = !reaches(unlanded, s.Head, t.Local.ID, map[string]bool{})
+			entry.Integration = !reaches(found.beyond, s.Head, t.Local.ID, map[string]bool{})
 			if live && underWay != nil && underWay.GitDir == checkouts[i].GitDir {
 				entry.Reason, entry.BeingLanded = "It is being landed now.", true
 			}
@@ -101,15 +107,53 @@ func ReadQueue(p *project.Project, t trunk.Trunk, checkouts []project.Checkout) 
 	return q, nil
 }
 
-// parentsBeyond lists the commits of heads that the trunk lacks, each followed by its parents.
-func parentsBeyond(repo git.Client, tip, heads string) (map[string][]string, error) {
-	listing, err := repo.ReadFrom(heads+"^"+tip+"\n", "rev-list", "--parents", "--ignore-missing", "--stdin")
-	commits := map[string][]string{}
+// whereabouts says where submitted commits are. One that is in neither map is gone, or has lost a part of its history.
+type whereabouts struct {
+	// beyond holds the commits that the trunk lacks, each followed by its parents.
+	beyond map[string][]string
+	landed map[string]bool
+}
+
+// locate fails only if the trunk itself cannot be read. One task's damaged record or lost commit spoils no other's.
+func locate(repo git.Client, tip string, heads []string) (whereabouts, error) {
+	found := whereabouts{beyond: map[string][]string{}, landed: map[string]bool{}}
+	// Git would take anything but an object id for an option or a range.
+	heads = slices.DeleteFunc(heads, func(head string) bool {
+		return len(head) != len(tip) || strings.Trim(head, "0123456789abcdef") != ""
+	})
+	if found.add(repo, tip, heads) == nil {
+		return found, nil
+	}
+	if _, err := repo.Commits("--max-count=1", tip); err != nil {
+		return found, err
+	}
+	for _, head := range heads {
+		// The head at fault stays in neither map.
+		_ = found.add(repo, tip, []string{head})
+	}
+	return found, nil
+}
+
+func (w whereabouts) add(repo git.Client, tip string, heads []string) error {
+	input := strings.Join(append([]string{"^" + tip}, heads...), "\n") + "\n"
+	listing, err := repo.ReadFrom(input, "rev-list", "--parents", "--ignore-missing", "--stdin")
+	if err != nil {
+		return err
+	}
 	for line := range strings.Lines(listing) {
 		ids := strings.Fields(line)
-		commits[ids[0]] = ids
+		w.beyond[ids[0]] = ids
 	}
-	return commits, err
+	unlisted := slices.DeleteFunc(slices.Clone(heads), func(head string) bool { return w.beyond[head] != nil })
+	if len(unlisted) == 0 {
+		return nil
+	}
+	// Git is as silent about a commit that gc has collected as about one that the trunk has.
+	existing, err := repo.ReadFrom(strings.Join(unlisted, "\n")+"\n", "rev-list", "--no-walk", "--ignore-missing", "--stdin")
+	for id := range strings.FieldsSeq(existing) {
+		w.landed[id] = true
+	}
+	return err
 }
 
 func reaches(commits map[string][]string, from, tip string, seen map[string]bool) bool {
