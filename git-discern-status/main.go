@@ -1,10 +1,20 @@
 // Command git-discern-status says where you are, what is in flight and what to do next.
+//
+// Package observe takes a snapshot, assess gives each task a state, advice chooses
+// the next actions, and view and document show the result to people and to programs.
 package main
 
 import (
-	"cmp"
+	"context"
 	"os"
 
+	"git-discern/git-discern-status/internal/advice"
+	"git-discern/git-discern-status/internal/assess"
+	"git-discern/git-discern-status/internal/document"
+	"git-discern/git-discern-status/internal/observe"
+	"git-discern/git-discern-status/internal/request"
+	"git-discern/git-discern-status/internal/snapshot"
+	"git-discern/git-discern-status/internal/view"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -12,64 +22,82 @@ import (
 )
 
 type options struct {
-	all, local, verbose, watch bool
+	request.Request
+	watch bool
 }
 
 func main() {
 	app := verb.New("status", "Show what is true now, and what to do next. It changes nothing.")
 	var opts options
-	app.Flag("all", "Show every task, also from inside a worktree.").Short('a').BoolVar(&opts.all)
-	app.Flag("local", "Show only this checkout.").BoolVar(&opts.local)
-	app.Flag("verbose", "Show the evidence, and cut no list short.").Short('v').BoolVar(&opts.verbose)
+	app.Arg("task", "Show this task, not the one you stand in.").StringVar(&opts.Task)
+	app.Flag("all", "Show every task, also from inside a worktree.").Short('a').BoolVar(&opts.All)
+	app.Flag("local", "Show only this checkout.").BoolVar(&opts.Local)
+	app.Flag("verbose", "Show the evidence, and cut no list short.").Short('v').BoolVar(&opts.Verbose)
 	app.Flag("watch", "Redraw until interrupted.").Short('w').BoolVar(&opts.watch)
 	app.Example("Keep an eye on every task, from any checkout.", "git discern status --all --watch")
 	app.Example("Give a script every field of every row.", "git discern status --all --verbose --json")
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) { return run(call, opts) }))
 }
 
-func (opts options) check(call *verb.Call) error {
+func run(call *verb.Call, opts options) (verb.Report, error) {
+	call.OnlyLooks()
+	open := func() (*project.Project, error) {
+		// The project comes first so that a refusal is logged.
+		p, err := call.Open("")
+		if err != nil {
+			return nil, err
+		}
+		return p, opts.check(call.Live())
+	}
+	s, err := observe.Look(context.Background(), open, opts.Request)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	noteFacts(call, s)
+	first := report(s, call.Dir())
+	if !opts.watch {
+		return first, nil
+	}
+	call.Record(first)
+	return watch(call, opts.Request, first)
+}
+
+func (opts options) check(canRedraw bool) error {
 	switch {
-	case opts.all && opts.local:
+	case opts.All && opts.Local:
 		return result.Errorf(result.InvalidArguments, "--all and --local cannot be combined").
 			Hint("--all already includes this checkout.", "git discern status --all")
-	case opts.watch && !call.Live():
+	case opts.watch && !canRedraw:
 		return result.Errorf(result.InvalidArguments, "--watch needs a terminal, and none of --json, --markdown and --plain").
-			Hint("Ask once instead.", "git discern status")
+			Hint("Ask once instead.", opts.CommandWith())
 	}
 	return nil
 }
 
-func run(call *verb.Call, opts options) (verb.Report, error) {
-	s, err := observe(func() (*project.Project, error) {
-		// The project comes first so that a refusal is logged.
-		p, err := call.Open("")
-		return p, cmp.Or(err, opts.check(call))
-	}, opts)
-	if err != nil {
-		return verb.Report{}, err
+// noteFacts gives the logbook line what is known of the checkout that the user stands in.
+func noteFacts(call *verb.Call, s *snapshot.Snapshot) {
+	if s.Focus == nil || !s.Focus.Current {
+		return
 	}
-	if s.here != nil && s.here.readable() {
-		call.Facts.Clean = new(len(s.here.changes) == 0)
+	if s.Focus.Readable() {
+		call.Facts.Clean = new(!s.Focus.Dirty())
 	}
-	if s.impact != nil {
-		call.Facts.Scopes = s.impact.Names()
+	if s.Checks != nil {
+		call.Facts.Scopes = s.Checks.Impact.Names()
 	}
-	report := s.report()
-	if opts.watch {
-		call.Record(report)
-		return watch(call, opts, report)
-	}
-	return report, nil
 }
 
-func (s *survey) report() verb.Report {
-	advice := s.advise()
-	report := verb.Report{Data: s.data(), Render: func(p *page.Page) { s.render(p, advice) }}
-	if waiting := s.operationAdvice(); waiting != nil {
-		report.Message = waiting[0].Text
+// report is the answer for a user who stands in dir.
+func report(s *snapshot.Snapshot, dir string) verb.Report {
+	assessment := assess.Assess(s)
+	advised := advice.For(s, assessment)
+	answer := verb.Report{
+		Data:   document.Build(s, assessment, advised, dir),
+		Hints:  advised.Hints(),
+		Render: func(p *page.Page) { view.Render(p, s, assessment, advised) },
 	}
-	for _, item := range advice {
-		report.Hints = append(report.Hints, item.Hint)
+	if s.Focus != nil && s.Focus.GateRunning() {
+		answer.Message = advised.Next.Text
 	}
-	return report
+	return answer
 }

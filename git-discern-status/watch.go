@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
@@ -10,6 +11,8 @@ import (
 
 	"golang.org/x/term"
 
+	"git-discern/git-discern-status/internal/observe"
+	"git-discern/git-discern-status/internal/request"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/verb"
@@ -19,13 +22,13 @@ const watchInterval = 2 * time.Second
 
 // watch redraws from the top of the screen. It leaves the terminal in no special
 // mode between frames, so there is nothing to undo however it is stopped.
-func watch(call *verb.Call, opts options, report verb.Report) (verb.Report, error) {
+func watch(call *verb.Call, asked request.Request, shown verb.Report) (verb.Report, error) {
 	stop, redraw := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(stop, os.Interrupt, syscall.SIGTERM)
 	signal.Notify(redraw, syscall.SIGWINCH, syscall.SIGCONT)
 	fmt.Print("\x1b[2J")
 	for pause := watchInterval; len(stop) == 0; {
-		if _, err := os.Stdout.WriteString(frame(call, report)); err != nil {
+		if _, err := os.Stdout.WriteString(frame(call, shown)); err != nil {
 			return verb.Report{}, err
 		}
 		select {
@@ -36,7 +39,7 @@ func watch(call *verb.Call, opts options, report verb.Report) (verb.Report, erro
 		case <-time.After(pause):
 		}
 		started := time.Now()
-		report = lookAgain(opts)
+		shown = lookAgain(asked, call.Dir())
 		// A large fleet should not keep the machine busy.
 		pause = max(watchInterval, 4*time.Since(started))
 	}
@@ -44,17 +47,18 @@ func watch(call *verb.Call, opts options, report verb.Report) (verb.Report, erro
 }
 
 // lookAgain shows a failure as a frame: a half-saved config is soon whole again.
-func lookAgain(opts options) verb.Report {
-	s, err := observe(func() (*project.Project, error) { return project.Open("") }, opts)
-	if err == nil {
-		return s.report()
+func lookAgain(asked request.Request, dir string) verb.Report {
+	open := func() (*project.Project, error) { return project.Open("") }
+	s, err := observe.Look(context.Background(), open, asked)
+	if err != nil {
+		return verb.Report{Render: func(p *page.Page) { p.Text(page.Bad, "error: "+err.Error()) }}
 	}
-	return verb.Report{Render: func(p *page.Page) { p.Text(page.Bad, "error: "+err.Error()) }}
+	return report(s, dir)
 }
 
-func frame(call *verb.Call, report verb.Report) string {
+func frame(call *verb.Call, shown verb.Report) string {
 	p := page.New(call.Style())
-	report.Render(p)
+	shown.Render(p)
 	lines := strings.Split(strings.TrimRight(p.String(), "\n"), "\n")
 	if _, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && height > 2 && len(lines) >= height {
 		lines = append(lines[:height-2], fmt.Sprintf("(%d more lines)", len(lines)-height+2))

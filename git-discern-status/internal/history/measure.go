@@ -1,0 +1,247 @@
+// Package history measures branches against the trunk: how far each has drifted, what it
+// changed, and whether it would merge. The number of git calls does not grow with the branches.
+package history
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"git-discern/lib/git"
+	"git-discern/lib/trunk"
+)
+
+// Role says what a tip is, and so how much is worked out for it.
+type Role int
+
+// The roles of a tip.
+const (
+	// Reference is the main checkout or the trunk itself. It neither contains a task nor is contained in one.
+	Reference Role = iota
+	// Worktree is a task's checkout.
+	Worktree
+	// Branch has no checkout. It gets a Layer in place of Files, and no counts against a remote.
+	Branch
+)
+
+// Tip is a commit to measure.
+type Tip struct {
+	Role Role
+	// Branch is empty for a detached HEAD, and Head before the first commit.
+	Branch, Head string
+	// Against is the tip of the local or the remote trunk, from which drift is counted.
+	Against string
+	// Published is the tip of the branch's copy on a remote, if it has one.
+	Published string
+	// Merging are the commits that a merge under way brings in.
+	Merging []string
+	// WantIncoming asks for Measurement.Incoming.
+	WantIncoming bool
+}
+
+// Measurement is how a tip stands against the trunk.
+type Measurement struct {
+	// Counted is false if Ahead, Behind and Own are unknown.
+	Counted       bool
+	Ahead, Behind int
+	// Own counts the commits that neither the local nor the remote trunk has.
+	Own int
+	// Unpushed counts the commits that no remote copy has. It is nil without a remote.
+	Unpushed *int
+	// Unpulled counts the commits that only the published copy has.
+	Unpulled int
+	// BehindRemote is nil where it is unknown.
+	BehindRemote *int
+	// CommittedAt is the time of the tip, or zero if git was not asked for it.
+	CommittedAt time.Time
+	// ContainedIn is a branch that has all of this tip's own commits, and more.
+	ContainedIn string
+
+	// FilesKnown is false if Files, Layer and Incoming could not be worked out.
+	FilesKnown bool
+	// Files are what the own commits change, and Incoming what the trunk changed meanwhile.
+	Files, Incoming git.Diff
+	// Layer stands in for Files if the Role is Branch. It is nil without own commits.
+	Layer *Layer
+
+	// Err says why something above is unknown.
+	Err error
+
+	// firstOwn are the own commits that have no own parent.
+	firstOwn []string
+}
+
+// HasWork reports own commits that change something. After the trunk took them in a squash, they may not.
+func (m *Measurement) HasWork() bool {
+	return m.Own > 0 && (!m.FilesKnown || len(m.Files.Changed) > 0 || m.Layer.changesAnything())
+}
+
+// SharesCommits reports whether two tips have an own commit in common.
+func (m *Measurement) SharesCommits(other *Measurement) bool {
+	return slices.ContainsFunc(m.firstOwn, func(id string) bool { return slices.Contains(other.firstOwn, id) })
+}
+
+// The reasons why a tip that git can read is still not counted.
+var (
+	ErrShallow = errors.New("this shallow clone lacks the commit where it left the trunk")
+	ErrUnborn  = errors.New("HEAD names no commit")
+)
+
+// Repository is where tips are measured.
+type Repository struct {
+	Git     git.Client
+	Trunk   trunk.Trunk
+	Shallow bool
+}
+
+// Measure answers for each tip, in order. It takes three git calls, and a fourth if
+// worktrees share commits. A tip that git cannot read gets an Err, and spoils no other.
+func (r Repository) Measure(ctx context.Context, tips []Tip) ([]Measurement, Stacks) {
+	measurements := make([]Measurement, len(tips))
+	var targets []target
+	for i, tip := range tips {
+		switch {
+		case tip.Against == "":
+		case tip.Head == "":
+			measurements[i].Err = ErrUnborn
+		default:
+			targets = append(targets, target{tip, &measurements[i]})
+		}
+	}
+	stacks, err := r.measureTogether(ctx, targets)
+	if err == nil {
+		return measurements, stacks
+	}
+	// The sound ones are measured together once more, since which contains which needs them all.
+	stacks, _ = r.measureTogether(ctx, r.withoutBroken(ctx, targets, err))
+	return measurements, stacks
+}
+
+// target is a tip, with the place for its answer.
+type target struct {
+	Tip
+	into *Measurement
+}
+
+// withoutBroken takes targets that failed together with err. It finds those at fault by halving,
+// gives them their error, and returns the rest.
+func (r Repository) withoutBroken(ctx context.Context, targets []target, err error) (sound []target) {
+	if len(targets) == 1 {
+		targets[0].into.Err = err
+		return nil
+	}
+	for half := range slices.Chunk(targets, (len(targets)+1)/2) {
+		if _, err := r.measureTogether(ctx, half); err != nil {
+			half = r.withoutBroken(ctx, half, err)
+		}
+		sound = append(sound, half...)
+	}
+	return sound
+}
+
+func (r Repository) measureTogether(ctx context.Context, targets []target) (Stacks, error) {
+	if len(targets) == 0 {
+		return Stacks{}, nil
+	}
+	ids := r.Trunk.Tips()
+	for _, t := range targets {
+		*t.into = Measurement{}
+		ids = append(append(ids, t.Head, t.Published), t.Merging...)
+	}
+	g, err := readGraph(ctx, r.Git, ids)
+	if err != nil {
+		return Stacks{}, err
+	}
+	trunks := newTrunks(g, r.Trunk)
+	plan := newDiffPlan(g, trunks.either, targets)
+	for _, t := range targets {
+		history, against := g.reach(t.Head), trunks.byTip[t.Against]
+		if r.Shallow && g.cutBetween(history, against) {
+			t.into.Err = ErrShallow
+			continue
+		}
+		t.into.Counted, t.into.CommittedAt = true, g.timeOf(t.Head)
+		t.into.Ahead, t.into.Behind = history.countNotIn(against), against.countNotIn(history)
+		t.into.Own, t.into.firstOwn = history.countNotIn(trunks.either), trunks.firstOwnOf(history)
+		if t.Role != Branch {
+			r.countAgainstRemote(g, t, history, trunks.byTip[r.Trunk.Remote.ID])
+		}
+		plan.add(t, history, against)
+	}
+	markContained(g, trunks.either, targets)
+	if err := plan.run(ctx, r.Git); err != nil {
+		for _, t := range targets {
+			t.into.FilesKnown = false
+		}
+		return Stacks{}, err
+	}
+	return readStacks(ctx, r.Git, g, trunks.either, targets), nil
+}
+
+func (r Repository) countAgainstRemote(g *graph, t target, history, remoteTrunk commitSet) {
+	remote := r.Trunk.Remote.ID
+	if t.Published != "" || remote != "" {
+		t.into.Unpushed = new(history.countNotIn(g.reach(t.Published, remote)))
+	}
+	if t.Published != "" {
+		t.into.Unpulled = g.reach(t.Published).countNotIn(history)
+	}
+	if remote == "" || r.Shallow && g.cutBetween(history, remoteTrunk) {
+		return
+	}
+	t.into.BehindRemote = new(remoteTrunk.countNotIn(g.reach(append([]string{t.Head}, t.Merging...)...)))
+}
+
+// trunks are the histories of the local and the remote trunk within a graph.
+type trunks struct {
+	graph  *graph
+	byTip  map[string]commitSet
+	either commitSet
+	// firstOwn are the commits outside both trunks that have no such parent.
+	firstOwn []int
+}
+
+func newTrunks(g *graph, t trunk.Trunk) trunks {
+	found := trunks{graph: g, byTip: map[string]commitSet{}, either: g.reach(t.Tips()...)}
+	for _, tip := range t.Tips() {
+		found.byTip[tip] = g.reach(tip)
+	}
+	isOwn := func(n int) bool { return !found.either.has(n) }
+	for n, parents := range g.parents {
+		if isOwn(n) && !slices.ContainsFunc(parents, isOwn) {
+			found.firstOwn = append(found.firstOwn, n)
+		}
+	}
+	return found
+}
+
+func (t trunks) firstOwnOf(history commitSet) (ids []string) {
+	for _, n := range t.firstOwn {
+		if history.has(n) {
+			ids = append(ids, t.graph.ids[n])
+		}
+	}
+	return ids
+}
+
+// markContained names, for each task whose tip is an own commit of longer branches, the last of those in targets.
+func markContained(g *graph, trunks commitSet, targets []target) {
+	// Both hold a place in targets plus one, by commit: of a branch at that commit, and of one that descends from it.
+	at, above := make([]int, len(g.ids)), make([]int, len(g.ids))
+	for i, t := range targets {
+		if t.Role != Reference && t.Branch != "" && t.into.Counted {
+			at[g.number[t.Head]] = i + 1
+		}
+	}
+	for n, parents := range g.parents {
+		for _, parent := range parents {
+			above[parent] = max(above[parent], above[n], at[n])
+		}
+	}
+	for _, t := range targets {
+		if n := g.number[t.Head]; t.Role != Reference && !trunks.has(n) && above[n] > 0 {
+			t.into.ContainedIn = targets[above[n]-1].Branch
+		}
+	}
+}

@@ -1,0 +1,192 @@
+// Package observe looks at a repository and returns a snapshot of it. With package history,
+// it is the only part of status that calls git or reads files. It changes nothing.
+package observe
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"time"
+
+	"git-discern/git-discern-status/internal/request"
+	"git-discern/git-discern-status/internal/snapshot"
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
+)
+
+// Look costs one `git status` for each checkout that is shown. Nearly all else comes
+// from a fixed number of git calls, made while those run. open finds the project.
+func Look(ctx context.Context, open func() (*project.Project, error), asked request.Request) (*snapshot.Snapshot, error) {
+	// The `git status` of the user's own checkout is the slowest call, so it does not wait to learn where that is.
+	// Under these variables the working directory need not be in that checkout.
+	startEarly := asked.Task == "" && os.Getenv("GIT_DIR")+os.Getenv("GIT_WORK_TREE") == ""
+	var (
+		p             *project.Project
+		s             *snapshot.Snapshot
+		early         []git.Change
+		err, earlyErr error
+	)
+	verb.Together(
+		func() {
+			p, err = open()
+			if err == nil {
+				s, err = readRepository(ctx, p, asked)
+			}
+		},
+		func() {
+			if startEarly {
+				early, earlyErr = git.Client{}.Changes()
+			}
+		},
+	)
+	if err != nil {
+		return nil, err
+	}
+	if current := currentOf(s.Shown()); current != nil {
+		if !startEarly || earlyErr != nil {
+			early, earlyErr = p.Git.Changes()
+		}
+		current.Changes = newChanges(current.Path, early, earlyErr)
+	}
+	complete(ctx, p, s)
+	return s, nil
+}
+
+// readRepository reads all that does not depend on the uncommitted work in the user's own checkout.
+func readRepository(ctx context.Context, p *project.Project, asked request.Request) (*snapshot.Snapshot, error) {
+	s := &snapshot.Snapshot{Request: asked, Now: time.Now(), Config: p.Config}
+	var listErr, refsErr error
+	verb.Together(
+		func() { s.Checkouts, s.Focus, listErr = listCheckouts(p, asked.Task) },
+		func() { s.Trunk.Trunk, s.Refs, refsErr = trunk.Read(p) },
+	)
+	if err := cmp.Or(listErr, refsErr); err != nil {
+		return nil, err
+	}
+	s.FromMain = p.Here.Main
+	if asked.Task != "" {
+		s.FromMain = s.Focus.Main
+	}
+	s.Fleet = asked.All || s.FromMain && !asked.Local && asked.Task == "" && len(s.Tasks()) > 0
+	for _, c := range s.Checkouts {
+		findBranch(c, s.Refs, s.Trunk.Trunk)
+		if s.Trunk.Holder == nil && s.Trunk.Name != "" && c.TaskBranch == s.Trunk.Name {
+			s.Trunk.Holder = c
+		}
+	}
+	// No two of these write the same field, and none reads what another writes.
+	verb.Together(
+		func() { readFolders(p, s) },
+		func() {
+			readProofs(p, s)
+			readHistory(ctx, p, s, s.Fleet || s.FromMain)
+		},
+		func() {
+			// Activity tells tasks apart, and is not worth a process for a single one.
+			if s.Fleet {
+				readReflogs(p, s.Checkouts)
+			}
+		},
+		func() { s.Findings = readLogbook(p, s) },
+		func() { readLandings(p, s) },
+		func() {
+			s.Leftovers = readLeftovers(p, s)
+			s.Installed = snapshot.Installed{
+				Worktree: verb.Installed("worktree"), Gate: verb.Installed("gate"),
+				Accept: verb.Installed("accept"), Setup: verb.Installed("setup"),
+			}
+		},
+	)
+	return s, nil
+}
+
+// complete reads what can be asked only once every shown checkout's changes and history are known.
+func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
+	forgetNestedWorktrees(s)
+	readFocus(p, s)
+	if needsEveryBranch(s) {
+		readHistory(ctx, p, s, true)
+	}
+	for _, c := range s.Shown() {
+		c.Folder.Relink = adviseRelink(p, c)
+		reconsiderProof(c)
+		explainChanges(p, c, c == s.Focus)
+		c.Landing.Authority = judgeAuthority(p, s, c)
+	}
+	if !s.Fleet && s.Focus != nil && looksStale(s.Focus, s.Now) {
+		readReflogs(p, s.Shown())
+	}
+	tryMerges(p, s)
+	readResources(p, s)
+	markInterrupted(s)
+	completeTrunk(p, s)
+	s.Clashes = findClashes(s)
+	s.Adoption = readAdoption(p, s)
+	if s.Landings.Interrupted != nil {
+		s.Landings.FinishIn = p.Home()
+	}
+	if !s.Installed.Worktree {
+		s.FreeWorktree = findFreeWorktree(p, s)
+	}
+}
+
+// listCheckouts leaves out other verbs' temporary worktrees. The focus is the checkout that
+// name stands for, or without a name the user's own.
+func listCheckouts(p *project.Project, name string) (all []*snapshot.Checkout, focus *snapshot.Checkout, _ error) {
+	focusDir := p.Here.GitDir
+	if name != "" {
+		named, err := task.Find(p, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		focusDir = named.GitDir
+	}
+	entries, err := p.Checkouts()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, entry := range entries {
+		current := entry.GitDir == p.Here.GitDir && p.Here.Path != ""
+		if task.IsTemporary(entry) && !current && entry.GitDir != focusDir {
+			continue
+		}
+		c := &snapshot.Checkout{
+			Worktree: entry.Worktree, GitDir: entry.GitDir, Main: entry.Main, Current: current,
+		}
+		all = append(all, c)
+		if entry.GitDir == focusDir && (current || name != "") {
+			focus = c
+		}
+	}
+	if name != "" && focus == nil {
+		return nil, nil, result.Errorf(result.UnknownTarget, "the task %q has just been removed", name).
+			Hint("See which tasks there are.", "git discern status --all")
+	}
+	return all, focus, nil
+}
+
+func currentOf(checkouts []*snapshot.Checkout) *snapshot.Checkout {
+	for _, c := range checkouts {
+		if c.Current {
+			return c
+		}
+	}
+	return nil
+}
+
+// entryOf is the checkout as lib takes it. A snapshot does not hold that type, whose methods read files.
+func entryOf(c *snapshot.Checkout) project.Checkout {
+	return project.Checkout{Worktree: c.Worktree, GitDir: c.GitDir, Main: c.Main}
+}
+
+func entriesOf(checkouts []*snapshot.Checkout) []project.Checkout {
+	entries := make([]project.Checkout, len(checkouts))
+	for i, c := range checkouts {
+		entries[i] = entryOf(c)
+	}
+	return entries
+}
