@@ -147,6 +147,9 @@ func (s *setup) converge(first []verb.Action) (verb.Report, error) {
 		first = append(first, verb.Action{Kind: "task-metadata", Label: "adopt", Note: s.checkout.Path, Do: func() error { return s.adopt(metadata) }})
 	}
 	report, err := s.perform("Set up "+s.identity.ID, append(first, actions...), func() verb.Report {
+		if hooksDir, err := s.project.HooksDir(); err == nil {
+			warnOfLackingHooks(s.project, hooksDir, s.checkout, s.Warn)
+		}
 		data := setupData{named{s.identity.ID, s.checkout.Path}, s.untrusted.data()}
 		return say(data, s.identity.ID+" is set up"+s.exceptFailures()+".", s.untrusted.hints(s.identity.ID)...)
 	})

@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/hooks"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
+	"git-discern/lib/project"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -26,6 +28,7 @@ type newWorktree struct {
 
 	from, nameNote string
 	behindTrunk    int
+	hooksDir       string
 
 	// What has been made so far, and so may be undone.
 	madeBranch, madeEntry bool
@@ -42,13 +45,9 @@ func (w *newWorktree) readSettingsAtHead() (err error) {
 
 // makingActions list what git would do to add the worktree. The first one gives the registry lock up.
 func (w *newWorktree) makingActions(registry *lock.Lock) ([]verb.Action, error) {
-	// Like git, run the hook of the checkout that asks, not one that the new commit brings.
-	hooks, err := w.project.HooksDir()
-	if err != nil {
+	var err error
+	if w.hooksDir, err = hooksForNewWorktree(w.project, w.untrusted); err != nil {
 		return nil, err
-	}
-	if w.untrusted != nil {
-		hooks = w.untrusted.hooks
 	}
 	// No one else can know this name yet, so the lock is free, whatever the order.
 	if err := w.occupy(w.checkout.Name()); err != nil {
@@ -67,16 +66,44 @@ func (w *newWorktree) makingActions(registry *lock.Lock) ([]verb.Action, error) 
 			return err
 		}})
 	}
-	if _, err := w.project.Git.Read("config", "--get-regexp", `^hook\..*\.event$`, "post-checkout"); err == nil || exists(filepath.Join(hooks, "post-checkout")) {
-		// The worktree is whole whatever the hook says, so its failure is a warning.
-		hook := verb.Action{Kind: "git", Label: "hook", Note: "post-checkout", Advisory: true, Do: func() error {
-			head := w.checkout.Head
-			script := text.Command("git", "-c", "core.hooksPath="+hooks, "hook", "run", "--ignore-missing", "post-checkout", "--", strings.Repeat("0", len(head)), head, "1")
-			return w.shell(w.ctx, "the post-checkout hook", script, w.checkout.Path, nil)
-		}}
-		actions = append(actions, w.watch([]verb.Action{hook})...)
+	return append(actions, w.watch(postCheckoutAction(&w.setup, w.hooksDir))...), nil
+}
+
+// hooksForNewWorktree is, as with git, the hooks folder of the checkout that asks, and not one that
+// the new commit brings. If either of the two is untrusted, it is the main checkout's.
+func hooksForNewWorktree(p *project.Project, untrusted *trunkSettings) (string, error) {
+	if untrusted != nil {
+		return untrusted.hooks, nil
 	}
-	return actions, nil
+	folder, err := p.HooksDir()
+	if err != nil || !project.Within(p.Here.Path, folder) {
+		return folder, err
+	}
+	if askerUntrusted, err := isUntrustedCheckout(p, p.Here); err != nil || !askerUntrusted {
+		return folder, err
+	}
+	home, err := openHome(p)
+	if err != nil {
+		return "", err
+	}
+	return home.HooksDir()
+}
+
+// postCheckoutAction runs git's hook, if there is one. The worktree is whole whatever it says, so its failure is a warning.
+func postCheckoutAction(s *setup, hooksDir string) []verb.Action {
+	const name = "post-checkout"
+	_, notConfigured := s.project.Git.Read("config", "--get-regexp", `^hook\..*\.event$`, name)
+	if notConfigured != nil && !exists(filepath.Join(hooksDir, name)) {
+		return nil
+	}
+	head := s.checkout.Head
+	script := text.Command("git", "-c", "core.hooksPath="+hooksDir, "hook", "run", "--ignore-missing", name,
+		"--", strings.Repeat("0", len(head)), head, "1")
+	return []verb.Action{{Kind: "git", Label: "hook", Note: name, Advisory: true, Do: func() error {
+		return hooks.Guard(s.project, s.checkout, s.Warn, func() error {
+			return s.shell(s.ctx, "the post-checkout hook", script, s.checkout.Path, nil)
+		})
+	}}}
 }
 
 // register makes the branch and git's entry, or neither.
@@ -127,6 +154,9 @@ func (w *newWorktree) checkOut() error {
 		return err
 	}
 	if w.metadata.OwnerLock != "" {
+		if err := hooks.Remember(w.project, w.checkout); err != nil {
+			w.Warn("cannot record the shared hooks: " + err.Error())
+		}
 		// A temporary worktree is for proving a whole commit, and git has copied the main checkout's patterns.
 		if err := os.RemoveAll(filepath.Join(w.checkout.GitDir, "info", "sparse-checkout")); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"git-discern/git-discern-worktree/internal/hooks"
 	"git-discern/lib/config"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
@@ -83,7 +84,9 @@ func (s *setup) variables() []string {
 func (s *setup) command(kind, label, command, resource string) verb.Action {
 	script := expand(command, s.identity, s.checkout.Path, resource)
 	return verb.Action{Kind: kind, Label: label, Note: script, Do: func() error {
-		return s.shell(s.ctx, label, script, s.checkout.Path, s.variables())
+		return hooks.Guard(s.project, s.checkout, s.Warn, func() error {
+			return s.shell(s.ctx, label, script, s.checkout.Path, s.variables())
+		})
 	}}
 }
 
@@ -195,4 +198,10 @@ func (s *setup) finishCheckout() error {
 		return err
 	}
 	return completeCheckout(s.untrusted.client(s.checkout), s.checkout, s.Warn)
+}
+
+func warnOfLackingHooks(p *project.Project, hooksDir string, checkout project.Checkout, warn func(string)) {
+	if problem := hooks.Lacking(p, hooksDir, checkout); problem != nil {
+		warn(problem.String())
+	}
 }

@@ -108,6 +108,9 @@ func (opts *startOptions) start(r *run) (verb.Report, error) {
 	if data.NameNote != "" {
 		r.Warn(data.NameNote)
 	}
+	if opts.ownerLock == "" {
+		warnOfLackingHooks(r.project, w.hooksDir, w.checkout, r.Warn)
+	}
 	hints := []result.Hint{{ID: "enter-worktree", Text: "Work in the new worktree.", Command: text.Command("cd", data.Path)}}
 	if data.BehindTrunk > 0 {
 		hints = append(hints, result.Hint{ID: "update", Text: "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.",
