@@ -25,11 +25,20 @@ func (r *run) shell(ctx context.Context, what, script, dir string, env []string)
 	inherited := r.project.Isolate(project.Environ(), dir)
 	env = slices.Concat(inherited.Variables, env, []string{r.SpawnedBy()})
 	err = shell.Command{Script: script, Dir: dir, Env: env, Output: output}.Run(ctx)
+	// The command may itself have linked or copied a virtualenv.
+	if warning := r.project.Isolate(nil, dir).Warning; warning != "" {
+		r.Warn(warning)
+	}
 	if err == nil {
 		return nil
 	}
 	failure := result.Errorf(result.ApplyFailed, "%s failed with %v: %s", what, err, script)
-	diagnostic := result.Diagnostic{Tool: what, Severity: "error", Message: err.Error(), ReproduceCmd: text.Command("cd", dir) + " && " + script}
+	if len(inherited.EnvArguments) > 0 {
+		// Pasted as it is, an install would go into the other checkout's virtualenv.
+		script = text.Command(slices.Concat([]string{"env"}, inherited.EnvArguments, []string{"sh", "-c", script})...)
+	}
+	reproduce := text.Command("cd", dir) + " && " + script
+	diagnostic := result.Diagnostic{Tool: what, Severity: "error", Message: err.Error(), ReproduceCmd: reproduce}
 	diagnostic.Output, diagnostic.Truncated = shell.Tail(output)
 	failure.Diagnostics = []result.Diagnostic{diagnostic}
 	if inherited.Dropped != "" {

@@ -14,6 +14,8 @@ type Environment struct {
 	Variables []string
 	// Dropped is a sentence on what was left out, for when a command fails. It is usually empty.
 	Dropped string
+	// EnvArguments make env(1) leave out the same, for a command that is to be pasted.
+	EnvArguments []string
 	// Warning is set if the checkout's own virtualenv runs another checkout's code,
 	// which no change of variables can prevent.
 	Warning string
@@ -71,13 +73,32 @@ func (p *Project) Isolate(env []string, root string) Environment {
 		return slices.Contains(unset, name)
 	})
 	if len(dropped) > 0 {
+		isolated.EnvArguments = envArguments(env, isolated.Variables)
 		slices.Sort(dropped)
 		isolated.Dropped = "Commands here run without what belongs to another checkout: " +
 			text.List(slices.Compact(dropped), 4) +
-			". Give each worktree an install of its own with [repository].ensure, and run the tools from there."
+			". If a tool or a package is missing, have [repository].ensure install it in each worktree."
 	}
 	isolated.Virtualenv, isolated.Warning = b.borrowedVirtualenv()
 	return isolated
+}
+
+func envArguments(before, after []string) []string {
+	kept := map[string]string{}
+	for _, variable := range after {
+		name, _, _ := strings.Cut(variable, "=")
+		kept[name] = variable
+	}
+	var unset, shortened []string
+	for _, variable := range before {
+		name, _, _ := strings.Cut(variable, "=")
+		if kept[name] == "" {
+			unset = append(unset, "-u", name)
+		} else if kept[name] != variable {
+			shortened = append(shortened, kept[name])
+		}
+	}
+	return append(unset, shortened...)
 }
 
 // splitPaths takes a value that names one existing path whole, whatever colons it has.

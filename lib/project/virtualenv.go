@@ -60,7 +60,8 @@ func (b boundary) borrowedVirtualenv() (path, warning string) {
 func sourcesOf(virtualenv string) (paths []string) {
 	files := os.DirFS(virtualenv)
 	const packages = "lib/*/site-packages/"
-	for _, pattern := range []string{".project", packages + "*.pth", packages + "*.egg-link", packages + "*/direct_url.json"} {
+	patterns := []string{".project", packages + "*.pth", packages + "*.egg-link", packages + "*.dist-info/direct_url.json"}
+	for _, pattern := range patterns {
 		names, _ := fs.Glob(files, pattern)
 		for _, name := range names {
 			content, _ := fs.ReadFile(files, name)
