@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/landed"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -184,7 +185,7 @@ func (s *setup) adopt(metadata task.Metadata) error {
 		return err
 	}
 	if len(t.Tips()) > 0 {
-		own, err := s.ownCommits(s.checkout.Head, t)
+		own, err := landed.OwnCommits(s.repo, s.checkout.Head, t)
 		if err != nil {
 			return err
 		}

@@ -164,7 +164,7 @@ func (w *newWorktree) checkOut() error {
 	}
 	if w.returning != nil {
 		// A sparse checkout must be sparse from the start.
-		if err := w.returning.writeSettings(w.checkout); err != nil {
+		if err := w.returning.WriteSettings(w.checkout); err != nil {
 			return err
 		}
 	}

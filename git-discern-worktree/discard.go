@@ -5,8 +5,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
-	"git-discern/lib/git"
+	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
@@ -15,48 +17,43 @@ import (
 
 // discard removes a worktree that holds nobody's work, with its resources.
 func (r *run) discard(ctx context.Context, checkout project.Checkout) error {
+	remover := removal.Remover{Project: r.project, LockRegistry: r.lockRegistry, Warn: r.Warn}
+	if failure := remover.ObstacleToDiscard(checkout); failure != nil {
+		return failure
+	}
 	operation.EndLeftovers(r.project, checkout, r.Progress)
 	destroys, ledgerErr := r.destroyActions(ctx, checkout)
 	errs := []error{ledgerErr}
 	for _, action := range destroys {
 		errs = append(errs, r.Execute(ctx, []verb.Action{action}))
 	}
-	if task.HalfAdded(checkout) {
-		errs = append(errs, os.Remove(filepath.Join(checkout.GitDir, "locked")))
-	}
-	if err := removeAll(checkout.Path); err != nil {
-		return errors.Join(append(errs, err)...)
-	}
-	return errors.Join(append(errs, r.unregister(ctx, checkout.Name(), checkout.Path))...)
+	errs = append(errs, remover.Discard(ctx, checkout))
+	return errors.Join(errs...)
 }
 
-// unregister removes git's entry for a worktree whose folder has gone. It names
-// that one entry: `git worktree prune` would also take those on an unmounted disk.
-func (r *run) unregister(ctx context.Context, name, path string) error {
-	registry, err := r.lockRegistry(ctx)
-	if err != nil {
-		return err
-	}
-	defer registry.Release()
-	if gitDir := r.gitDirFor(name); exists(gitDir) {
-		// Git goes by the path, so it cannot help if something has written there since, or
-		// if it knew the worktree by a link or under a path from before a move.
-		if exists(path) {
-			err = os.RemoveAll(gitDir)
-		} else if _, err = r.repo.Write("worktree", "remove", "--", path); err != nil && !exists(filepath.Join(gitDir, "locked")) {
-			err = os.RemoveAll(gitDir)
+func (r *run) discardAction(checkout project.Checkout) verb.Action {
+	return verb.Action{Kind: "git", Label: "remove", Note: checkout.Path, Do: func() error {
+		return r.discard(context.WithoutCancel(r.ctx), checkout)
+	}}
+}
+
+// addingTime is far longer than a living `git worktree add` leaves its entry half made.
+const addingTime = 2 * time.Second
+
+// discardHalfAdded clears what a killed `git worktree add` left, which makes fetch and gc fail.
+func (r *run) discardHalfAdded(checkout project.Checkout) verb.Action {
+	action := r.discardAction(checkout)
+	discard := action.Do
+	action.Do = func() error {
+		if info, err := os.Stat(filepath.Join(checkout.GitDir, "locked")); err == nil {
+			time.Sleep(min(addingTime, time.Until(info.ModTime().Add(addingTime))))
 		}
+		checkouts, err := r.project.Checkouts()
+		isStill := func(now project.Checkout) bool { return now.GitDir == checkout.GitDir && task.HalfAdded(now) }
+		if !slices.ContainsFunc(checkouts, isStill) {
+			return err
+		}
+		return discard()
 	}
-	_ = os.Remove(task.BusyLock(r.project, name))
-	return err
-}
-
-// deleteBranch deletes a branch only if it is still at the commit that was judged.
-func (r *run) deleteBranch(branch, head string) error {
-	if _, err := r.repo.Write("update-ref", "-d", git.Heads+branch, head); err != nil {
-		return err
-	}
-	// Most branches have no section to remove.
-	_, _ = r.repo.Write("config", "--remove-section", "branch."+branch)
-	return nil
+	return action
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
+	"git-discern/git-discern-worktree/internal/landed"
+	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
@@ -24,9 +26,11 @@ type dropOptions struct {
 
 func (c commands) declareRemoval() {
 	var opts dropOptions
-	park := c.effect(c.Command("park", "Remove a task's worktree and keep its branch, to resume with start --from."), opts.remove)
+	park := c.effect(c.Command("park", "Remove a task's worktree and keep its branch, to resume with start --from."),
+		func(r *run) (verb.Report, error) { return opts.remove(r, recovery.ByPark) })
 	park.Arg("task", "The task. A dot is the one you stand in.").Required().StringVar(&opts.task)
-	drop := c.effect(c.Command("drop", "Remove a task's worktree, and its branch if start made it."), opts.remove)
+	drop := c.effect(c.Command("drop", "Remove a task's worktree, and its branch if start made it."),
+		func(r *run) (verb.Report, error) { return opts.remove(r, recovery.ByDrop) })
 	drop.Arg("task", "The task. A dot is the one you stand in.").Required().StringVar(&opts.task)
 	drop.Flag("force", "Also with work that has not landed. It is saved for restore.").Short('f').BoolVar(&opts.force)
 }
@@ -40,33 +44,36 @@ type removedData struct {
 	RecoveryPath  string `json:"recovery_path,omitempty"`
 }
 
-func (r *run) describe(saved *recovery) removedData {
+func (r *run) describe(saved *recovery.Record) removedData {
 	data := removedData{ID: saved.ID, Path: saved.Path, Branch: saved.Branch, BranchDeleted: saved.DeletesBranch}
 	if saved.Head != "" {
-		data.RecoveryRef = saved.ref()
+		data.RecoveryRef = saved.Ref()
 	}
-	if folder := saved.folder(r.project, "files"); exists(folder) {
+	if folder := saved.Folder(r.project, "files"); exists(folder) {
 		data.RecoveryPath = folder
 	}
 	return data
 }
 
-func (opts *dropOptions) remove(r *run) (verb.Report, error) {
-	if opts.task == "" {
-		// An unset variable in a script must not name the worktree it runs in.
-		return verb.Report{}, result.Errorf(result.InvalidArguments, "the task's name is empty")
-	}
+// remove drops or parks whatever the name fits best: a worktree, a removal that was killed, or a parked task.
+func (opts *dropOptions) remove(r *run, by string) (verb.Report, error) {
 	checkout, findErr := r.linked(opts.task)
-	for _, saved := range r.recoveries(task.RemovalsDir(r.project)) {
-		if findErr == nil && saved.GitName == checkout.Name() || findErr != nil && saved.namedBy(opts.task) {
-			if r.hasBegun(saved) {
-				r.project.StepOut()
-				return r.perform("Finish removing "+saved.ID, []verb.Action{r.resumeAction(saved)}, func() verb.Report { return r.removed(saved) })
-			}
-			if !r.DryRun() {
-				if err := r.resumeAction(saved).Do(); err != nil {
-					return verb.Report{}, err
-				}
+	if findErr == nil && fitsRemovedBetter(opts.task, r.namesOfLive(checkout), r.removedTasks()) {
+		// Otherwise a second "drop x" would take another task, which merely has x in its id.
+		findErr = r.explainRemoved(opts.task)
+		if findErr == nil {
+			findErr = result.Errorf(result.UnknownTarget, "%q has no worktree", opts.task).Hint("See which tasks do.", "git worktree list")
+		}
+	}
+	if saved := r.findInterrupted(opts.task, checkout, findErr); saved != nil {
+		resume := r.resumeAction(saved)
+		if saved.HasBegun(r.project) {
+			r.project.StepOut()
+			return r.perform("Finish removing "+saved.ID, []verb.Action{resume}, func() verb.Report { return r.removed(saved) })
+		}
+		if !r.DryRun() {
+			if err := resume.Do(); err != nil {
+				return verb.Report{}, err
 			}
 		}
 	}
@@ -74,21 +81,49 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	if parked, err := r.findParked(opts.task, refs); err != nil {
+	parked, err := r.findParked(opts.task, refs)
+	switch {
+	case err != nil:
 		return verb.Report{}, err
-	} else if parked != nil && r.Command == "drop" {
+	case parked != nil && by == recovery.ByDrop:
 		return opts.dropParked(r, parked, refs[git.Heads+parked.Branch].ID, t)
-	} else if parked != nil {
-		return verb.Report{}, result.Errorf(result.PreconditionFailed, "%s is parked already", parked.ID).Hint("Resume it.", resumeCommand(parked.ID))
-	}
-	if findErr != nil {
-		if verb.Explain(findErr).Slug == result.UnknownTarget && r.Command == "drop" {
-			if saved, _ := findRecovery(slices.DeleteFunc(r.restorable(), func(saved *recovery) bool { return !saved.isParked() }), opts.task); saved != nil {
-				return opts.dropSaved(r, saved, t)
-			}
+	case parked != nil:
+		return verb.Report{}, result.Errorf(result.PreconditionFailed, "%s is parked already", parked.ID).
+			Hint("Resume it.", resumeCommand(parked.ID))
+	case findErr == nil:
+		return opts.removeWorktree(r, checkout, by, t)
+	case by == recovery.ByDrop && verb.Explain(findErr).Slug == result.UnknownTarget:
+		// It may be parked on a branch that has gone since.
+		if saved, _ := findRecovery(r.restorable(), opts.task); saved != nil && saved.IsParked() {
+			return opts.dropSaved(r, saved, t)
 		}
-		return verb.Report{}, findErr
 	}
+	return verb.Report{}, findErr
+}
+
+// removedTasks are the records of all that could be restored, or whose removal has yet to be finished.
+func (r *run) removedTasks() []*recovery.Record {
+	return slices.Concat(r.recoveries(task.RemovalsDir(r.project)), r.restorable())
+}
+
+// findInterrupted returns the journal of the checkout's removal, or without a checkout that of the task that name means.
+func (r *run) findInterrupted(name string, checkout project.Checkout, findErr error) *recovery.Record {
+	journals := r.recoveries(task.RemovalsDir(r.project))
+	if len(journals) == 0 {
+		return nil
+	}
+	isIt := func(journal *recovery.Record) bool { return journal.GitName == checkout.Name() }
+	if findErr != nil {
+		meant, _ := findRecovery(journals, name)
+		isIt = func(journal *recovery.Record) bool { return journal == meant }
+	}
+	if i := slices.IndexFunc(journals, isIt); i >= 0 {
+		return journals[i]
+	}
+	return nil
+}
+
+func (opts *dropOptions) removeWorktree(r *run, checkout project.Checkout, by string, t trunk.Trunk) (verb.Report, error) {
 	if err := r.occupy(checkout.Name()); err != nil {
 		return verb.Report{}, err
 	}
@@ -98,65 +133,70 @@ func (opts *dropOptions) remove(r *run) (verb.Report, error) {
 			return say(removedData{ID: checkout.Name(), Path: checkout.Path}, "Dropped "+checkout.Name()+".", r.project.Stranded()...)
 		})
 	}
-
-	m := r.inspect(checkout)
-	m.force, m.parks = opts.force, r.Command == "park"
-	if err := cmp.Or(m.obstacle(), m.refusal(t)); err != nil {
-		return verb.Report{}, err
-	}
-	actions, err := m.plan()
+	remover, err := r.remover()
 	if err != nil {
 		return verb.Report{}, err
 	}
-	title := "Drop " + m.id
-	if m.parks {
-		title = "Park " + m.id
+	target := r.inspect(checkout, by)
+	target.Force = opts.force
+	if err := r.requireRemovable(remover, target, t); err != nil {
+		return verb.Report{}, err
 	}
-	return r.perform(title, actions, func() verb.Report { return r.removed(m.saved) })
+	var saved *recovery.Record
+	actions, err := r.planRemoval(r.ctx, &remover, target, func(record *recovery.Record) { saved = record })
+	if err != nil {
+		return verb.Report{}, err
+	}
+	title := "Drop " + target.ID
+	if by == recovery.ByPark {
+		title = "Park " + target.ID
+	}
+	return r.perform(title, actions, func() verb.Report { return r.removed(saved) })
 }
 
-func (r *run) discardAction(checkout project.Checkout) verb.Action {
-	return verb.Action{Kind: "git", Label: "remove", Note: checkout.Path, Do: func() error { return r.discard(context.WithoutCancel(r.ctx), checkout) }}
-}
-
-func (m *removal) refusal(t trunk.Trunk) error {
-	work := m.unsavedWork()
-	switch {
-	case m.force:
-		return nil
-	case work != nil && m.parks:
-		return work.Hint("Parking keeps no uncommitted work, so commit first.", m.checkout.GitCommand("status"))
-	case work != nil:
-		return work.Hint("To drop it all the same, with that saved for 30 days:", ours("drop", "--force", m.id))
-	case !m.parks:
-		return m.requireLanded(m.id, m.checkout.Head, t)
-	case m.checkout.Branch == "":
-		return result.Errorf(slugDetachedHead, "%s is on no branch, and parking keeps only a branch", m.id).
-			Hint("Give it one.", m.checkout.GitCommand("switch", "--create", m.project.Config.Repository.BranchPrefix+m.id+"-work"))
-	case m.checkout.Branch == t.Name:
-		return result.Errorf(result.PreconditionFailed, "%s holds the trunk, which is no task", m.id).Hint("Remove the worktree instead.", ours("drop", m.id))
+func (r *run) requireRemovable(remover removal.Remover, target *removal.Target, t trunk.Trunk) error {
+	if failure := remover.Obstacle(target); failure != nil {
+		return failure
+	}
+	if failure := remover.Refusal(target); failure != nil {
+		return failure
+	}
+	switch id, checkout := target.ID, target.Checkout; {
+	case target.Force:
+	case target.By != recovery.ByPark:
+		return r.requireLanded(id, checkout.Head, t)
+	case checkout.Branch == "":
+		return result.Errorf(slugDetachedHead, "%s is on no branch, and parking keeps only a branch", id).
+			Hint("Give it one.", checkout.GitCommand("switch", "--create", r.project.Config.Repository.BranchPrefix+id+"-work"))
+	case checkout.Branch == t.Name:
+		return result.Errorf(result.PreconditionFailed, "%s holds the trunk, which is no task", id).
+			Hint("Remove the worktree instead.", ours("drop", id))
 	}
 	return nil
 }
 
 func (r *run) requireLanded(id, head string, t trunk.Trunk) error {
-	force := ours("drop", "--force", id)
-	if len(t.Tips()) == 0 {
-		return result.Errorf(result.NoTrunk, "there is no trunk to tell whether %s has landed", id).Hint("To drop it all the same:", force)
+	var failure *result.Error
+	switch commits, err := landed.Missing(r.ctx, r.project, head, t); {
+	case r.ctx.Err() != nil:
+		return context.Cause(r.ctx)
+	case len(t.Tips()) == 0:
+		failure = result.Errorf(result.NoTrunk, "there is no trunk to tell whether %s has landed", id)
+	case err != nil:
+		failure = result.Errorf(result.ReadFailed, "cannot tell whether %s has landed: %w", id, err)
+	case commits > 0:
+		failure = result.Errorf(result.PreconditionFailed, "%s has %s that the trunk lacks", id, text.Count(commits, "commit"))
+	default:
+		return nil
 	}
-	commits, err := r.unlanded(head, t)
-	if commits > 0 {
-		return result.Errorf(result.PreconditionFailed, "%s has %s that the trunk lacks", id, text.Count(commits, "commit")).
-			Hint("To drop it all the same, with that saved for 30 days:", force)
-	}
-	return err
+	return failure.Hint("To drop it all the same, with that saved for 30 days:", ours("drop", "--force", id))
 }
 
-func (r *run) removed(saved *recovery) verb.Report {
+func (r *run) removed(saved *recovery.Record) verb.Report {
 	data := r.describe(saved)
 	sentence := "Dropped " + saved.ID
 	hints := append(r.project.Stranded(), result.Hint{ID: "restore", Text: "For 30 days it can be brought back.", Command: ours("restore", saved.ID)})
-	if saved.RemovedBy == "park" {
+	if saved.RemovedBy == recovery.ByPark {
 		sentence = "Parked " + saved.ID
 		hints[len(hints)-1] = result.Hint{ID: "resume", Text: "Resume it at any time.", Command: resumeCommand(saved.ID)}
 	}
@@ -172,7 +212,11 @@ func (r *run) removed(saved *recovery) verb.Report {
 			branch = p.Join(branch, "kept")
 		}
 		p.Title(sentence)
-		p.Fields(page.Field{Label: "Branch", Value: branch}, page.Field{Label: "Commits", Value: data.RecoveryRef}, page.Field{Label: "Files", Value: data.RecoveryPath})
+		p.Fields(
+			page.Field{Label: "Branch", Value: branch},
+			page.Field{Label: "Commits", Value: data.RecoveryRef},
+			page.Field{Label: "Files", Value: data.RecoveryPath},
+		)
 		p.Gap()
 		for _, hint := range hints {
 			p.Item(page.Normal, hint.Text, hint.Command)

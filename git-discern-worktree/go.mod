@@ -6,6 +6,7 @@ require (
 	git-discern/lib v0.0.0
 	github.com/alecthomas/kingpin/v2 v2.4.0
 	github.com/google/renameio/v2 v2.0.2
+	golang.org/x/sys v0.50.0
 	pgregory.net/rapid v1.3.0
 )
 
@@ -22,7 +23,6 @@ require (
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
 	github.com/xhit/go-str2duration/v2 v2.1.0 // indirect
-	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/term v0.48.0 // indirect
 )
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/text"
@@ -104,7 +105,7 @@ func moveCutShortAside(checkout project.Checkout, paths []string) (folder string
 		return "", err
 	}
 	for _, path := range paths {
-		if err := relocate(filepath.Join(checkout.Path, path), filepath.Join(folder, path)); err != nil {
+		if err := files.Move(filepath.Join(checkout.Path, path), filepath.Join(folder, path)); err != nil {
 			return "", err
 		}
 	}

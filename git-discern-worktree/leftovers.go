@@ -1,17 +1,19 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
+	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -23,15 +25,15 @@ func (s *sweep) surveyLeftovers(checkouts []project.Checkout) {
 	s.surveyOrphans()
 	for _, path := range task.FindReappeared(s.project, checkouts) {
 		if path.BlockedReason != "" {
-			s.keep(path.Path, "this removed path is back, but "+path.BlockedReason, "")
+			s.keep(path.Path, "this removed path is back, but "+path.BlockedReason, text.Command("ls", "-lA", path.Path))
 			continue
 		}
 		s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "clear", Note: path.Path + ", which came back; saves it", Do: func() error { return s.clear(path) }}})
 	}
-	for _, saved := range s.recoveries(recoveryDir(s.project)) {
-		if time.Since(saved.RemovedAt) > keptFor && !saved.isParked() && !exists(saved.journal(s.project)) {
-			note := fmt.Sprintf("%s saved from %s, %s", text.Size(sizeOf(saved.folder(s.project))), saved.ID, text.Ago(saved.RemovedAt, time.Now()))
-			s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "expire", Note: note, Do: func() error { return s.forget(saved) }}})
+	for _, saved := range s.recoveries(recovery.Dir(s.project)) {
+		if time.Since(saved.RemovedAt) > recovery.KeptFor && !saved.IsParked() && !exists(saved.Journal(s.project)) {
+			note := fmt.Sprintf("%s saved from %s, %s", text.Size(files.Size(saved.Folder(s.project))), saved.ID, text.Ago(saved.RemovedAt, time.Now()))
+			s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "expire", Note: note, Do: func() error { return saved.Forget(s.ctx, s.project) }}})
 		}
 	}
 	s.measureRecoveries()
@@ -39,9 +41,9 @@ func (s *sweep) surveyLeftovers(checkouts []project.Checkout) {
 
 func (s *sweep) measureRecoveries() {
 	s.Recoveries, s.RecoveryBytes = 0, 0
-	for _, saved := range s.recoveries(recoveryDir(s.project)) {
+	for _, saved := range s.recoveries(recovery.Dir(s.project)) {
 		// Of one that was restored, only the files that it displaced are left.
-		if size := sizeOf(saved.folder(s.project)); size > 0 || !saved.Restored {
+		if size := files.Size(saved.Folder(s.project)); size > 0 || !saved.Restored {
 			s.Recoveries, s.RecoveryBytes = s.Recoveries+1, s.RecoveryBytes+size
 		}
 	}
@@ -55,12 +57,19 @@ func (s *sweep) surveyOrphans() {
 	}
 	orphaned := func(entry *task.Resource) bool { return !exists(s.gitDirFor(entry.Owner)) }
 	slices.SortStableFunc(ledger, func(a, b *task.Resource) int { return b.Order - a.Order })
+	identities := sync.OnceValues(s.liveIdentities)
+	isLive := func(entry *task.Resource) bool {
+		live, err := identities()
+		return err != nil || slices.ContainsFunc(live, func(id identity.Identity) bool { return id.Resource(entry.Name) == entry.Handle })
+	}
 	for _, entry := range ledger {
-		switch inUse := func(other *task.Resource) bool { return other.Handle == entry.Handle && !orphaned(other) }; {
+		switch {
 		case !orphaned(entry):
+		case hasWorktreeElsewhere(entry):
+			s.keep(entry.Handle, "its worktree belongs to the repository that this one is a copy of", text.Command("rm", entry.File))
 		case !entry.Prunable:
 			s.keep(entry.Handle, "its worktree is gone, but it is declared with prunable = false", "")
-		case slices.ContainsFunc(ledger, inUse) || s.isLiveHandle(entry):
+		case otherHolder(s.project, entry) != "" || isLive(entry):
 			s.keep(entry.Handle, "its worktree is gone, but another has the same handle", "")
 		default:
 			action := s.destroyAction(s.ctx, entry, "")
@@ -76,12 +85,29 @@ func (s *sweep) surveyOrphans() {
 	}
 }
 
-func (s *sweep) isLiveHandle(entry *task.Resource) bool {
+func (s *sweep) liveIdentities() (live []identity.Identity, _ error) {
 	checkouts, err := s.project.Checkouts()
-	return err != nil || slices.ContainsFunc(checkouts, func(checkout project.Checkout) bool {
-		live, err := s.setupOf(checkout)
-		return err == nil && live.identity.Resource(entry.Name) == entry.Handle
-	})
+	for _, checkout := range checkouts {
+		c, err := s.project.ConfigOf(checkout)
+		if err != nil {
+			continue
+		}
+		if id, err := s.project.IdentityOf(checkout, c); err == nil {
+			live = append(live, id)
+		}
+	}
+	return live, err
+}
+
+// hasWorktreeElsewhere reports an entry that came along when the repository was copied, and whose worktree is in use.
+func hasWorktreeElsewhere(entry *task.Resource) bool {
+	for _, variable := range entry.Env {
+		if dir, found := strings.CutPrefix(variable, dirVariable+"="); found && exists(filepath.Join(dir, ".git")) {
+			gitDir, err := git.Line(git.Client{Dir: dir}.Read("rev-parse", "--absolute-git-dir"))
+			return err == nil && filepath.Base(gitDir) == entry.Owner
+		}
+	}
+	return false
 }
 
 // clear moves a path that came back into the recovery folder, unless it has changed since it was shown.
@@ -91,15 +117,9 @@ func (s *sweep) clear(shown task.Reappeared) error {
 		return err
 	}
 	if !slices.ContainsFunc(task.FindReappeared(s.project, checkouts), func(now task.Reappeared) bool { return reflect.DeepEqual(now, shown) }) {
-		return result.Errorf(result.PreconditionFailed, "%s has changed meanwhile, and stays", shown.Path).Hint("Close the program that writes there.", "")
+		return result.Errorf(result.PreconditionFailed, "%s has changed meanwhile, and stays", shown.Path).
+			Hint("Close the program that writes there, and look again.", ours("prune", "--dry-run"))
 	}
-	saved := newRecovery(identity.IDFromGit(s.project.Config.Project.Slug, filepath.Base(shown.Path))+"-leftover", "prune", shown.Path)
-	saved.Files = []string{"."}
-	if err := record.Write(saved.journal(s.project), saved); err != nil {
-		return err
-	}
-	if err := os.Rename(saved.Path, saved.trash()); err != nil {
-		return errors.Join(err, s.abandon(saved))
-	}
-	return s.finish(saved)
+	id := identity.IDFromGit(s.project.Config.Project.Slug, filepath.Base(shown.Path))
+	return s.remover.Clear(s.ctx, id+"-leftover", shown.Path)
 }

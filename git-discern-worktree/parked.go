@@ -1,11 +1,12 @@
 package main
 
 import (
+	"errors"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
+	"git-discern/git-discern-worktree/internal/landed"
+	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/record"
@@ -34,57 +35,68 @@ func (r *run) findParked(name string, refs map[string]git.Ref) (*task.Parked, er
 	if err != nil {
 		r.Warn(err.Error())
 	}
-	var ids []string
-	var partial *task.Parked
+	var names []task.Names
 	for _, candidate := range parked {
 		if candidate.ID == name || candidate.Branch == git.ShortName(name) {
 			return candidate, nil
 		}
-		if strings.HasPrefix(candidate.ID, name) {
-			ids, partial = append(ids, candidate.ID), candidate
-		}
+		names = append(names, task.Names{ID: candidate.ID, Branch: candidate.Branch, Title: candidate.Task.Title})
 	}
-	if partial == nil {
+	if len(task.Match(name, names)) == 0 {
 		return nil, nil
 	}
 	if _, err := r.project.Git.Read("rev-parse", "--verify", "--quiet", "--end-of-options", name); err == nil {
 		return nil, nil
 	}
-	if live, err := task.Find(r.project, name); err == nil && task.ID(r.project, live) == name {
+	// The parked tasks compete with the live ones, and then with those that were dropped.
+	checkouts, err := r.project.Checkouts()
+	if err != nil {
+		return nil, err
+	}
+	for _, live := range checkouts {
+		if !live.Main && !task.IsTemporary(live) {
+			names = append(names, r.namesOfLive(live))
+		}
+	}
+	found := task.Match(name, names)
+	if found[0] >= len(parked) {
 		return nil, nil
-	} else if err == nil {
-		ids = append(ids, task.ID(r.project, live))
 	}
-	if len(ids) > 1 {
-		return nil, result.Errorf(result.Ambiguous, "%q could be any of %s", name, strings.Join(ids, ", ")).Hint("Give the whole id.", "")
+	if len(found) > 1 {
+		var ids []string
+		for _, i := range found {
+			ids = append(ids, names[i].ID)
+		}
+		return nil, ambiguous(name, ids, "git discern status --verbose")
 	}
-	return partial, nil
+	if fitsRemovedBetter(name, names[found[0]], r.restorable()) {
+		return nil, nil
+	}
+	return parked[found[0]], nil
 }
 
 // savedWith is what was saved when a task was parked. If someone has deleted that, it is an empty record in its place.
-func (r *run) savedWith(parked *task.Parked) (*recovery, error) {
-	saved := newRecovery(parked.ID, "park", "")
-	saved.Name = filepath.Base(parked.Recovery)
-	if stored, err := record.Read[recovery](saved.folder(r.project) + ".json"); stored != nil || err != nil {
-		return stored, err
-	}
+func (r *run) savedWith(parked *task.Parked) (*recovery.Record, error) {
 	root, err := r.worktreeRoot(r.project.Config)
+	if err != nil {
+		return nil, err
+	}
+	saved := recovery.New(r.project, parked.ID, recovery.ByPark, "")
+	saved.Name = filepath.Base(parked.Recovery)
+	stored, err := record.Read[recovery.Record](saved.File(r.project))
+	switch {
+	case errors.Is(err, record.ErrNewer):
+		return nil, err
+	case err != nil:
+		return nil, result.Errorf(result.ReadFailed, "cannot read what was saved of %s: %w", parked.ID, err).
+			Hint("The task and its files can come back without that record.", text.Command("rm", saved.File(r.project)))
+	case stored != nil:
+		stored.FollowMove(r.project, root)
+		return stored, nil
+	}
 	saved.Path, saved.GitName = filepath.Join(root, parked.ID), parked.ID
 	saved.Branch, saved.Head, saved.Task = parked.Branch, parked.Head, parked.Task
-	return saved, err
-}
-
-// isParked reports files that wait for their task, whatever has become of its branch. They never expire.
-func (saved *recovery) isParked() bool { return saved.RemovedBy == "park" && !saved.Restored }
-
-// unpark removes the record that offers a task for resuming, unless another task has parked the branch since.
-func (r *run) unpark(saved *recovery) error {
-	path := task.ParkedPath(r.project, saved.Branch)
-	parked, err := record.Read[task.Parked](path)
-	if parked == nil || parked.Recovery != saved.Name {
-		return err
-	}
-	return record.Remove(path)
+	return saved, nil
 }
 
 // dropParked drops a task that could be resumed, whose branch is at head.
@@ -93,32 +105,40 @@ func (opts *dropOptions) dropParked(r *run, parked *task.Parked, head string, t 
 	if err != nil {
 		return verb.Report{}, err
 	}
+	if head != saved.Head {
+		// These commits stand on the old head. The files themselves are saved too.
+		saved.Staged, saved.Uncommitted = "", ""
+	}
 	saved.Head, saved.DeletesBranch = head, parked.Task.MadeBranch == parked.Branch
-	if err := r.saveBranchConfig(saved); err != nil {
+	if err := saved.SaveBranchConfig(r.repo); err != nil {
 		return verb.Report{}, err
 	}
 	return opts.dropSaved(r, saved, t)
 }
 
 // dropSaved turns what is kept for good into what is kept for 30 days.
-func (opts *dropOptions) dropSaved(r *run, saved *recovery, t trunk.Trunk) (verb.Report, error) {
+func (opts *dropOptions) dropSaved(r *run, saved *recovery.Record, t trunk.Trunk) (verb.Report, error) {
 	if !opts.force {
 		if err := r.requireLanded(saved.ID, saved.Head, t); err != nil {
 			return verb.Report{}, err
 		}
 	}
-	saved.RemovedBy, saved.RemovedAt = "drop", time.Now().UTC()
+	remover, err := r.remover()
+	if err != nil {
+		return verb.Report{}, err
+	}
+	saved.RemovedBy, saved.RemovedAt = recovery.ByDrop, time.Now().UTC()
 	action := verb.Action{Kind: "git", Label: "remove", Note: "the parked task " + saved.ID, Do: func() error {
-		if _, err := r.repo.Write("update-ref", saved.ref(), saved.Head); err != nil {
+		if err := saved.KeepHead(r.ctx, r.repo); err != nil {
 			return err
 		}
-		if err := saved.write(r.project); err != nil {
+		if err := saved.Write(r.project); err != nil {
 			return err
 		}
-		if err := r.settleBranch(saved); err != nil {
+		if err := remover.SettleBranch(r.ctx, saved); err != nil {
 			return err
 		}
-		return r.unpark(saved)
+		return saved.Unpark(r.project)
 	}}
 	return r.perform("Drop "+saved.ID, []verb.Action{action}, func() verb.Report { return r.removed(saved) })
 }
@@ -130,12 +150,16 @@ func (s *sweep) surveyParked(checkouts []project.Checkout, t trunk.Trunk, refs m
 		if !p.Task.Started || len(t.Tips()) == 0 {
 			continue
 		}
-		if commits, err := s.unlanded(refs[git.Heads+p.Branch].ID, t); err == nil && commits == 0 {
+		if commits, err := landed.Missing(s.ctx, s.project, refs[git.Heads+p.Branch].ID, t); err == nil && commits == 0 {
 			s.keep(p.ID, "it has landed, but is parked", ours("drop", p.ID))
 		}
 	}
+	resumable := map[string]bool{}
+	for _, p := range parked {
+		resumable[p.Recovery] = true
+	}
 	for _, saved := range s.restorable() {
-		if !saved.isParked() || slices.ContainsFunc(parked, func(p *task.Parked) bool { return p.Recovery == saved.Name }) {
+		if !saved.IsParked() || resumable[saved.Name] {
 			continue
 		}
 		fate := "belongs to another task now"

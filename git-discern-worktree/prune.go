@@ -1,10 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
+	"git-discern/git-discern-worktree/internal/landed"
+	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/lock"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
@@ -41,7 +43,8 @@ type keptTask struct {
 type sweep struct {
 	*run
 	pruneData
-	jobs [][]verb.Action
+	remover removal.Remover
+	jobs    [][]verb.Action
 }
 
 func prune(r *run, yes bool) (verb.Report, error) {
@@ -65,6 +68,11 @@ func prune(r *run, yes bool) (verb.Report, error) {
 		if !r.Confirm(r.ctx, "Go ahead?", "No", "Yes") {
 			return say(s.pruneData, "Nothing was changed."), context.Cause(r.ctx)
 		}
+		// The question may have stood for long.
+		var err error
+		if s.remover, err = r.remover(); err != nil {
+			return verb.Report{}, err
+		}
 	}
 	var failure *result.Error
 	for _, job := range s.jobs {
@@ -87,11 +95,11 @@ func prune(r *run, yes bool) (verb.Report, error) {
 	return s.report("Pruned "+text.Count(len(s.Removed), "task"), r.project.Stranded()), nil
 }
 
-func (s *sweep) survey() error {
-	checkouts, err := s.project.Checkouts()
-	if err != nil {
+func (s *sweep) survey() (err error) {
+	if s.remover, err = s.run.remover(); err != nil {
 		return err
 	}
+	checkouts := s.remover.Checkouts
 	t, refs, err := trunk.Read(s.project)
 	if err != nil {
 		return err
@@ -104,13 +112,13 @@ func (s *sweep) survey() error {
 	for _, checkout := range checkouts {
 		switch {
 		case checkout.Main || interrupted[checkout.Name()] || task.IsBusy(s.project, checkout.Name()):
+		case task.HalfAdded(checkout):
+			s.jobs = append(s.jobs, []verb.Action{s.discardHalfAdded(checkout)})
 		case task.IsTemporary(checkout):
-			if metadata, _ := task.ReadMetadata(checkout); !lock.Held(metadata.OwnerLock) {
-				s.jobs = append(s.jobs, []verb.Action{s.discardAction(checkout)})
-			}
+			s.judgeTemporary(checkout)
 		case checkout.Head != "" && checkout.Branch != t.Name && len(t.Tips()) > 0:
 			if err := s.judge(checkout, t); err != nil {
-				s.keep(task.ID(s.project, checkout), "it cannot be judged: "+err.Error(), "")
+				s.keep(task.ID(s.project, checkout), "it cannot be judged: "+err.Error(), verb.Explain(err).Hints[0].Command)
 			}
 		}
 	}
@@ -123,14 +131,25 @@ func (s *sweep) keep(id, reason, command string) {
 	s.Kept = append(s.Kept, keptTask{id, reason, command})
 }
 
+func (s *sweep) judgeTemporary(checkout project.Checkout) {
+	if metadata, _ := task.ReadMetadata(checkout); lock.Held(metadata.OwnerLock) {
+		return
+	}
+	if failure := s.remover.ObstacleToDiscard(checkout); failure != nil {
+		s.keep(checkout.Name(), "its run has ended, but "+failure.Message, failure.Hints[0].Command)
+		return
+	}
+	s.jobs = append(s.jobs, []verb.Action{s.discardAction(checkout)})
+}
+
 // judge plans the removal of a worktree that is ours, clean, and whose work has landed.
 func (s *sweep) judge(checkout project.Checkout, t trunk.Trunk) error {
 	id := task.ID(s.project, checkout)
-	if commits, err := s.unlanded(checkout.Head, t); err != nil || commits > 0 {
+	if commits, err := landed.Missing(s.ctx, s.project, checkout.Head, t); err != nil || commits > 0 {
 		return err
 	}
 	metadata, _ := task.ReadMetadata(checkout)
-	started, err := s.hasStarted(checkout, metadata)
+	started, err := landed.HasStarted(checkout, metadata)
 	switch {
 	case err != nil:
 		return err
@@ -140,39 +159,36 @@ func (s *sweep) judge(checkout project.Checkout, t trunk.Trunk) error {
 	case !task.IsReady(checkout):
 		s.keep(id, "it has landed, but is not ours to remove", ours("drop", id))
 		return nil
-	case !exists(checkout.Path) && !checkout.Locked:
-		s.keep(id, "it has landed, but its folder is missing. If that was moved, run git worktree repair in it; if it was deleted, drop the task", ours("drop", id))
+	case !checkout.Linked() && !checkout.Locked:
+		advice := s.project.LinkAdvice(checkout)
+		s.keep(id, "it has landed, but is not where git left it. "+advice.Text, advice.Command)
 		return nil
 	}
-	m := s.inspect(checkout)
-	if work := m.unsavedWork(); work != nil {
-		s.keep(id, "its commits have landed, but "+work.Message, "")
+	target := s.inspect(checkout, recovery.ByPrune)
+	if work := target.UnsavedWork(); work != nil {
+		s.keep(id, "its commits have landed, but "+work.Message, checkout.GitCommand("status"))
 		return nil
 	}
-	if err := m.obstacle(); err != nil {
-		failure := verb.Explain(err)
+	if failure := s.remover.Obstacle(target); failure != nil {
 		s.keep(id, "it has landed, but "+failure.Message, failure.Hints[0].Command)
 		return nil
 	}
-	steps, err := m.plan()
+	steps, err := s.planRemoval(s.ctx, &s.remover, target, func(saved *recovery.Record) {
+		s.Removed = append(s.Removed, s.describe(saved))
+	})
 	if err != nil {
 		return err
 	}
-	// The question may have stood for long, and resources cannot be brought back.
+	// The survey may have been long ago, and resources cannot be brought back.
 	check := verb.Action{Kind: "git", Label: "check", Note: id + " is still landed and clean", Do: func() error {
 		if err := s.occupy(checkout.Name()); err != nil {
 			return err
 		}
-		return cmp.Or(requireFolder(checkout), m.lookAgain())
-	}}
-	remove := steps[len(steps)-1].Do
-	steps[len(steps)-1].Do = func() error {
-		err := remove()
-		if err == nil {
-			s.Removed = append(s.Removed, s.describe(m.saved))
+		if err := requireLinked(s.project, checkout); err != nil {
+			return err
 		}
-		return err
-	}
+		return s.remover.LookAgain(target)
+	}}
 	s.jobs = append(s.jobs, append([]verb.Action{check}, steps...))
 	return nil
 }

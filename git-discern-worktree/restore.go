@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
@@ -26,6 +29,7 @@ func (c commands) declareRestore() {
 	command.Arg("task", "The task, or the name of one of its removals. Without it, a list.").StringVar(&name)
 	c.query(command, func(call *verb.Call) (verb.Report, error) {
 		if name == "" {
+			call.OnlyLooks()
 			p, err := call.Open("")
 			if err != nil {
 				return verb.Report{}, err
@@ -37,6 +41,9 @@ func (c commands) declareRestore() {
 			return verb.Report{}, err
 		}
 		defer r.releaseLocks()
+		if err := clearKilledStarts(r); err != nil {
+			return verb.Report{}, err
+		}
 		return restore(r, name)
 	})
 }
@@ -51,27 +58,6 @@ type recoveryData struct {
 	Bytes       int64     `json:"bytes"`
 }
 
-func (r *run) restorable() []*recovery {
-	return slices.DeleteFunc(r.recoveries(recoveryDir(r.project)), func(saved *recovery) bool { return saved.Restored })
-}
-
-// fate words how and when the task went, as in "dropped 2d ago".
-func (saved *recovery) fate() string {
-	verbs := map[string]string{"park": "parked", "drop": "dropped", "prune": "pruned"}
-	return cmp.Or(verbs[saved.RemovedBy], "undone") + " " + text.Ago(saved.RemovedAt, time.Now())
-}
-
-// holds words what was saved besides commits.
-func (saved *recovery) holds(bytes int64) (kinds []string) {
-	if saved.Uncommitted != "" {
-		kinds = append(kinds, "uncommitted changes")
-	}
-	if len(saved.Files) > 0 {
-		kinds = append(kinds, text.Size(bytes)+" of files")
-	}
-	return kinds
-}
-
 func listRecoveries(r *run) verb.Report {
 	var data struct {
 		Recoveries []recoveryData `json:"recoveries"`
@@ -80,7 +66,10 @@ func listRecoveries(r *run) verb.Report {
 	var rows []page.Row
 	listed := map[string]bool{}
 	for _, saved := range r.restorable() {
-		entry := recoveryData{r.describe(saved), saved.Name, saved.Task.Title, saved.RemovedBy, saved.RemovedAt, saved.Uncommitted != "", sizeOf(saved.folder(r.project))}
+		entry := recoveryData{
+			removedData: r.describe(saved), Name: saved.Name, Title: saved.Task.Title, RemovedBy: saved.RemovedBy,
+			RemovedAt: saved.RemovedAt, Uncommitted: saved.Uncommitted != "", Bytes: files.Size(saved.Folder(r.project)),
+		}
 		data.Recoveries = append(data.Recoveries, entry)
 		// An id means its newest removal, so an older one goes by its own name.
 		name := saved.ID
@@ -89,8 +78,8 @@ func listRecoveries(r *run) verb.Report {
 		}
 		listed[saved.ID] = true
 		rows = append(rows, page.Row{Cells: []page.Cell{
-			{Text: name}, {Text: saved.fate(), Tone: page.Dim},
-			{Text: cmp.Or(strings.Join(saved.holds(entry.Bytes), ", "), "commits")}, {Text: entry.Title},
+			{Text: name}, {Text: saved.Fate(), Tone: page.Dim},
+			{Text: cmp.Or(strings.Join(saved.Holds(entry.Bytes), ", "), "commits")}, {Text: entry.Title},
 		}})
 	}
 	if len(rows) == 0 {
@@ -103,39 +92,19 @@ func listRecoveries(r *run) verb.Report {
 	}}
 }
 
-// findRecovery takes the newest removal of the task that name means.
-func findRecovery(among []*recovery, name string) (*recovery, error) {
-	candidates := slices.DeleteFunc(among, func(saved *recovery) bool { return !saved.namedBy(name) })
-	if i := slices.IndexFunc(candidates, func(saved *recovery) bool { return saved.isExactly(name) && saved.GitName != "" }); i >= 0 {
-		return candidates[i], nil
-	}
-	var ids []string
-	for _, saved := range candidates {
-		if !slices.Contains(ids, saved.ID) {
-			ids = append(ids, saved.ID)
-		}
-	}
-	switch len(ids) {
-	case 0:
-		return nil, result.Errorf(result.UnknownTarget, "nothing is saved of %q", name).Hint("See what is.", ours("restore"))
-	case 1:
-		return candidates[0], nil
-	}
-	return nil, result.Errorf(result.Ambiguous, "%q could be any of %s", name, strings.Join(ids, ", ")).Hint("Give the whole id.", "")
-}
-
 func restore(r *run, name string) (verb.Report, error) {
 	saved, err := findRecovery(r.restorable(), name)
 	if err != nil {
 		return verb.Report{}, err
 	}
-	if exists(saved.journal(r.project)) {
-		return verb.Report{}, result.Errorf(result.PreconditionFailed, "the removal of %s has not finished", saved.ID).Hint("Finish it first.", ours("prune"))
+	if exists(saved.Journal(r.project)) {
+		return verb.Report{}, result.Errorf(result.PreconditionFailed, "the removal of %s has not finished", saved.ID).
+			Hint("Finish it first.", removal.FinishCommand(saved))
 	}
 	if saved.Head == "" {
 		return restoreFolder(r, saved)
 	}
-	w := &newWorktree{setup: setup{run: r, returning: saved}, metadata: saved.Task, from: saved.ref()}
+	w := &newWorktree{setup: setup{run: r, returning: saved}, metadata: saved.Task, from: saved.Ref()}
 	registry, err := r.lockRegistry(r.ctx)
 	if err != nil {
 		return verb.Report{}, err
@@ -163,12 +132,13 @@ func restore(r *run, name string) (verb.Report, error) {
 	if slices.ContainsFunc(w.config.Worktree.Resources, config.Resource.Managed) {
 		enter.Text = "Its resources are new: what the old ones held was not saved."
 	}
-	return say(named{saved.ID, w.checkout.Path}, "Restored "+saved.ID+r.exceptFailures()+".", enter), nil
+	hints := append([]result.Hint{enter}, w.untrusted.hints(saved.ID)...)
+	return say(named{saved.ID, w.checkout.Path}, "Restored "+saved.ID+r.exceptFailures()+".", hints...), nil
 }
 
 // planReturn lists the steps that bring back the worktree.
 // After a restore that was killed, it lists what is left of them.
-func (w *newWorktree) planReturn(saved *recovery, registry *lock.Lock) (actions []verb.Action, _ error) {
+func (w *newWorktree) planReturn(saved *recovery.Record, registry *lock.Lock) (actions []verb.Action, _ error) {
 	_, refs, err := trunk.Read(w.project)
 	if err != nil {
 		return nil, err
@@ -188,47 +158,64 @@ func (w *newWorktree) planReturn(saved *recovery, registry *lock.Lock) (actions 
 	case begun >= 0:
 		w.checkout = checkouts[begun]
 	case !w.isFree(path):
-		return nil, result.Errorf(result.PreconditionFailed, "%s, or git's entry of that name, is in the way", path).
-			Hint("Move it, or take what you need from "+saved.ref()+" and "+saved.folder(w.project)+".", "")
+		return nil, inTheWay(path, w.gitDirFor(path), checkouts).
+			Hint("Or take what you need from "+saved.Ref()+" and "+saved.Folder(w.project)+".", "")
 	case saved.Branch == "":
 	case tip == "":
 		w.makesBranch = true
-	case project.Holder(checkouts, saved.Branch) == nil && (tip == saved.Head || saved.RemovedBy == "park"):
+	case project.Holder(checkouts, saved.Branch) == nil && (tip == saved.Head || saved.RemovedBy == recovery.ByPark):
 		w.checkout.Head = tip
 	default:
 		w.Warn("the branch " + saved.Branch + " has moved or is in use, so the worktree comes back on a detached HEAD")
 		w.checkout.Branch = ""
 	}
-	if w.config, err = w.configAt(w.checkout.Head); err != nil {
+	if err := w.readSettingsAtHead(); err != nil {
 		return nil, err
 	}
 	w.place(path)
 	w.metadata.RestoredFrom = saved.Name
 	w.metadata.CreatedFrom = cmp.Or(w.metadata.CreatedFrom, &task.Origin{Ref: cmp.Or(saved.Branch, "HEAD"), Commit: saved.Head})
 	if begun < 0 {
-		actions, err = w.makingActions(registry)
-	} else if registry.Release(); task.NeedsCheckout(w.checkout) {
+		return w.makingActions(registry)
+	}
+	registry.Release()
+	if task.NeedsCheckout(w.checkout) {
 		actions = []verb.Action{{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: func() error {
-			return cmp.Or(w.metadata.Write(w.checkout), w.finishCheckout())
+			if err := w.metadata.Write(w.checkout); err != nil {
+				return err
+			}
+			return w.finishCheckout()
 		}}}
 	}
-	if begun >= 0 {
-		err = w.occupy(w.checkout.Name())
+	return actions, w.occupy(w.checkout.Name())
+}
+
+// inTheWay names what has taken the path of a task that comes back, or git's name for it.
+func inTheWay(path, gitDir string, checkouts []project.Checkout) *result.Error {
+	for _, other := range checkouts {
+		if other.Path == path || other.GitDir == gitDir {
+			return result.Errorf(result.PreconditionFailed, "the worktree %s is in the way: it has the same name", other.Path).
+				Hint("Drop that one first, if it is done with.", ours("drop", other.Path))
+		}
 	}
-	return actions, err
+	if exists(path) {
+		return removal.InTheWay(path)
+	}
+	return result.Errorf(result.PreconditionFailed, "%s is in the way, and git lists no worktree for it", gitDir).
+		Hint("Move it away.", text.Command("mv", gitDir, path+".entry"))
 }
 
 // restoreFolder brings back files that belong to no commit.
-func restoreFolder(r *run, saved *recovery) (verb.Report, error) {
+func restoreFolder(r *run, saved *recovery.Record) (verb.Report, error) {
 	if exists(saved.Path) {
-		return verb.Report{}, result.Errorf(result.PreconditionFailed, "%s is in the way", saved.Path).Hint("The files are in "+saved.folder(r.project, "files")+".", "")
+		return verb.Report{}, removal.InTheWay(saved.Path)
 	}
 	action := verb.Action{Kind: "env", Label: "files", Note: saved.Path, Do: func() error {
-		if err := transfer(saved.folder(r.project, "files"), saved.Path); err != nil {
+		if err := files.Move(saved.Folder(r.project, "files"), saved.Path); err != nil {
 			return err
 		}
 		saved.Restored = true
-		return saved.write(r.project)
+		return saved.Write(r.project)
 	}}
 	return r.perform("Restore "+saved.ID, []verb.Action{action}, func() verb.Report {
 		return say(named{saved.ID, saved.Path}, "Restored the files of "+saved.ID+" to "+saved.Path+", which is not a worktree.")

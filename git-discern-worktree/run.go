@@ -42,7 +42,8 @@ func (r *run) occupy(name string) error {
 		return nil
 	}
 	held, err := lock.Take(r.ctx, task.BusyLock(r.project, name), r.Command, func(holder string) error {
-		return result.Errorf(result.PreconditionFailed, "%s is in use by a running %s", name, holder).Hint("Try again when that has ended.", "")
+		return result.Errorf(result.PreconditionFailed, "%s is in use by a running %s", name, holder).
+			Hint("Try again when that has ended. To see how far it is:", "git discern status")
 	})
 	r.occupied[name] = held
 	return err
@@ -82,16 +83,10 @@ func (r *run) findTask(name string) (project.Checkout, error) {
 	if err == nil || verb.Explain(err).Slug != result.UnknownTarget {
 		return checkout, err
 	}
-	saved, _ := findRecovery(r.restorable(), name)
-	if saved == nil {
-		return checkout, err
+	if failure := r.explainRemoved(name); failure != nil {
+		return checkout, failure
 	}
-	failure := result.Errorf(result.UnknownTarget, "%s was %s, and has no worktree", saved.ID, saved.fate())
-	refs, _ := r.project.Git.Refs(git.Heads)
-	if parked, _ := r.findParked(saved.ID, refs); parked != nil {
-		return checkout, failure.Hint("Resume it.", resumeCommand(saved.ID))
-	}
-	return checkout, failure.Hint("Bring it back.", ours("restore", saved.ID))
+	return checkout, err
 }
 
 // present is linked for a command that works in the worktree's folder, and occupies it.
@@ -100,18 +95,19 @@ func (r *run) present(name string) (project.Checkout, error) {
 	if err != nil {
 		return checkout, err
 	}
-	if err := requireFolder(checkout); err != nil {
+	if err := requireLinked(r.project, checkout); err != nil {
 		return checkout, err
 	}
 	return checkout, r.occupy(checkout.Name())
 }
 
-func requireFolder(checkout project.Checkout) error {
+func requireLinked(p *project.Project, checkout project.Checkout) error {
 	if checkout.Linked() {
 		return nil
 	}
-	return result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
-		Hint("If it was moved, run git worktree repair inside it.", "")
+	failure := result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path)
+	failure.Hints = append(failure.Hints, p.LinkAdvice(checkout))
+	return failure
 }
 
 // perform prints the plan in a dry run, and otherwise carries it out and reports.
@@ -148,4 +144,12 @@ func clientOf(checkout project.Checkout) git.Client {
 type named struct {
 	ID   string `json:"id"`
 	Path string `json:"path"`
+}
+
+func requireFolder(checkout project.Checkout) error {
+	if checkout.Linked() {
+		return nil
+	}
+	return result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
+		Hint("See what has become of it.", "git discern status")
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-discern/git-discern-worktree/internal/hooks"
+	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/lib/config"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
@@ -32,7 +33,7 @@ type setup struct {
 	// includes reads the patterns of .worktreeinclude, if not from the main checkout.
 	includes func() (string, error)
 	// returning is saved work that has yet to come back into the worktree.
-	returning *recovery
+	returning *recovery.Record
 
 	envFilesChecked, warned []string
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/landed"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
@@ -45,7 +46,7 @@ func (opts *startOptions) findSource(w *newWorktree, t trunk.Trunk, refs map[str
 	if t.Base.ID == "" || t.Base.ID == w.checkout.Head {
 		return nil
 	}
-	own, err := w.ownCommits(w.checkout.Head, t)
+	own, err := landed.OwnCommits(w.repo, w.checkout.Head, t)
 	if err != nil {
 		return err
 	}

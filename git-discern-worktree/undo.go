@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/git"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -18,13 +20,13 @@ import (
 func (w *newWorktree) undo(ctx context.Context, cause error) error {
 	failure := verb.Explain(cause)
 	var left []error
-	var saved *recovery
+	var saved *recovery.Record
 	if w.madeEntry {
 		w.Progress("undoing: " + w.checkout.Path)
 		var err error
 		if w.metadata.OwnerLock != "" || w.isOnlyGitsWork() {
 			left = append(left, w.discard(ctx, w.checkout))
-		} else if saved, err = w.saveAndRemove(ctx); err != nil {
+		} else if saved, err = w.removeUnfinished(ctx, w.checkout); err != nil {
 			failure.Message += "\nthe start was not undone: " + err.Error()
 			// To run the command again would start a second task.
 			failure.Hints = nil
@@ -35,7 +37,7 @@ func (w *newWorktree) undo(ctx context.Context, cause error) error {
 		}
 	}
 	if w.madeBranch {
-		left = append(left, w.deleteBranch(w.checkout.Branch, w.checkout.Head))
+		left = append(left, removal.DeleteBranch(ctx, w.repo, w.checkout.Branch, w.checkout.Head))
 	}
 	for _, folder := range w.madeFolders {
 		// This fails, rightly, if another task has moved in meanwhile.
@@ -69,29 +71,4 @@ func (w *newWorktree) isOnlyGitsWork() bool {
 		return err
 	})
 	return err == nil && walkErr == nil && len(git.Shared(files, append(git.Records(listed), ".git"))) == len(files)
-}
-
-// saveAndRemove is a forced drop, since setup's files cannot be told from those of
-// someone who had begun to work. It returns nil if there was nothing to save.
-func (w *newWorktree) saveAndRemove(ctx context.Context) (*recovery, error) {
-	r := *w.run
-	r.ctx = ctx
-	m := r.inspect(w.checkout)
-	m.force, m.keepsBranch = true, true
-	if err := m.lookAgain(); err != nil {
-		return nil, err
-	}
-	actions, err := m.plan()
-	if err == nil {
-		err = r.Execute(ctx, actions)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if m.saved.Uncommitted != "" || len(m.saved.Files) > 0 || m.saved.Modules || m.saved.Strays {
-		return m.saved, nil
-	}
-	// If this fails, the record expires like any other.
-	_ = r.forget(m.saved)
-	return nil, nil
 }

@@ -1,0 +1,211 @@
+package recovery
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/inventory"
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+)
+
+// committer makes our own commits in a worktree. They must not fail for want of the user's name or key.
+func committer(checkout project.Checkout) git.Client {
+	return git.Client{
+		Dir: checkout.GitDir, GitDir: checkout.GitDir,
+		Settings: []string{"core.safecrlf=false", "core.splitIndex=false", "core.fsmonitor=false"},
+		Env: []string{
+			"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=",
+		},
+	}
+}
+
+// Capture fills the record in from an inventory of the checkout, and points the recovery refs at all
+// that only the checkout holds in git's terms. It changes nothing there, and may be done again.
+func (saved *Record) Capture(ctx context.Context, repo git.Client, checkout project.Checkout, v *inventory.Inventory) error {
+	saved.Files, saved.Modules, saved.Submodules = v.ToSave(), v.KeepsModules, nil
+	if saved.Modules {
+		saved.Submodules = v.Populated
+	}
+	saved.gitState, saved.Staged, saved.Uncommitted = gitState{}, "", ""
+	if err := saved.readGitState(checkout, v); err != nil {
+		return err
+	}
+	if err := saved.SaveBranchConfig(repo); err != nil || checkout.Head == "" {
+		return err
+	}
+	if len(v.Changes) > 0 {
+		var err error
+		if saved.Staged, saved.Uncommitted, err = snapshot(committer(checkout), checkout, saved.gitState); err != nil {
+			return err
+		}
+	}
+	strays, err := strayCommits(checkout)
+	if err != nil && v.Unreadable == nil {
+		return err
+	}
+	return saved.pointRefs(ctx, repo, checkout, strays)
+}
+
+// Recapture takes in a commit or a switch that was made in the checkout after Capture. The saved
+// files then come back on top of the new HEAD, and what the refs held before is kept as stray.
+func (saved *Record) Recapture(ctx context.Context, repo git.Client, checkout project.Checkout) error {
+	strays, err := strayCommits(checkout)
+	if err != nil {
+		return err
+	}
+	earlier, err := repo.Refs(saved.Ref(), saved.strayRef())
+	if err != nil {
+		return err
+	}
+	for _, ref := range earlier {
+		strays = append(strays, ref.ID)
+	}
+	saved.Head, saved.Branch, saved.Staged, saved.Uncommitted = checkout.Head, checkout.Branch, "", ""
+	return saved.pointRefs(ctx, repo, checkout, strays)
+}
+
+// KeepHead points the recovery ref at the last commit that the record knows of.
+func (saved *Record) KeepHead(ctx context.Context, repo git.Client) error {
+	if saved.Head == "" {
+		return nil
+	}
+	return repo.UpdateRefs(ctx, "", saved.headUpdate())
+}
+
+func (saved *Record) headUpdate() git.RefUpdate {
+	return git.RefUpdate{Name: saved.Ref(), New: cmp.Or(saved.Uncommitted, saved.Head), Force: true}
+}
+
+func (saved *Record) pointRefs(ctx context.Context, repo git.Client, checkout project.Checkout, strays []string) error {
+	updates := []git.RefUpdate{saved.headUpdate()}
+	if len(strays) > 0 {
+		message := "Commits that only " + saved.ID + " knew of"
+		keeper, err := commitTree(committer(checkout), checkout.Head+"^{tree}", message, strays...)
+		if err != nil {
+			return err
+		}
+		saved.Strays = true
+		updates = append(updates, git.RefUpdate{Name: saved.strayRef(), New: keeper, Force: true})
+	}
+	return repo.UpdateRefs(ctx, "", updates...)
+}
+
+func commitTree(client git.Client, tree, message string, parents ...string) (string, error) {
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	return git.Line(client.Write(args...))
+}
+
+// snapshot commits the index and then the files, as the stash would, without
+// touching the stash, the index or the branch.
+func snapshot(client git.Client, checkout project.Checkout, state gitState) (staged, uncommitted string, _ error) {
+	index := filepath.Join(checkout.GitDir, "index")
+	scratch := index + ".snapshot"
+	defer os.Remove(scratch)
+	_ = os.Remove(scratch + ".lock")
+	// Git judges which files to read again by the index's own time, so the copy must keep it.
+	if files.Exists(index) {
+		if err := files.Copy(index, scratch); err != nil {
+			return "", "", err
+		}
+	}
+	client.Env = append(slices.Clone(client.Env), "GIT_INDEX_FILE="+scratch)
+	parents := []string{checkout.Head}
+	// An index with conflicts makes no tree, so they get a commit of their own.
+	if err := feed(client, state.unmerge(), "update-index", "-z", "--index-info"); err != nil {
+		return "", "", err
+	}
+	tree, err := git.Line(client.Write("write-tree"))
+	if err == nil && files.Exists(index) {
+		if staged, err = commitTree(client, tree, "Staged changes", checkout.Head); err != nil {
+			return "", "", err
+		}
+		parents = append(parents, staged)
+	}
+	if files.Exists(checkout.Path) {
+		client.Dir, client.WorkTree = checkout.Path, checkout.Path
+		if _, err = client.Write("add", "--all", "--sparse"); err == nil {
+			tree, err = git.Line(client.Write("write-tree"))
+		}
+	}
+	if err == nil && len(state.Conflicts) > 0 {
+		var sides string
+		sides, err = commitSides(client, state.Conflicts)
+		parents = append(parents, sides)
+	}
+	if err == nil {
+		uncommitted, err = commitTree(client, tree, "Uncommitted changes", parents...)
+	}
+	return staged, uncommitted, err
+}
+
+// commitSides empties the client's index, and commits each version of a conflicted file as STAGE/PATH.
+func commitSides(client git.Client, conflicts []string) (string, error) {
+	var entries []string
+	for _, conflict := range conflicts {
+		head, path, _ := strings.Cut(conflict, "\t")
+		fields := strings.Fields(head)
+		entries = append(entries, fields[0]+" "+fields[1]+"\t"+fields[2]+"/"+path)
+	}
+	if _, err := client.Write("read-tree", "--empty"); err != nil {
+		return "", err
+	}
+	if err := feed(client, entries, "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	tree, err := git.Line(client.Write("write-tree"))
+	if err != nil {
+		return "", err
+	}
+	return commitTree(client, tree, "The sides of each conflict")
+}
+
+// strayCommits are those that no branch has, and that the worktree's own reflog
+// and refs keep: left on a detached HEAD, reset away, or held by a stopped merge.
+func strayCommits(checkout project.Checkout) ([]string, error) {
+	client := committer(checkout)
+	reflog, err := client.Commits("--walk-reflogs", "--ignore-missing", "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	private, err := client.Read("for-each-ref", "--format=%(objectname)", "refs/worktree/", "refs/rewritten/")
+	if err != nil {
+		return nil, err
+	}
+	known := slices.Concat(reflog, strings.Fields(private), checkout.MergeHeads())
+	for _, file := range []string{"rebase-merge/autostash", "rebase-apply/autostash"} {
+		content, _ := files.ReadIfThere(filepath.Join(checkout.GitDir, file))
+		known = append(known, strings.Fields(content)...)
+	}
+	// With reftable these are no files, so git must be asked. One that does not exist gets two words for an answer.
+	answers, err := client.ReadFrom("MERGE_AUTOSTASH\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", "cat-file", "--batch-check=%(objectname)")
+	if err != nil {
+		return nil, err
+	}
+	for answer := range strings.Lines(answers) {
+		if words := strings.Fields(answer); len(words) == 1 {
+			known = append(known, words[0])
+		}
+	}
+	// HEAD alone nearly always has them all, and prune must not read every branch for every task.
+	for _, keepers := range [][]string{{checkout.Head}, {checkout.Head, "--branches", "--remotes"}} {
+		if len(known) == 0 {
+			break
+		}
+		args := append([]string{"rev-list", "--ignore-missing", "--stdin", "--not"}, keepers...)
+		unreachable, err := client.ReadFrom(strings.Join(known, "\n")+"\n", args...)
+		if err != nil {
+			return nil, err
+		}
+		known = git.Shared(strings.Fields(unreachable), known)
+	}
+	return known, nil
+}
