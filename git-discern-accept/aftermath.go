@@ -112,6 +112,10 @@ func (t *transaction) aftermath(landed *landedTask) ([]verb.Action, error) {
 		return actions, nil
 	}
 	if stays := landing.WhyKept(checkouts[i], t.Effort, t.Head); stays.Text != "" {
+		if !checkouts[i].Main && !checkouts[i].Linked() {
+			advice := t.project.LinkAdvice(checkouts[i])
+			stays.Text, stays.Command = t.Effort+" has landed. "+advice.Text, advice.Command
+		}
 		if !checkouts[i].Main {
 			landed.hints = append(landed.hints, stays)
 		}

@@ -34,8 +34,12 @@ func (t *transaction) findHolder() (*project.Checkout, error) {
 		return nil, result.Errorf(result.PreconditionFailed, "%s is checked out in both %s and %s", t.Trunk, holder.Path, holders[1].Path).
 			Hint("Let one of them leave the branch.", holders[1].GitCommand("switch", "--detach"))
 	case !holder.Linked():
-		return nil, result.Errorf(result.PreconditionFailed, "the checkout that holds %s cannot be found, and would be left behind", t.Trunk).
-			Hint("Run accept --target in that checkout, or have git forget it.", "git worktree list")
+		failure := result.Errorf(result.PreconditionFailed, "the checkout that holds %s cannot be found, and would be left behind", t.Trunk)
+		if holder.GitDir == t.project.CommonDir {
+			return nil, failure.Hint("Run accept --target in that checkout.", "git worktree list")
+		}
+		failure.Hints = []result.Hint{t.project.LinkAdvice(holder)}
+		return nil, failure
 	case kind != "":
 		return nil, result.Errorf(result.PreconditionFailed, "%s is in the middle of a git %s", holder.Path, kind).
 			Hint("Finish or abort that first.", holder.GitCommand("status"))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"git-discern/lib/config"
@@ -10,6 +11,7 @@ import (
 	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
+	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -63,8 +65,9 @@ func (r *run) submitted(checkout project.Checkout) (offer, error) {
 // proven makes a submission of the checkout's HEAD.
 func (r *run) proven(checkout project.Checkout) (offer, error) {
 	if !checkout.Linked() {
-		return offer{}, result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
-			Hint("See how to mend it.", "git discern status --all")
+		failure := result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path)
+		failure.Hints = []result.Hint{r.project.LinkAdvice(checkout)}
+		return offer{}, failure
 	}
 	changes, err := git.Client{Dir: checkout.Path}.Changes()
 	if err != nil {
@@ -135,7 +138,11 @@ func (r *run) requireWork(o offer) error {
 
 func (o offer) store() error {
 	if err := o.Write(o.checkout); err != nil {
-		return result.Errorf(result.WriteDenied, "cannot record the submission: %w", err)
+		failure := result.Errorf(result.WriteDenied, "cannot record the submission: %w", err)
+		if errors.Is(err, record.ErrNewer) {
+			failure.Hint("Use the release that wrote it. This shows which one is on PATH.", "git discern --version")
+		}
+		return failure
 	}
 	return nil
 }
