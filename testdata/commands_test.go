@@ -18,15 +18,16 @@ import (
 )
 
 var commands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
-	"exits":     exits,
-	"fits":      fits,
-	"follow":    follow,
-	"json":      checkJSON,
-	"kill-each": killEach,
-	"killed":    killed,
-	"let":       let,
-	"snapshot":  snapshot,
-	"terminal":  terminal,
+	"exits":            exits,
+	"fits":             fits,
+	"follow":           follow,
+	"json":             checkJSON,
+	"kill-each":        killEach,
+	"kill-each-rename": killEachRename,
+	"killed":           killed,
+	"let":              let,
+	"snapshot":         snapshot,
+	"terminal":         terminal,
 }
 
 // exits CODE PROGRAM ARG... runs a program that must end with that code.

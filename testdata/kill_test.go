@@ -78,3 +78,31 @@ func killed(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("it was not killed, and ended with %v:\n%s", err, output)
 	}
 }
+
+// kill-each-rename FOLDER CHECK ANSWER COMMAND is kill-each for a verb that calls no git between its
+// writes. It kills at each rename and unlink, on a terminal at which ANSWER is typed. It needs [ptrace].
+// COMMAND must exec the verb, since only its own process is watched.
+func killEachRename(ts *testscript.TestScript, _ bool, args []string) {
+	folder, check := ts.MkAbs(args[0]), ts.MkAbs(args[1])
+	before := filepath.Join(ts.Getenv("WORK"), ".before")
+	ts.Check(ts.Exec("sh", "-c", `rm -rf "$1" && cp -pPR "$0" "$1"`, folder, before))
+	for n, killed := 1, true; killed; n++ {
+		var err error
+		if killed, err = killAtRename(command(ts, "sh", "-c", args[3]), args[2], n); err != nil {
+			ts.Fatalf("the run with a kill at rename %d: %v", n, err)
+		}
+		if n == 1 && !killed {
+			ts.Fatalf("the command renamed nothing")
+		}
+		if output, err := command(ts, "sh", "-ex", check).CombinedOutput(); err != nil {
+			ts.Fatalf("after the run with a kill at rename %d:\n%s", n, output)
+		}
+		ts.Check(ts.Exec("sh", "-c", `rm -rf "$0" && cp -pPR "$1" "$0"`, folder, before))
+	}
+}
+
+// canTrace is false on other systems than Linux, and in a sandbox that forbids it.
+func canTrace() bool {
+	_, err := killAtRename(exec.Command("true"), "", 1)
+	return err == nil
+}

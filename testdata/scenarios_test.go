@@ -77,8 +77,11 @@ func seal(env *testscript.Env, installed, helpers string) error {
 	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[maintenance]\nauto = false\n[gc]\nauto = 0\n"), 0o666)
 }
 
-// condition knows [root], and [git-2.N] for that version or newer.
+// condition knows [root], [ptrace], and [git-2.N] for that version or newer.
 func condition(name string) (bool, error) {
+	if name == "ptrace" {
+		return canTrace(), nil
+	}
 	if name == "root" {
 		return os.Geteuid() == 0, nil
 	}
