@@ -25,9 +25,12 @@ type field struct {
 
 var fields = []field{
 	{"id", "The checkout's stable id. This is the default.", func(i identity.Identity) string { return i.ID }},
-	{"branch", "The branch name derived from the id, whatever is checked out.", func(i identity.Identity) string { return i.Branch }},
-	{"port", "A development port, from 17290 to 19289.", func(i identity.Identity) string { return strconv.Itoa(i.Port()) }},
-	{"seed", "A number to order tests by.", func(i identity.Identity) string { return strconv.FormatUint(uint64(i.Seed()), 10) }},
+	{"branch", "The branch name derived from the id, whatever is checked out.",
+		func(i identity.Identity) string { return i.Branch }},
+	{"port", "A development port, from 17290 to 19289.",
+		func(i identity.Identity) string { return strconv.Itoa(i.Port()) }},
+	{"seed", "A number to order tests by.",
+		func(i identity.Identity) string { return strconv.FormatUint(uint64(i.Seed()), 10) }},
 	{"site", "A DNS label.", identity.Identity.Site},
 	{"db", "A database name.", identity.Identity.DB},
 	{"worktree", "A name for anything else.", identity.Identity.Handle},
@@ -45,10 +48,12 @@ func main() {
 	for _, field := range fields {
 		opts.selectors[field.name] = app.Flag(field.name, field.help).Bool()
 	}
-	app.Flag("resource", "The handle of one declared resource.").PlaceHolder("NAME").IsSetByUser(opts.selectors["resource"]).StringVar(&opts.resource)
+	app.Flag("resource", "The handle of one declared resource.").
+		PlaceHolder("NAME").IsSetByUser(opts.selectors["resource"]).StringVar(&opts.resource)
 	opts.selectors["resources"] = app.Flag("resources", "Every declared resource, as NAME=handle lines.").Bool()
 	opts.selectors["env"] = app.Flag("env", "Every value, as DISCERN_*=value lines for eval.").Bool()
-	app.Arg("task", "The task to ask about, or any path in a checkout. The default is this checkout.").StringVar(&opts.task)
+	app.Arg("task", "The task to ask about, or any path in a checkout. The default is this checkout.").
+		StringVar(&opts.task)
 	app.Example("Serve on this checkout's own port.", "PORT=$(git discern identity --port) npm start")
 	app.Example("Put every value into the shell.", `eval "$(git discern identity --env)"`)
 	os.Exit(app.Run(os.Args[1:], opts.answer))
@@ -98,7 +103,8 @@ func open(call *verb.Call, name string) (*project.Project, error) {
 		return nil, err
 	}
 	if !checkout.Linked() {
-		return nil, result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
+		const problem = "%s is missing, or has lost its link to this repository"
+		return nil, result.Errorf(result.PreconditionFailed, problem, checkout.Path).
 			Hint("See what became of it.", "git discern status")
 	}
 	return project.Open(checkout.Path)

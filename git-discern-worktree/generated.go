@@ -11,7 +11,9 @@ import (
 
 // watchCommands makes a series of actions record what they leave for git to commit, and warn of it.
 // Nothing that brings the user's own work may be among them.
-func watchCommands(p *project.Project, checkout project.Checkout, warn func(string), actions []verb.Action) []verb.Action {
+func watchCommands(
+	p *project.Project, checkout project.Checkout, warn func(string), actions []verb.Action,
+) []verb.Action {
 	actions = slices.Clone(actions)
 	last := len(actions) - 1
 	for last >= 0 && actions[last].Do == nil {
@@ -56,8 +58,9 @@ func watchCommands(p *project.Project, checkout project.Checkout, warn func(stri
 // warnOfGenerated warns once of the new files, and once of the tracked ones.
 func warnOfGenerated(p *project.Project, checkout project.Checkout, warn func(string), made []git.Change) {
 	for _, untracked := range []bool{true, false} {
-		changes := slices.DeleteFunc(slices.Clone(made), func(change git.Change) bool { return change.Untracked != untracked })
-		if hint := task.DirtyAdvice(p, checkout, changes); hint.ID == "ignore-generated" || hint.ID == "restore-generated" {
+		changes := slices.DeleteFunc(slices.Clone(made), func(c git.Change) bool { return c.Untracked != untracked })
+		hint := task.DirtyAdvice(p, checkout, changes)
+		if hint.ID == "ignore-generated" || hint.ID == "restore-generated" {
 			warn(hint.String())
 		}
 	}

@@ -20,7 +20,8 @@ func (c commands) declareUse() {
 	var name, first, second string
 	var argv []string
 
-	rename := c.effect(c.Command("rename", "Change a task's title. Its id and branch stay."), func(r *run) (verb.Report, error) {
+	rename := c.Command("rename", "Change a task's title. Its id and branch stay.")
+	c.effect(rename, func(r *run) (verb.Report, error) {
 		if second == "" {
 			return retitle(r, "", first)
 		}
@@ -29,19 +30,23 @@ func (c commands) declareUse() {
 	rename.Arg("task", "The default is the one you stand in.").PlaceHolder("[TASK]").Required().StringVar(&first)
 	rename.Arg("title", "Up to 120 characters.").StringVar(&second)
 
-	path := c.query(c.Command("path", "Print the path of a task's worktree."), func(call *verb.Call) (verb.Report, error) {
+	path := c.Command("path", "Print the path of a task's worktree.")
+	c.query(path, func(call *verb.Call) (verb.Report, error) {
+		call.OnlyLooks()
 		p, checkout, err := find(call, name)
 		if err != nil {
 			return verb.Report{}, err
 		}
-		return verb.Report{Data: named{task.ID(p, checkout), checkout.Path}, Render: func(p *page.Page) { p.Verbatim(checkout.Path) }}, nil
+		render := func(p *page.Page) { p.Verbatim(checkout.Path) }
+		return verb.Report{Data: named{task.ID(p, checkout), checkout.Path}, Render: render}, nil
 	})
 	optionalTask(path, &name)
 
-	exec := c.query(verb.WithDryRun(c.Command("exec", "Run a command in a task's worktree, with its identity in the environment.")),
-		func(call *verb.Call) (verb.Report, error) { return execIn(call, name, argv) })
+	exec := c.Command("exec", "Run a command in a task's worktree, with its identity in the environment.")
+	c.query(verb.WithDryRun(exec), func(call *verb.Call) (verb.Report, error) { return execIn(call, name, argv) })
 	exec.Arg("task", "The task.").Required().StringVar(&name)
-	exec.Arg("command", "The program and its arguments. No shell reads them.").PlaceHolder("-- COMMAND...").Required().StringsVar(&argv)
+	exec.Arg("command", "The program and its arguments. No shell reads them.").
+		PlaceHolder("-- COMMAND...").Required().StringsVar(&argv)
 }
 
 func find(call *verb.Call, name string) (*project.Project, project.Checkout, error) {
@@ -71,7 +76,8 @@ func retitle(r *run, name, title string) (verb.Report, error) {
 	}
 	metadata.Title = title
 	id := task.ID(r.project, checkout)
-	write := verb.Action{Kind: "task-metadata", Label: "title", Note: title, Do: func() error { return metadata.Write(checkout) }}
+	write := verb.Action{Kind: "task-metadata", Label: "title", Note: title}
+	write.Do = func() error { return metadata.Write(checkout) }
 	return r.perform("Rename "+id, []verb.Action{write}, func() verb.Report {
 		return say(metadata.Summarize(id, checkout.Branch, nil), "Renamed "+id+".")
 	})

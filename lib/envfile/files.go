@@ -77,10 +77,12 @@ func load(root, file string) (string, error) {
 	}
 	content := string(bytes)
 	if strings.HasPrefix(content, "\xff\xfe") || strings.HasPrefix(content, "\xfe\xff") {
-		return "", result.Errorf(result.ReadFailed, "%s is UTF-16, which dotenv loaders cannot read", path).Hint("Save it as UTF-8.", "")
+		return "", result.Errorf(result.ReadFailed, "%s is UTF-16, which dotenv loaders cannot read", path).
+			Hint("Save it as UTF-8.", "")
 	}
 	if !strings.Contains(content, "\n") && strings.Contains(strings.TrimSpace(content), "\r") {
-		return "", result.Errorf(result.ReadFailed, "the lines of %s end in CR alone, which few dotenv loaders read", path).Hint("Save it with LF or CRLF.", "")
+		const problem = "the lines of %s end in CR alone, which few dotenv loaders read"
+		return "", result.Errorf(result.ReadFailed, problem, path).Hint("Save it with LF or CRLF.", "")
 	}
 	return content, nil
 }

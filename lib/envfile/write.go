@@ -39,7 +39,8 @@ func Set(root string, files []string, key, raw string, create bool) (string, err
 	}
 	edited, ok := set(content, key, raw)
 	if !ok {
-		return "", result.Errorf(result.InvalidValue, "cannot write %s to %s: an unclosed quote would swallow other lines", key, filepath.Join(root, target)).
+		const problem = "cannot write %s to %s: an unclosed quote would swallow other lines"
+		return "", result.Errorf(result.InvalidValue, problem, key, filepath.Join(root, target)).
 			Hint("Close the quote, there or in the file that the value comes from.", "")
 	}
 	if edited == content {
@@ -77,7 +78,8 @@ func set(content, key, raw string) (string, bool) {
 		}
 		entries = slices.Insert(entries, at, located{Entry: Entry{Key: key, Raw: raw}})
 	}
-	return content, slices.EqualFunc(entries, parse(content), func(a, b located) bool { return a.Key == b.Key && a.Raw == b.Raw })
+	same := func(a, b located) bool { return a.Key == b.Key && a.Raw == b.Raw }
+	return content, slices.EqualFunc(entries, parse(content), same)
 }
 
 // tail is the rest of an entry's last line, fit to follow any other value.

@@ -60,13 +60,15 @@ func (b boundary) borrowedVirtualenv() (path, warning string) {
 func sourcesOf(virtualenv string) (paths []string) {
 	files := os.DirFS(virtualenv)
 	const packages = "lib/*/site-packages/"
-	patterns := []string{".project", packages + "*.pth", packages + "*.egg-link", packages + "*.dist-info/direct_url.json"}
+	patterns := []string{
+		".project", packages + "*.pth", packages + "*.egg-link", packages + "*.dist-info/direct_url.json",
+	}
 	for _, pattern := range patterns {
 		names, _ := fs.Glob(files, pattern)
 		for _, name := range names {
 			content, _ := fs.ReadFile(files, name)
 			if filepath.Ext(name) != ".json" {
-				paths = append(paths, strings.FieldsFunc(string(content), func(r rune) bool { return r == '\n' || r == '\r' })...)
+				paths = append(paths, strings.Split(strings.ReplaceAll(string(content), "\r", ""), "\n")...)
 				continue
 			}
 			// Only an install from a folder has dir_info. A wheel that is kept in the repository is no checkout's code.

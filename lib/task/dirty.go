@@ -39,7 +39,8 @@ func DirtyAdvice(p *project.Project, checkout project.Checkout, changes []git.Ch
 			return result.Hint{ID: "nested-repository", Text: sentence, Command: inCheckout("git status")}
 		}
 	}
-	return result.Hint{ID: "commit", Text: "Commit your work first.", Command: inCheckout("git add --all && git commit")}
+	commit := inCheckout("git add --all && git commit")
+	return result.Hint{ID: "commit", Text: "Commit your work first.", Command: commit}
 }
 
 // uncommittable advises on the changes that are nobody's work, or that may be secret.

@@ -78,7 +78,8 @@ func (f Files) exists(file string) bool {
 // Export writes the variables to every folder. If create is false, it makes no new file. If it is
 // true, it makes one where git would commit those that exist, and with wanted also where none does.
 func (f Files) Export(variables []identity.Variable, create, wanted bool) error {
-	if !(create && wanted) && !slices.ContainsFunc(f.Listed, f.exists) {
+	everywhere := create && wanted
+	if !everywhere && !slices.ContainsFunc(f.Listed, f.exists) {
 		return nil
 	}
 	w, err := f.open()
@@ -88,7 +89,7 @@ func (f Files) Export(variables []identity.Variable, create, wanted bool) error 
 	for _, folder := range f.folders() {
 		// A package that this branch lacks gets no folder for the sake of a port.
 		present := f.exists(path.Dir(folder[0])) || folder[0] == f.Listed[0]
-		if slices.ContainsFunc(folder, f.exists) || create && wanted && present {
+		if slices.ContainsFunc(folder, f.exists) || everywhere && present {
 			if err := w.export(folder, variables, create); err != nil {
 				return err
 			}
@@ -163,8 +164,8 @@ func (w writer) set(file, key, raw string) error {
 	return err
 }
 
-// warnOfUnwritten says how to give keys a safe file. The first of the preferred files that will do is proposed.
-func (w writer) warnOfUnwritten(folder []string, own map[string]envfile.Definition, keys []string, preferred ...string) {
+// warnOfUnwritten says how to give keys a safe file. It proposes one of the first files if it can.
+func (w writer) warnOfUnwritten(folder []string, own map[string]envfile.Definition, keys []string, first ...string) {
 	if len(keys) == 0 {
 		return
 	}
@@ -172,13 +173,15 @@ func (w writer) warnOfUnwritten(folder []string, own map[string]envfile.Definiti
 	for _, key := range keys {
 		usable = from(usable, own[key].File)
 	}
-	problem := "did not write " + text.List(keys, 5)
+	names := text.List(keys, 5)
 	if w.states[folder[0]] == ignore.Blocked {
-		w.Warn(problem + ", since " + path.Dir(folder[0]) + " is a link, a file or an empty submodule in this worktree")
+		w.Warn("cannot write " + names + " as long as " + path.Dir(folder[0]) +
+			" is a link, a file or an empty submodule")
 		return
 	}
-	problem += ", since git would commit " + strings.Join(usable, " and ") + " in this worktree. "
-	for _, file := range slices.Concat(preferred, usable) {
+	problem := "did not write " + names + ", since git would commit " + strings.Join(usable, " and ") +
+		" in this worktree. "
+	for _, file := range slices.Concat(first, usable) {
 		if slices.Contains(usable, file) && w.states[file] == ignore.Unignored {
 			w.Warn(problem + "Ignore " + file + ", and finish the setup. Run: " + w.Mend(file))
 			return

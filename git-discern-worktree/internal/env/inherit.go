@@ -92,7 +92,8 @@ func inOrder(file string, definitions map[string]envfile.Definition) []envfile.D
 	for i, entry := range envfile.Parse(string(content)) {
 		place[entry.Key] = i
 	}
-	return slices.SortedFunc(maps.Values(definitions), func(a, b envfile.Definition) int { return place[a.Key] - place[b.Key] })
+	byPlace := func(a, b envfile.Definition) int { return place[a.Key] - place[b.Key] }
+	return slices.SortedFunc(maps.Values(definitions), byPlace)
 }
 
 func (w writer) inherit(from source, keys []string) error {

@@ -74,7 +74,9 @@ func Select(main git.Client, content string) (selection Selection, _ error) {
 	// Most folders are named by the same few patterns, so git is asked once for each such set.
 	reached := map[string][]string{strings.Join(patterns, "\n"): matches}
 	for _, folder := range slices.Sorted(maps.Keys(inFolder)) {
-		naming := slices.DeleteFunc(slices.Clone(patterns), func(p string) bool { return !isException(p) && !names(p, folder) })
+		naming := slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool {
+			return !isException(pattern) && !names(pattern, folder)
+		})
 		key := strings.Join(naming, "\n")
 		if _, asked := reached[key]; !asked {
 			if reached[key], err = matching(main, naming); err != nil {

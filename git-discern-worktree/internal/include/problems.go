@@ -26,8 +26,8 @@ const (
 	leadsToCheckout problem = "did not copy %s: the link leads into another checkout"
 	dangling        problem = "the link %s leads to nothing in this worktree; " +
 		"name its target in " + FileName + ", or have setup make it"
-	mentionsMain problem = "copied %s with the main checkout's path in it, so the task may use that checkout's files; " +
-		"use a relative path, or have setup make the file"
+	mentionsMain problem = "copied %s with the main checkout's path in it, " +
+		"so the task may use that checkout's files; use a relative path, or have setup make the file"
 )
 
 // problems gathers paths by what is wrong with them, so that a thousand files make one warning.
