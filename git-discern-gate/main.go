@@ -30,16 +30,16 @@ func main() {
 	app.ShortForms("prepare", "test", "done", "standards", "checkpoints", "impact", "progress")
 
 	var task string
-	withTask := func(command *kingpin.CmdClause) *kingpin.CmdClause {
+	addTaskOperand := func(command *kingpin.CmdClause) {
 		command.Arg("task", "The task. The default is the checkout that you stand in.").StringVar(&task)
-		return command
 	}
-	withTask(verb.WithDryRun(app.Command("prepare", "Run the fixers, then the checks. Uncommitted work is fine.")))
-	withTask(verb.WithDryRun(app.Command("test", "Run the tests. Uncommitted work is fine.")))
+	command := app.Command("prepare", "Run the fixers, then the checks. Uncommitted work is fine.")
+	addTaskOperand(verb.WithDryRun(command))
+	addTaskOperand(verb.WithDryRun(app.Command("test", "Run the tests. Uncommitted work is fine.")))
 
 	var request prove.Request
-	command := app.Command("done", "Run the whole gate on this commit, and record Proof of a pass.")
-	withTask(verb.WithDryRun(command))
+	command = app.Command("done", "Run the whole gate on this commit, and record Proof of a pass.")
+	addTaskOperand(verb.WithDryRun(command))
 	command.Flag("rerun", "Run even if this commit already has a verdict.").BoolVar(&request.Rerun)
 	command.Flag("ci", "List checkpoints without enforcing them. Such a pass cannot land.").BoolVar(&request.CI)
 	command.Flag("met", "Answer that a checkpoint is met. May be repeated.").
@@ -53,8 +53,8 @@ func main() {
 	command.Flag("force", "Measure uncommitted work too.").Short('f').BoolVar(&measuring.force)
 	command.Arg("name", "Measure only these.").PlaceHolder("NAME...").StringsVar(&measuring.names)
 
-	withTask(app.Command("checkpoints", "Show the review questions, their answers, and what they have cost."))
-	withTask(app.Command("impact", "Show which scopes this task changes, and what that sets off."))
+	addTaskOperand(app.Command("checkpoints", "Show the review questions, their answers, and what they have cost."))
+	addTaskOperand(app.Command("impact", "Show which scopes this task changes, and what that sets off."))
 	handle := app.Command("progress", "Show how a run is going, or how it ended.").
 		Arg("handle", "The run, or a task for its latest run. The default is this checkout's latest.").String()
 

@@ -8,6 +8,7 @@ import (
 	"git-discern/git-discern-gate/internal/standards"
 	"git-discern/git-discern-gate/internal/view"
 	"git-discern/lib/config"
+	"git-discern/lib/project"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -22,6 +23,11 @@ func measure(call *verb.Call, opts standardsOptions) (verb.Report, error) {
 	ctx, s, v, err := begin(call, "")
 	if err != nil {
 		return verb.Report{}, err
+	}
+	if opts.pin && !call.DryRun() {
+		if s, err = afterKilledPin(call, s); err != nil {
+			return verb.Report{}, err
+		}
 	}
 	chosen, err := chooseStandards(call, s, opts.names)
 	if err != nil {
@@ -71,6 +77,16 @@ func measure(call *verb.Call, opts standardsOptions) (verb.Report, error) {
 	}
 	report := view.StandardsHeld(ran, pinned)
 	return report, run.End(ctx, report.Message, nil)
+}
+
+// afterKilledPin undoes the edit of a pin that was killed before its commit, so that this one can make it again.
+func afterKilledPin(call *verb.Call, s *checkout.State) (*checkout.State, error) {
+	undone, err := standards.UndoKilledPin(s)
+	if !undone || err != nil {
+		return s, err
+	}
+	call.Progress("undid what an interrupted pin left in discern.toml")
+	return checkout.Observe("", project.Open)
 }
 
 func chooseStandards(call *verb.Call, s *checkout.State, names []string) ([]config.Standard, error) {

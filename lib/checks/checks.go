@@ -31,7 +31,8 @@ func Select(c *config.Config, changed scope.Impact, owed []*landing.Exception) S
 		}
 		all = append(all, s)
 		isChanged := slices.ContainsFunc(changed.Changed, func(other config.Scope) bool { return other.Name == s.Name })
-		isOwed := slices.ContainsFunc(owed, func(e *landing.Exception) bool { return e.Owes(proof.ScopeLabel + s.Name) })
+		label := proof.ScopeLabel + s.Name
+		isOwed := slices.ContainsFunc(owed, func(e *landing.Exception) bool { return e.Owes(label) })
 		if isChanged || isOwed {
 			selected.ScopeGates = append(selected.ScopeGates, s)
 		}

@@ -55,7 +55,8 @@ func (e environment) of(j plan.Job) []string {
 // it, a test could run another checkout's code, or go to that checkout's port or database.
 func (e environment) envCommand() string {
 	identity := text.Command(e.identityEntries()...)
-	if needsNoQuotes := identity == strings.Join(e.identityEntries(), " "); needsNoQuotes && verb.Installed("identity") {
+	// The short form is split into words by the shell, so it does only for values that need no quotes.
+	if identity == strings.Join(e.identityEntries(), " ") && verb.Installed("identity") {
 		identity = "$(git discern identity --env)"
 	}
 	env := text.Command(append([]string{"env"}, e.isolation()...)...)

@@ -70,6 +70,11 @@ func Pin(s *checkout.State, baseline checkout.Baseline, pins []logbook.Pin, prog
 	if err != nil || edited == string(original) {
 		return Pinned{}, err
 	}
+	closeJournal, err := openJournal(s, []byte(edited))
+	if err != nil {
+		return Pinned{}, err
+	}
+	defer closeJournal()
 	if err := renameio.WriteFile(s.Config.Path, []byte(edited), 0o666); err != nil {
 		return Pinned{}, result.Errorf(result.WriteDenied, "%w", err)
 	}
@@ -81,9 +86,9 @@ func Pin(s *checkout.State, baseline checkout.Baseline, pins []logbook.Pin, prog
 	_, err = repo.Write("commit", "--quiet", "-m", PinSubject(pins), "-m", pinBody(pins), "--", config.FileName)
 	if err != nil {
 		undoErr := renameio.WriteFile(s.Config.Path, original, 0o666)
-		return Pinned{}, result.Errorf(result.ApplyFailed,
-			"git did not commit the pin, so it is undone: %v", errors.Join(err, undoErr)).
-			Hint("Mend what git or its hook objects to, and pin again.", pinCommand(pins))
+		failure := result.Errorf(result.ApplyFailed,
+			"git did not commit the pin, so it is undone: %w", errors.Join(err, undoErr))
+		return Pinned{}, failure.Hint("Mend what git or its hook objects to, and pin again.", pinCommand(pins))
 	}
 	commit, err := s.Git.Head()
 	return Pinned{Pins: pins, Commit: commit}, err
