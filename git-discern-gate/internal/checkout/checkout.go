@@ -20,7 +20,9 @@ import (
 type State struct {
 	*project.Project
 	// Trunk has no commits if it is unknown, or if this clone lacks it.
-	Trunk       trunk.Trunk
+	Trunk trunk.Trunk
+	// PushRemote is where the branch is published.
+	PushRemote  string
 	Uncommitted []git.Change
 	// Recent is empty if the project keeps no logbook.
 	Recent logbook.Recent
@@ -59,14 +61,16 @@ func Observe(dir string, open func(dir string) (*project.Project, error)) (*Stat
 }
 
 func (s *State) readRepository() (err error) {
+	var refs map[string]git.Ref
 	verb.Together(
-		func() { s.Trunk, _, err = trunk.Read(s.Project) },
+		func() { s.Trunk, refs, err = trunk.Read(s.Project) },
 		func() {
 			if s.Config.Logs() {
 				s.Recent = logbook.ReadRecent(s.StateDir())
 			}
 		},
 	)
+	_, s.PushRemote = s.Trunk.PublishedCopy(s.Here.Branch, refs)
 	return err
 }
 

@@ -59,25 +59,6 @@ func (e environment) envCommand() string {
 	if identity == strings.Join(e.identityEntries(), " ") && verb.Installed("identity") {
 		identity = "$(git discern identity --env)"
 	}
-	env := text.Command(append([]string{"env"}, e.isolation()...)...)
+	env := text.Command(append([]string{"env"}, e.inherited.EnvArguments...)...)
 	return env + " " + identity + " " + text.Command("CI="+e.ci)
-}
-
-// isolation is the arguments with which env takes out what belongs to another checkout.
-func (e environment) isolation() []string {
-	kept := map[string]string{}
-	for _, entry := range e.inherited.Variables {
-		name, _, _ := strings.Cut(entry, "=")
-		kept[name] = entry
-	}
-	var unset, shortened []string
-	for _, entry := range project.Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		if kept[name] == "" {
-			unset = append(unset, "-u", name)
-		} else if kept[name] != entry {
-			shortened = append(shortened, kept[name])
-		}
-	}
-	return append(unset, shortened...)
 }

@@ -149,7 +149,7 @@ func nextSteps(s *checkout.State, request prove.Request, o prove.Outcome) (hints
 	switch mode := s.Config.Repository.Landing; {
 	case !mayHaveWork || s.Here.Main:
 	case mode == config.LandPullRequest && s.Here.Branch != "" && s.Trunk.Remote.ID != "":
-		command := text.Command("git", "push", "--set-upstream", s.Trunk.RemoteName, "HEAD")
+		command := text.Command("git", "push", "--set-upstream", s.PushRemote, "HEAD")
 		hints = append(hints, result.Hint{ID: "push", Text: "Publish it for review.", Command: command})
 	case mode == config.LandLocal && verb.Installed("accept"):
 		hints = append(hints, result.Hint{ID: "accept", Text: "Submit it for landing.", Command: "git discern accept"})
