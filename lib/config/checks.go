@@ -30,6 +30,8 @@ type Scope struct {
 	Neutral       bool
 	Gate, Preview string
 	Timeout       int
+	// Previewable marks a scope as worth a preview, though it may have no command for one.
+	Previewable bool
 }
 
 // Standard is one [standards.NAME].
@@ -81,7 +83,10 @@ func (c *Config) readChecks(root *table) {
 			section.read(parent, name)
 		}
 	}
-	slices.SortStableFunc(c.Jobs, func(a, b Job) int { return slices.Index(stages, a.Stage) - slices.Index(stages, b.Stage) })
+	c.readFormerChecks(root)
+	slices.SortStableFunc(c.Jobs, func(a, b Job) int {
+		return slices.Index(stages, a.Stage) - slices.Index(stages, b.Stage)
+	})
 }
 
 func (c *Config) readJob(jobs *table, name string) {
@@ -94,15 +99,18 @@ func (c *Config) readJob(jobs *table, name string) {
 		t.count("timeout", &job.Timeout)
 		t.choice("stage", &job.Stage, stages...)
 		t.ignore(append(producerKeys, "provides")...)
-		if t.require("run"); !known {
+		t.require("run")
+		// Under [checks], every job used to name its stage.
+		if !known {
 			t.require("stage")
-		} else if t.has("stage") {
+		} else if t.has("stage") && jobs.path[0] == "jobs" {
 			t.reject("stage", "%s always runs in the %s stage; remove this key", name, stage)
 		}
 	case known:
 		jobs.command(name, &job.Run)
 	default:
-		jobs.reject(name, "not one of format, build, lint, typecheck, test and smoke; a job of your own is a table with stage and run")
+		jobs.reject(name, "not one of format, build, lint, typecheck, test and smoke; "+
+			"a job of your own is a table with stage and run")
 	}
 	if job.Run != "" {
 		c.Jobs = append(c.Jobs, job)
@@ -115,6 +123,12 @@ func (c *Config) readScope(scopes *table, name string) {
 	t.flag("neutral", &scope.Neutral)
 	t.command("gate", &scope.Gate)
 	t.command("preview", &scope.Preview)
+	// Earlier, a scope said only whether it has a preview.
+	if _, isFlag := t.value("previewable").(bool); isFlag {
+		t.flag("previewable", &scope.Previewable)
+	} else if !t.has("preview") && t.has("previewable") {
+		t.command("previewable", &scope.Preview)
+	}
 	t.count("timeout", &scope.Timeout)
 	t.ignore(producerKeys...)
 	t.require("paths")
@@ -135,10 +149,17 @@ func (c *Config) readStandard(standards *table, name string) {
 	t := standards.table(name)
 	standard := Standard{Name: name, Metric: name, Timeout: c.Gate.Timeout}
 	t.command("run", &standard.Run)
+	// Earlier, measure held the command, or beside run said when to measure. Here that is at every gate.
+	if when := t.value("measure"); t.has("run") || when == "gate" || when == "on-demand" {
+		t.ignore("measure")
+	} else if t.has("measure") {
+		t.command("measure", &standard.Run)
+	}
 	t.text("metric", &standard.Metric)
 	t.choice("direction", &standard.Direction, "up", "down")
 	t.number("limit", &standard.Limit)
-	if t.number("margin", &standard.Margin); standard.Margin < 0 {
+	t.number("margin", &standard.Margin)
+	if standard.Margin < 0 {
 		t.reject("margin", "must be 0 or more")
 	}
 	t.count("timeout", &standard.Timeout)
@@ -161,5 +182,6 @@ func (c *Config) readCheckpoint(checkpoints *table, name string) {
 
 // HasChecks reports whether the gate has anything to prove a commit with.
 func (c *Config) HasChecks() bool {
-	return len(c.Jobs)+len(c.Standards) > 0 || slices.ContainsFunc(c.Scopes, func(s Scope) bool { return s.Gate != "" && !s.Neutral })
+	hasGate := func(s Scope) bool { return s.Gate != "" && !s.Neutral }
+	return len(c.Jobs)+len(c.Standards) > 0 || slices.ContainsFunc(c.Scopes, hasGate)
 }

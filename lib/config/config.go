@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
 
 // FileName is the config's name at the root of a checkout.
@@ -146,11 +147,13 @@ func Load(root string) (*Config, error) {
 	}
 	content, readErr := os.ReadFile(path)
 	if err := cmp.Or(err, readErr); err != nil {
-		return nil, result.Errorf(result.ReadFailed, "%v", err).Hint("Make the file readable.", "")
+		return nil, result.Errorf(result.ReadFailed, "%w", err).
+			Hint("Make the file readable. See whose it is.", text.Command("ls", "-l", path))
 	}
 	return Parse(path, string(content))
 }
 
 func tooLarge(file string) error {
-	return result.Errorf(result.InvalidConfig, "%s is over the limit of 1 MiB", file).Hint("Move long commands into scripts, and call those.", "")
+	return result.Errorf(result.InvalidConfig, "%s is over the limit of 1 MiB", file).
+		Hint("Move long commands into scripts, and call those.", "")
 }

@@ -23,7 +23,9 @@ type document struct {
 	tables        []*table
 	substitutions []string
 	issues        []Issue
-	ignored       []string
+	// formerIssues are faults under the earlier names of sections, which do not keep the file from loading.
+	formerIssues []Issue
+	ignored      []string
 }
 
 func newDocument(content string) (*document, error) {
@@ -33,7 +35,8 @@ func newDocument(content string) (*document, error) {
 		return nil, err
 	}
 	for i, key := range slices.Backward(doc.meta.Keys()) {
-		for depth := range key {
+		// No table that is read lies deeper than worktree.resources.NAME.
+		for depth := range min(len(key), 4) {
 			doc.order[key[:depth+1].String()] = i
 		}
 	}
@@ -87,12 +90,13 @@ func (d *document) nearest(in *table, key string) string {
 func (d *document) unknown() (issues []Issue) {
 	for _, t := range d.tables {
 		for _, key := range t.keys() {
-			if !t.openEnded && !slices.Contains(t.known, key) && len(issues) < mostIssues {
+			if len(issues) < mostIssues && !t.openEnded && !slices.Contains(t.known, key) {
 				message := fmt.Sprintf("unknown key; the nearest known one is %q", d.nearest(t, key))
 				issues = append(issues, t.issue("unknown_key", key, message))
 			}
 		}
 	}
+	issues = append(issues, d.formerIssues...)
 	slices.SortStableFunc(issues, func(a, b Issue) int { return a.Line - b.Line })
 	return issues
 }

@@ -21,6 +21,7 @@ func Set(content, value string, path ...string) (string, error) {
 		return "", err
 	}
 	wanted, _ := decode(content)
+	path = formerPath(wanted, path)
 	entry, _ := decode("value = " + value)
 	table, key := wanted, path[len(path)-1]
 	for _, name := range path[:len(path)-1] {

@@ -13,6 +13,7 @@ import (
 
 	"git-discern/lib/envfile"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
 
 // Issue is something wrong with one key.
@@ -39,6 +40,10 @@ func Parse(file, content string) (*Config, error) {
 	if len(content) > maxFileSize {
 		return nil, tooLarge(file)
 	}
+	if line := lineTooDeep(content); line > 0 {
+		message := fmt.Sprintf("is nested deeper than the limit of %d levels", maxDepth)
+		return nil, invalid(result.InvalidConfig, file, []Issue{{Kind: "invalid_value", Line: line, Message: message}})
+	}
 	// A multi-line command would otherwise keep the CRs of a Windows editor.
 	doc, err := newDocument(strings.ReplaceAll(content, "\r\n", "\n"))
 	if err != nil {
@@ -54,11 +59,13 @@ func Parse(file, content string) (*Config, error) {
 	c.readProject(root.table("project"))
 	c.readRepository(root.table("repository"))
 	c.readMap(root.table("map"))
-	c.readWorktree(root.table("worktree"))
+	worktree := root.table("worktree")
+	c.readWorktree(worktree)
 	c.readTrunkDistance(root.table("checkout").table("trunk_distance"))
 	c.readChecks(root)
 	c.readMeta(root.table("meta"))
 	c.readSetup(root.table("setup"))
+	c.readFormerSetup(root, worktree)
 	root.ignore("instructions", "skills", "generated", "coupling", "scripts")
 	if len(doc.issues) > 0 {
 		return nil, invalid(result.InvalidConfig, file, doc.issues)
@@ -74,11 +81,21 @@ func invalid(slug result.Slug, file string, issues []Issue) error {
 	for i, issue := range issues {
 		lines[i] = issue.In(file)
 	}
-	err := result.Errorf(slug, "%s", strings.Join(lines, "\n")).Hint("Correct "+FileName+", then run the command again.", "")
+	err := result.Errorf(slug, "%s", strings.Join(lines, "\n")).Hint(editAdvice(file, issues[0].Line))
 	err.Data = struct {
 		Issues []Issue `json:"issues"`
 	}{issues}
 	return err
+}
+
+// editAdvice gives the command that shows a faulty line. The file is a path, or COMMIT:PATH for a committed one.
+func editAdvice(file string, line int) (advice, command string) {
+	lines := fmt.Sprintf("%d,%dp", max(1, line-2), line+2)
+	if !filepath.IsAbs(file) && strings.HasSuffix(file, ":"+FileName) {
+		return "The fault is in a commit. Commit a mended " + FileName + " on top of it. This shows the place.",
+			text.Command("git", "show", file) + " | " + text.Command("sed", "-n", lines)
+	}
+	return "Edit " + FileName + ", then run the command again. This shows the place.", text.Command("sed", "-n", lines, file)
 }
 
 func (c *Config) readProject(t *table) {
@@ -112,7 +129,8 @@ func ValidInBranch(s string) bool {
 func (c *Config) readRepository(t *table) {
 	r := &c.Repository
 	for key, value := range map[string]*string{"trunk": &r.Trunk, "branch_prefix": &r.BranchPrefix} {
-		if t.text(key, value); !ValidInBranch(*value) {
+		t.text(key, value)
+		if !ValidInBranch(*value) {
 			t.reject(key, "git does not allow %q in a branch name", *value)
 		}
 	}
@@ -129,7 +147,8 @@ func (c *Config) readMap(t *table) {
 
 func (c *Config) readMeta(t *table) {
 	var schema int
-	if t.count("schema_version", &schema); schema > 1 {
+	t.count("schema_version", &schema)
+	if schema > 1 {
 		t.reject("schema_version", "this git discern reads only version 1")
 	}
 	t.flag("bootstrapped", &c.Meta.Bootstrapped)
@@ -154,7 +173,8 @@ func (c *Config) readTrunkDistance(t *table) {
 	d := &c.TrunkDistance
 	for key, limit := range map[string]**int{"warn_behind": &d.WarnBehind, "fail_behind": &d.FailBehind} {
 		var commits int
-		if t.count(key, &commits); t.has(key) {
+		t.count(key, &commits)
+		if t.has(key) {
 			*limit = &commits
 		}
 	}
@@ -203,7 +223,8 @@ func (c *Config) readWorktree(t *table) {
 		t.text("ensure", &r.Ensure)
 		t.flag("required", &r.Required)
 		t.flag(t.spelling("prunable", "gc"), &r.Prunable)
-		if t.count("retries", &r.Retries); r.Retries > 5 {
+		t.count("retries", &r.Retries)
+		if r.Retries > 5 {
 			t.reject("retries", "the limit is 5")
 		}
 		w.Resources = append(w.Resources, r)

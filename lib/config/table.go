@@ -29,7 +29,11 @@ func (t *table) dotted(key string) string { return append(slices.Clone(t.path), 
 
 // keys are in the file's order.
 func (t *table) keys() []string {
-	return slices.SortedFunc(maps.Keys(t.entries), func(a, b string) int { return t.doc.order[t.dotted(a)] - t.doc.order[t.dotted(b)] })
+	places := make(map[string]int, len(t.entries))
+	for key := range t.entries {
+		places[key] = t.doc.order[t.dotted(key)]
+	}
+	return slices.SortedFunc(maps.Keys(places), func(a, b string) int { return places[a] - places[b] })
 }
 
 func (t *table) has(key string) bool {
@@ -45,19 +49,22 @@ func (t *table) get(key string) (any, bool) {
 	return t.doc.value(t.entries[key]), true
 }
 
-// peek looks into a sub-table without making its keys known.
-func (t *table) peek(section, key string) any {
-	if !t.isTable(section) {
+// value is nil for a missing key. Unlike get, it does not make the key known.
+func (t *table) value(key string) any {
+	if !t.has(key) {
 		return nil
 	}
-	return t.doc.value(t.entries[section]).(map[string]any)[key]
+	return t.doc.value(t.entries[key])
+}
+
+// peek looks into a sub-table without making its keys known.
+func (t *table) peek(section, key string) any {
+	entries, _ := t.value(section).(map[string]any)
+	return entries[key]
 }
 
 func (t *table) isTable(key string) bool {
-	if !t.has(key) {
-		return false
-	}
-	_, ok := t.doc.value(t.entries[key]).(map[string]any)
+	_, ok := t.value(key).(map[string]any)
 	return ok
 }
 

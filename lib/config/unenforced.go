@@ -20,9 +20,11 @@ func (c *Config) noteUnenforced(root *table) {
 		if len(t.path) != 2 {
 			continue
 		}
-		switch section, name := t.path[0], t.path[1]; section {
+		switch section, name := currentName(t.path[0]), t.path[1]; section {
 		case "jobs":
-			c.noteNeeds(t, c.stageOf(name))
+			if t.has("needs") {
+				c.noteNeeds(t, c.stageOf(name))
+			}
 		case "scopes":
 			c.noteScope(t, name)
 		case "standards":
@@ -34,6 +36,12 @@ func (c *Config) noteUnenforced(root *table) {
 	if root.isTable("generated") && len(root.doc.value(root.entries["generated"]).(map[string]any)) > 0 {
 		c.note(root, "generated", "is not supported; run the generator as a job of the fix stage")
 	}
+	for _, issue := range root.doc.formerIssues {
+		if section, _, _ := strings.Cut(issue.Key, "."); slices.Contains(checkSections, currentName(section)) {
+			issue.Kind = "unenforced"
+			c.Unenforced = append(c.Unenforced, issue)
+		}
+	}
 	slices.SortStableFunc(c.Unenforced, func(a, b Issue) int { return a.Line - b.Line })
 }
 
@@ -43,20 +51,57 @@ func (c *Config) note(t *table, key, format string, args ...any) {
 	}
 }
 
-// noteTypos covers [job] and [Standards] too, which lose a whole section.
+// noteTypos lists the unknown keys among the checks, and those elsewhere that were meant as checks.
 func (c *Config) noteTypos(t *table) {
-	if t.openEnded || len(t.path) > 0 && !slices.Contains(checkSections, t.path[0]) {
+	amongChecks := len(t.path) > 0 && slices.Contains(checkSections, currentName(t.path[0]))
+	mayHoldChecks := len(t.path) == 0 || t.path.String() == "gate"
+	if t.openEnded || !amongChecks && !mayHoldChecks {
 		return
 	}
 	for _, key := range t.keys() {
-		resembles := func(section string) bool {
-			return levenshtein.ComputeDistance(strings.ToLower(key), section) <= len(section)/4
-		}
-		if !slices.Contains(t.known, key) && (len(t.path) > 0 || slices.ContainsFunc(checkSections, resembles)) {
+		switch {
+		case len(c.Unenforced) >= mostIssues:
+			return
+		case slices.Contains(t.known, key):
+		case amongChecks || len(t.path) == 0 && resemblesOneOf(checkSections, key):
 			c.note(t, key, "is unknown; the nearest known key is %q", text.Nearest(key, t.known))
+		case resemblesOneOf(checkWords, key) || holdsChecks(t.value(key)):
+			c.note(t, key, "is unknown, and looks like checks, which would not run; they belong under [jobs]")
 		}
 	}
 }
+
+// checkWords are what people and other tools call a table of checks, or one check.
+var checkWords = slices.Concat(KnownJobs, []string{
+	"jobs", "checks", "capabilities", "ratchets", "tests", "linters", "gates", "stages", "ci", "verify", "validation",
+})
+
+func resemblesOneOf(words []string, key string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return len(key) < 2*len(word) && levenshtein.ComputeDistance(strings.ToLower(key), word) <= len(word)/4
+	})
+}
+
+// holdsChecks reports whether a value has, at any depth, a key that only a check would have.
+func holdsChecks(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, holdsChecks)
+	case []map[string]any:
+		return slices.ContainsFunc(value, func(table map[string]any) bool { return holdsChecks(table) })
+	case map[string]any:
+		for key, inner := range value {
+			_, isString := inner.(string)
+			_, isList := inner.([]any)
+			if (isString || isList) && slices.Contains(checkKeys, strings.ToLower(key)) || holdsChecks(inner) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var checkKeys = slices.Concat(KnownJobs, []string{"run", "command", "cmd", "gate", "direction", "question"})
 
 func (c *Config) stageOf(job string) string {
 	if i := slices.IndexFunc(c.Jobs, func(j Job) bool { return j.Name == job }); i >= 0 {
@@ -82,7 +127,8 @@ func (c *Config) noteNeeds(t *table, stage string) {
 
 func (c *Config) noteScope(t *table, name string) {
 	c.noteNeeds(t, "check")
-	if slices.ContainsFunc(c.Scopes, func(s Scope) bool { return s.Name == name && s.Neutral && s.Gate != "" }) {
+	neverRuns := func(s Scope) bool { return s.Name == name && s.Neutral && s.Gate != "" }
+	if t.has("gate") && t.has("neutral") && slices.ContainsFunc(c.Scopes, neverRuns) {
 		c.note(t, "gate", "would never run, since the scope is neutral")
 	}
 }
