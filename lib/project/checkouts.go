@@ -95,7 +95,7 @@ func (p *Project) Checkouts() ([]Checkout, error) {
 		checkouts[i].Path = p.Here.Path
 	}
 	if first := worktrees[0]; !first.Bare {
-		first.Path = p.mainPath(first.Path)
+		first.Path = p.mainPath(first.Path, checkouts)
 		return slices.Insert(checkouts, 0, Checkout{Worktree: first, GitDir: p.CommonDir, Main: true}), nil
 	}
 	trunk, err := p.Trunk()
@@ -105,20 +105,6 @@ func (p *Project) Checkouts() ([]Checkout, error) {
 		checkouts = slices.Insert(slices.Delete(checkouts, i, i+1), 0, main)
 	}
 	return checkouts, err
-}
-
-// mainPath corrects git's list, which gives the git directory itself as the main
-// checkout when .git is a link or a file that points elsewhere.
-func (p *Project) mainPath(listed string) string {
-	if p.Here.GitDir == p.CommonDir && p.Here.Path != "" {
-		return p.Here.Path
-	}
-	if listed = Resolve(listed); listed != p.CommonDir {
-		return listed
-	}
-	// Only core.worktree, which submodules have, can still tell.
-	root, _ := git.Client{Dir: p.CommonDir}.Read("rev-parse", "--show-toplevel")
-	return strings.TrimSuffix(root, "\n")
 }
 
 // worktrees retries for a moment: git fails while another process is halfway

@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"git-discern/lib/git"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
 
 // location is what one `git rev-parse` can tell about where we stand.
@@ -17,8 +19,8 @@ type location struct {
 	root         string
 	shallow      bool
 	head, branch string
-	// remoteDefault is the branch that origin/HEAD names.
-	remoteDefault string
+	// originDefault is the branch that origin/HEAD names.
+	originDefault string
 }
 
 // locateCaller finds the checkout that the process stands in.
@@ -52,16 +54,18 @@ func ask(client git.Client, withRoot bool) (found location, _ error) {
 	}
 	revParse := []string{"rev-parse", "--path-format=absolute"}
 	// With --revs-only, git stops quietly at the first name that does not exist.
-	names := []string{"--is-shallow-repository", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD", git.Remotes + "origin/HEAD"}
+	names := []string{
+		"--is-shallow-repository", "--revs-only", "HEAD", "--symbolic-full-name", "HEAD", git.Remotes + "origin/HEAD",
+	}
 	output, err := client.Read(append(append(revParse, flags...), names...)...)
 	if err != nil {
-		return found, notARepository(err)
+		return found, notARepository(client, err)
 	}
 	lines := strings.Split(strings.TrimSuffix(output, "\n"), "\n")
 	for last := len(lines) - 1; last >= len(paths); last-- {
 		switch line := lines[last]; {
 		case strings.HasPrefix(line, git.Remotes+"origin/"):
-			found.remoteDefault = strings.TrimPrefix(line, git.Remotes+"origin/")
+			found.originDefault = strings.TrimPrefix(line, git.Remotes+"origin/")
 		case strings.HasPrefix(line, git.Heads):
 			found.branch = git.ShortName(line)
 		case line == "true" || line == "false":
@@ -89,11 +93,32 @@ func readPaths(client git.Client, lines, flags []string, paths []*string) error 
 	return nil
 }
 
-func notARepository(err error) error {
+// notARepository finds out why git saw no repository, by looking at the nearest .git itself.
+func notARepository(client git.Client, err error) error {
 	if errors.Is(err, git.ErrNotInstalled) {
-		return result.Errorf(result.PreconditionFailed, "%v", err).Hint("Install git 2.39 or newer.", "")
+		return result.Errorf(result.PreconditionFailed, "%w", err).Hint("Install git 2.39 or newer.", "")
 	}
-	return result.Errorf(result.NoRepository, "%v", err).Hint("Run this inside a checkout of a git repository.", "")
+	failure := result.Errorf(result.NoRepository, "%w", err)
+	if client.GitDir != "" || client.WorkTree != "" {
+		return failure.Hint("The environment names the repository. Have git find it instead.", "unset GIT_DIR GIT_WORK_TREE")
+	}
+	for folder := Resolve(client.Dir); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		info, statErr := os.Lstat(filepath.Join(folder, ".git"))
+		if statErr != nil {
+			continue
+		}
+		if gitDir := gitDirOf(folder); filepath.Base(filepath.Dir(gitDir)) == "worktrees" && !isFolder(gitDir) {
+			return result.Errorf(result.NoRepository, "the worktree %s is linked to %s, which is not there", folder, gitDir).
+				Hint(lostRepositoryAdvice(folder, gitDir))
+		}
+		if owner, ok := info.Sys().(*syscall.Stat_t); ok && int(owner.Uid) != os.Geteuid() {
+			return failure.Hint("The repository is another user's. If you trust it, tell git so.",
+				text.Command("git", "config", "--global", "--add", "safe.directory", folder))
+		}
+		return failure.Hint("Git cannot open the repository of "+folder+". See what it says.",
+			text.Command("git", "-C", folder, "status"))
+	}
+	return failure.Hint("Run this inside a checkout of a git repository.", "")
 }
 
 // Resolve gives a path the spelling that git uses: absolute, and without

@@ -14,6 +14,7 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
 
 // Project is a repository as seen from one of its checkouts.
@@ -28,8 +29,11 @@ type Project struct {
 	// Git runs in Here.
 	Git git.Client
 
-	remoteDefault string
-	detectedTrunk func() (string, error)
+	// originDefault is the branch that origin/HEAD names.
+	originDefault string
+	sections      func() configSections
+	remotes       func() (Remotes, error)
+	detectedTrunk func() (detection, error)
 	mainCheckout  func() (*Checkout, error)
 	// addressed is true if Here was named by a path, and need not be the caller's own.
 	addressed bool
@@ -43,7 +47,10 @@ func Open(path string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{CommonDir: found.commonDir, Shallow: found.shallow, remoteDefault: found.remoteDefault, addressed: path != ""}
+	p := &Project{
+		CommonDir: found.commonDir, Shallow: found.shallow, originDefault: found.originDefault, addressed: path != "",
+	}
+	p.sections, p.remotes = sync.OnceValue(p.readSections), sync.OnceValues(p.readRemotes)
 	p.detectedTrunk, p.mainCheckout = sync.OnceValues(p.detectTrunk), sync.OnceValues(p.findMain)
 	p.standIn(Checkout{
 		Worktree: git.Worktree{Path: found.root, Head: found.head, Branch: found.branch},
@@ -78,7 +85,8 @@ func find(path string) (location, error) {
 		return locateCaller()
 	}
 	if info, err := os.Stat(path); err != nil {
-		return location{}, result.Errorf(result.NoRepository, "%s: %v", path, errors.Unwrap(err)).Hint("Give a path inside a checkout.", "git worktree list")
+		return location{}, result.Errorf(result.NoRepository, "%s: %v", path, errors.Unwrap(err)).
+			Hint("Give a path inside a checkout.", "git worktree list")
 	} else if !info.IsDir() {
 		path = filepath.Dir(path)
 	}
@@ -101,17 +109,36 @@ func (p *Project) standInNearestCheckout() error {
 	for _, checkout := range checkouts {
 		if (checkout.GitDir == p.Here.GitDir || checkout.Main && p.Here.Main) && checkout.Linked() {
 			p.standIn(checkout)
-			return nil
+			return p.requireWorkTree(checkout)
 		}
 	}
 	p.Here.Bare = true
 	return nil
 }
 
+// requireWorkTree refuses a worktree that git takes for a bare repository. With
+// extensions.worktreeConfig, a core.bare in the shared config holds for every worktree.
+func (p *Project) requireWorkTree(checkout Checkout) error {
+	if !strings.Contains(strings.ToLower(p.sections().content), "worktreeconfig") {
+		return nil
+	}
+	bare, err := git.Line(git.Client{Dir: checkout.Path}.Read("rev-parse", "--is-bare-repository"))
+	if err != nil || bare != "true" {
+		return err
+	}
+	setting := func(words ...string) string {
+		return text.Command(append([]string{"git", "-C", p.CommonDir, "config"}, words...)...)
+	}
+	const problem = "git refuses to work in %s: with extensions.worktreeConfig, the shared core.bare holds in every worktree"
+	return result.Errorf(result.PreconditionFailed, problem, checkout.Path).
+		Hint("Move the setting to the bare repository's own config.",
+			setting("--worktree", "core.bare", "true")+" && "+setting("--local", "--unset", "core.bare"))
+}
+
 // mayHoldBareTrunk spares nearly every linked worktree the git call that tells
 // whether it is the main checkout of a bare layout.
 func (p *Project) mayHoldBareTrunk() bool {
-	if trunk := cmp.Or(p.Config.Repository.Trunk, p.remoteDefault); trunk != "" {
+	if trunk := cmp.Or(p.Config.Repository.Trunk, p.obviousTrunk()); trunk != "" {
 		return p.Here.Holds(trunk)
 	}
 	_, noIndex := os.Stat(filepath.Join(p.CommonDir, "index"))
@@ -152,23 +179,28 @@ func (p *Project) Complete(c *config.Config) (*config.Config, error) {
 }
 
 func override(c *config.Config) error {
+	const (
+		slugRule   = "a slug has only lower-case letters, digits and dashes, and no dash first"
+		branchRule = "git does not allow that in a branch name"
+	)
 	for _, setting := range []struct {
 		variable   string
 		into       *string
 		valid      func(string) bool
+		rule       string
 		mayBeEmpty bool
 	}{
-		{"DISCERN_PROJECT_SLUG", &c.Project.Slug, config.ValidSlug, false},
-		{"DISCERN_TRUNK", &c.Repository.Trunk, config.ValidInBranch, false},
-		{"DISCERN_WORKTREE_BRANCH_PREFIX", &c.Repository.BranchPrefix, config.ValidInBranch, true},
+		{"DISCERN_PROJECT_SLUG", &c.Project.Slug, config.ValidSlug, slugRule, false},
+		{"DISCERN_TRUNK", &c.Repository.Trunk, config.ValidInBranch, branchRule, false},
+		{"DISCERN_WORKTREE_BRANCH_PREFIX", &c.Repository.BranchPrefix, config.ValidInBranch, branchRule, true},
 	} {
 		value, set := os.LookupEnv(setting.variable)
 		if !set || value == "" && !setting.mayBeEmpty {
 			continue
 		}
 		if !setting.valid(value) {
-			return result.Errorf(result.InvalidValue, "%s cannot be %q", setting.variable, value).
-				Hint("Correct the variable, or do without it.", "unset "+setting.variable)
+			return result.Errorf(result.InvalidValue, "%s cannot be %q: %s", setting.variable, value, setting.rule).
+				Hint("Give it another value, or do without it.", "unset "+setting.variable)
 		}
 		*setting.into = value
 	}

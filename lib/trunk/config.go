@@ -4,6 +4,7 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
 
 // Tip is the ref whose committed files set the rules, or the zero Ref. A CI
@@ -39,7 +40,8 @@ func ConfigAt(repo git.Client, commit, name string) (*config.Config, error) {
 	// Rules that cannot be read must not pass for no rules.
 	listed, err := repo.Read("ls-tree", "--full-tree", commit, "--", config.FileName)
 	if listed != "" {
-		return nil, result.Errorf(result.ReadFailed, "%s is not fetched, or is not a file of the repository", name)
+		return nil, result.Errorf(result.ReadFailed, "%s is not fetched, or is not a file of the repository", name).
+			Hint("In a partial clone, showing it fetches it.", text.Command("git", "show", commit+":"+config.FileName))
 	}
 	return nil, err
 }

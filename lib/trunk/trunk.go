@@ -18,7 +18,7 @@ type Trunk struct {
 	// Name is empty if the project has no trunk.
 	Name          string
 	Local, Remote git.Ref
-	// RemoteName is the remote that Remote is fetched from. Without a trunk, it is origin.
+	// RemoteName is the remote that Remote is fetched from. Without a trunk it is the default remote, or origin.
 	RemoteName string
 	// Base is the one of the two that tasks start from and are measured against.
 	Base git.Ref
@@ -26,7 +26,11 @@ type Trunk struct {
 
 // Read finds the project's trunk, and returns with it all local and remote branches.
 func Read(p *project.Project) (Trunk, map[string]git.Ref, error) {
-	none := Trunk{RemoteName: "origin"}
+	remotes, err := p.Remotes()
+	none := Trunk{RemoteName: remotes.Default()}
+	if err != nil {
+		return none, nil, err
+	}
 	name, err := p.Trunk()
 	if err != nil {
 		return none, nil, err
@@ -35,19 +39,37 @@ func Read(p *project.Project) (Trunk, map[string]git.Ref, error) {
 	if err != nil || name == "" {
 		return none, refs, err
 	}
-	lookUp := func(name string) git.Ref {
-		ref := refs[name]
-		ref.Name = name
-		return ref
-	}
-	t := Trunk{Name: name, Local: lookUp(git.Heads + name), Remote: lookUp(git.Remotes + "origin/" + name), RemoteName: "origin"}
-	if strings.HasPrefix(t.Local.Upstream, git.Remotes) {
-		t.Remote, t.RemoteName = lookUp(t.Local.Upstream), t.Local.Remote
-	}
-	if t.Base = t.Local; p.Config.Repository.Landing == config.LandPullRequest {
+	t := Trunk{Name: name, Local: lookUp(refs, git.Heads+name)}
+	t.RemoteName, t.Remote = findRemote(t.Local, remotes, refs)
+	t.Base = t.Local
+	if p.Config.Repository.Landing == config.LandPullRequest {
 		t.Base = t.Remote
 	}
 	return t, refs, nil
+}
+
+func lookUp(refs map[string]git.Ref, name string) git.Ref {
+	ref := refs[name]
+	ref.Name = name
+	return ref
+}
+
+// findRemote takes the local trunk's upstream, or else the branch of that name on the preferred remote that has one.
+func findRemote(local git.Ref, remotes project.Remotes, refs map[string]git.Ref) (remote string, _ git.Ref) {
+	namesake := func(remote string) git.Ref { return lookUp(refs, git.Remotes+remote+"/"+git.ShortName(local.Name)) }
+	if strings.HasPrefix(local.Upstream, git.Remotes) {
+		// A branch that was renamed on both sides still has its old upstream, which is gone.
+		if renamed := namesake(local.Remote); refs[local.Upstream].ID == "" && renamed.ID != "" {
+			return local.Remote, renamed
+		}
+		return local.Remote, lookUp(refs, local.Upstream)
+	}
+	for _, remote := range remotes.Names {
+		if ref := namesake(remote); ref.ID != "" {
+			return remote, ref
+		}
+	}
+	return remotes.Default(), namesake(remotes.Default())
 }
 
 // Tips are the commits whose history is no task's own work.

@@ -22,7 +22,9 @@ type snapshot struct {
 
 const snapshotVersion = 1
 
-func snapshotPath(checkout project.Checkout) string { return filepath.Join(checkout.StateDir(), "hooks.json") }
+func snapshotPath(checkout project.Checkout) string {
+	return filepath.Join(checkout.StateDir(), "hooks.json")
+}
 
 // Remember records the shared hooks for Release, unless that was done before for this worktree.
 // Guard does so too; a temporary worktree needs it even if it has no setup, since its gate may install hooks.
