@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -70,7 +71,23 @@ func (e examination) committer() []check {
 	return healthy("git knows who you are")
 }
 
+// hook joins the state of our own line with what the worktree verb finds wrong with the other hooks.
 func (e examination) hook() []check {
+	own := e.ownHook()
+	if !verb.Installed("worktree") {
+		return own
+	}
+	answer, err := verb.Sibling{Verb: "worktree", Args: []string{"hook", "check"}, Dir: e.Git.Dir, Env: []string{e.call.SpawnedBy()}}.Run(context.Background())
+	if err != nil {
+		return append(own, unreadable(warn, err)...)
+	}
+	for _, found := range answer.Get("data.problems").Array() {
+		own = append(own, inState(found.Get("kind").Str, problem(warn, found.Get("detail").Str, found.Get("fix").Str, found.Get("command").Str))...)
+	}
+	return own
+}
+
+func (e examination) ownHook() []check {
 	folder, err := e.HooksDir()
 	if err != nil {
 		return unreadable(warn, err)
@@ -80,6 +97,11 @@ func (e examination) hook() []check {
 		return strings.Contains(string(content), "git discern worktree hook run")
 	}
 	path, usual := filepath.Join(folder, "post-checkout"), filepath.Join(e.CommonDir, "hooks", "post-checkout")
+	for _, each := range []*string{&path, &usual} {
+		if other := filepath.Join(filepath.Dir(*each), "post-index-change"); callsUs(other) {
+			*each = other
+		}
+	}
 	const install = "git discern worktree hook install"
 	switch installed := callsUs(path); {
 	case !installed && callsUs(usual):

@@ -20,14 +20,8 @@ func (e examination) trunkDistance() []check {
 	switch {
 	case err != nil:
 		return unreadable(fail, err)
-	case len(refs) == 0 && e.Here.Head == "":
-		return problem(fail, "there are no commits yet", "A task needs one to start from.", "git add --all && git commit")
-	case len(t.Tips()) == 0:
-		return problem(fail, "there is no trunk "+t.Name, project.SetTrunkAdvice, "")
-	case t.Base.ID == "" && t.Remote.ID != "":
-		return problem(fail, "the trunk "+t.Name+" exists only on the remote", "Make the local one.", text.Command("git", "branch", "--track", t.Name, t.Remote.Name))
 	case t.Base.ID == "":
-		return problem(fail, "tasks land by pull request, but the trunk has no remote branch", "Add the remote if there is none, and fetch.", text.Command("git", "fetch", t.RemoteName))
+		return unreadable(fail, t.Missing(e.Project, refs))
 	case t.Remote.ID == "":
 		return inState(string(trunk.Unmeasured), healthy("%s, which has no remote branch to lag behind", t.Name))
 	}
@@ -64,6 +58,9 @@ func (e examination) leftovers() (problems []check) {
 	for _, id := range task.HalfRemoved(e.Project) {
 		prunable = append(prunable, "the half-removed task "+id)
 	}
+	for _, name := range task.HalfStarted(e.Project) {
+		prunable = append(prunable, "the interrupted start of "+name)
+	}
 	for _, checkout := range checkouts {
 		metadata, _ := task.ReadMetadata(checkout)
 		switch {
@@ -97,9 +94,10 @@ func (e examination) leftovers() (problems []check) {
 // leftIn looks at a checkout in which nothing of ours is running.
 func (e examination) leftIn(checkout project.Checkout, metadata task.Metadata) []check {
 	id := cmp.Or(checkout.Branch, checkout.Name())
-	if checkout.Prunable {
-		return problem(warn, "git lists "+checkout.Path+", which is gone", "If it was moved, run git worktree repair inside it. If not, drop it.",
-			text.Command("git", "discern", "worktree", "drop", task.ID(e.Project, checkout)))
+	// A locked worktree may be on a disk that is away.
+	if !checkout.Main && (checkout.Prunable || !checkout.Linked() && !checkout.Locked) {
+		advice := e.LinkAdvice(checkout)
+		return problem(warn, "git has lost track of "+checkout.Path, advice.Text, advice.Command)
 	}
 	// A worktree that plain git made, and nobody set up, is no run's leftover.
 	if c, err := e.ConfigOf(checkout); err == nil && !checkout.Main && (metadata.CreatedFrom != nil || task.NeedsCheckout(checkout)) {

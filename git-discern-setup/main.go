@@ -45,6 +45,9 @@ func main() {
 	app.Example("Find out why something does not work.", "git discern doctor")
 
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
+		if call.Command == "doctor" || call.Command == "verify" {
+			call.OnlyLooks()
+		}
 		if call.Command == "doctor" {
 			return doctor(call)
 		}

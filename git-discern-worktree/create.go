@@ -150,6 +150,9 @@ func isInsideCheckout(folder string) bool {
 }
 
 func (w *newWorktree) checkOut() error {
+	if err := w.project.RememberMain(); err != nil {
+		w.Warn("tasks may not find the main checkout: " + err.Error())
+	}
 	if err := linkCryptKeys(w.project, w.checkout); err != nil {
 		return err
 	}

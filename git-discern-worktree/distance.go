@@ -46,6 +46,7 @@ type distanceData struct {
 }
 
 func trunkDistance(call *verb.Call, path string) (verb.Report, error) {
+	call.OnlyLooks()
 	p, err := call.Open(path)
 	if err != nil {
 		return verb.Report{}, err
@@ -117,7 +118,10 @@ func measure(p *project.Project, remote, head string, merging ...string) (*dista
 	if len(merging) == 0 {
 		return &d, count([]string{"--left-right", remote + "..." + head}, &d.Behind, &d.Ahead)
 	}
-	return &d, cmp.Or(count(append([]string{remote, "--not"}, tips...), &d.Behind), count(append(tips, "^"+remote), &d.Ahead))
+	if err := count(append([]string{remote, "--not"}, tips...), &d.Behind); err != nil {
+		return nil, err
+	}
+	return &d, count(append(tips, "^"+remote), &d.Ahead)
 }
 
 func (d *distance) judge(limits config.TrunkDistance) trunk.Standing {

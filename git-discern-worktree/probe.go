@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"git-discern/git-discern-worktree/internal/hooks"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
@@ -67,6 +67,7 @@ func (p *probe) carryOut() (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, p.explain("setup", err, p.findLacking(""))
 	}
+	p.warnOfLackingHooks(w.checkout)
 	// The jobs may make a folder of the same name as one that they needed.
 	lacked := p.findLacking(w.checkout.Path)
 	gateErr := p.Execute(p.ctx, []verb.Action{p.gateAction(w.checkout)})
@@ -93,6 +94,17 @@ func (p *probe) carryOut() (verb.Report, error) {
 	return say(p.probeData, git.ShortID(p.Head)+" passes the gate in a fresh worktree."), nil
 }
 
+// warnOfLackingHooks tells that a new task would run no git hooks.
+func (p *probe) warnOfLackingHooks(scratch project.Checkout) {
+	usedHere, err := p.project.HooksDir()
+	if err != nil {
+		return
+	}
+	if folder := hooks.LackedFolder(p.project, usedHere, scratch); folder != "" {
+		p.Warn("no git hook runs in a fresh worktree, which lacks core.hooksPath " + folder + ". " + hooks.LackingAdvice)
+	}
+}
+
 const clearAdvice = "When the cause is mended, clear what the probe left."
 
 func (p *probe) prepare() (err error) {
@@ -100,7 +112,8 @@ func (p *probe) prepare() (err error) {
 		return err
 	}
 	if p.Head == "" {
-		return result.Errorf(result.PreconditionFailed, "there is no commit to probe").Hint("Make the first one.", "git add --all && git commit")
+		return result.Errorf(result.PreconditionFailed, "there is no commit to probe").
+			Hint("Stage what belongs in the first one, and make it.", "git commit --allow-empty -m 'Initial commit'")
 	}
 	if p.config, err = p.configAt(p.Head); err != nil || p.project.Here.Path == "" {
 		return err
@@ -136,10 +149,9 @@ func (p *probe) gateAction(scratch project.Checkout) verb.Action {
 			return err
 		}
 		// The gate's advice is about edits that are about to go.
-		const prepare = "git discern prepare"
 		failure := result.Errorf(result.GateFailed, "%v", err)
-		if strings.Contains(answer.Get("hints").Raw, prepare) {
-			return failure.Hint("Run the fixers here, and commit what they change.", prepare)
+		if answer.Get(`actions.#(argv.#(=="prepare"))`).Exists() {
+			return failure.Hint("Run the fixers here, and commit what they change.", "git discern prepare")
 		}
 		return failure.Hint("List in .gitignore what the jobs make. One that rewrites tracked files belongs in the fix stage.", "")
 	}}

@@ -217,13 +217,3 @@ func distrustIfForeign(p *project.Project, checkout project.Checkout, commit str
 	}
 	return metadata.Write(checkout)
 }
-
-// trustedConfig is the trunk's, or else the main checkout's if no branch put it there.
-func (r *run) trustedConfig(t trunk.Trunk) (*config.Config, error) {
-	return task.TrustedConfig(r.project, t)
-}
-
-// trustedIncludes reads .worktreeinclude by the same rule.
-func (r *run) trustedIncludes(t trunk.Trunk) (string, error) {
-	return task.TrustedFile(r.project, t, includeFile)
-}

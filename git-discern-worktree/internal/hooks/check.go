@@ -14,7 +14,7 @@ import (
 
 // Problem is a reason why hooks fail or do not run.
 type Problem struct {
-	// Kind is "broken" for a hook that names what is gone, and "lacking" for a checkout that runs no hooks.
+	// Kind is "broken" for a hook that names what is gone, "lacking" for a checkout that runs no hooks, or "blocks_lfs".
 	Kind   string `json:"kind"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix"`
@@ -22,16 +22,31 @@ type Problem struct {
 	Command string `json:"command"`
 }
 
+// Advice is the detail and the fix, as sentences.
+func (p Problem) Advice() string { return strings.ToUpper(p.Detail[:1]) + p.Detail[1:] + ". " + p.Fix }
+
 func (p Problem) String() string { return p.Detail + ". " + p.Fix + " Run: " + p.Command }
 
-// Lacking reports a worktree in which git runs no hooks, because core.hooksPath is a relative path
-// to a folder that it lacks. usedHere is Project.HooksDir, which spares the usual repository a git call.
-func Lacking(p *project.Project, usedHere string, checkout project.Checkout) *Problem {
+// LackingAdvice says how to give every new worktree its folder of hooks.
+const LackingAdvice = "Add the command that installs the hooks to [repository].ensure, or list the folder in .worktreeinclude."
+
+// LackedFolder is core.hooksPath if that is a relative path which the checkout lacks, so that git
+// runs no hooks there. usedHere is Project.HooksDir, which spares the usual repository a git call.
+func LackedFolder(p *project.Project, usedHere string, checkout project.Checkout) string {
 	if usedHere == filepath.Join(p.CommonDir, "hooks") {
-		return nil
+		return ""
 	}
 	folder, err := git.Line(git.Client{Dir: checkout.Path}.Read("config", "--type=path", "core.hooksPath"))
-	if err != nil || folder == "" || filepath.IsAbs(folder) || exists(filepath.Join(checkout.Path, folder)) {
+	if err != nil || filepath.IsAbs(folder) || exists(filepath.Join(checkout.Path, folder)) {
+		return ""
+	}
+	return folder
+}
+
+// Lacking is LackedFolder with what to do about it, or nil.
+func Lacking(p *project.Project, usedHere string, checkout project.Checkout) *Problem {
+	folder := LackedFolder(p, usedHere, checkout)
+	if folder == "" {
 		return nil
 	}
 	lacked, source := filepath.Join(checkout.Path, folder), filepath.Join(p.Home(), folder)
@@ -41,8 +56,7 @@ func Lacking(p *project.Project, usedHere string, checkout project.Checkout) *Pr
 		problem.Command = text.Command("git", "-C", p.Home(), "config", "--show-origin", "core.hooksPath")
 		return problem
 	}
-	problem.Fix = "Add the command that installs the hooks to [repository].ensure, or list the folder in .worktreeinclude. " +
-		"For this worktree, copy it."
+	problem.Fix = LackingAdvice + " For this worktree, copy it."
 	problem.Command = text.Command("mkdir", "-p", filepath.Dir(lacked)) + " && " + text.Command("cp", "-R", source, lacked)
 	return problem
 }
@@ -105,6 +119,9 @@ func Check(p *project.Project) (problems []Problem, _ error) {
 			problems = append(problems, *problem)
 		}
 	}
+	if problem := checkTrigger(p); problem != nil {
+		problems = append(problems, *problem)
+	}
 	usedHere, err := p.HooksDir()
 	if err != nil {
 		return nil, err
@@ -162,26 +179,17 @@ func (e entry) runs(path string) bool {
 	return false
 }
 
-// Mend is one hook to point at the main checkout.
-type Mend struct {
-	// Label names the hook, and Gone the checkout that it points at.
-	Label, Gone string
-	mended      entry
-}
-
 // PlanRepair lists the hooks that name a checkout which is gone, and whose files the main checkout has.
-func PlanRepair(p *project.Project) (mends []Mend, _ error) {
+func PlanRepair(p *project.Project) (changes []Change, _ error) {
 	entries, err := readShared(p)
 	for _, e := range entries {
 		for _, gone := range goneCheckouts(p, e) {
 			mended, safe := e.repointed(gone, p.Home())
 			if safe && len(e.lackedIn(p.Home(), gone)) == 0 && !mended.equal(e) {
-				mends, e = append(mends, Mend{e.label(), gone, mended}), mended
+				changes = append(changes, Change{Label: "hook", Note: "point " + e.label() + " at " + p.Home(), entry: mended})
+				e = mended
 			}
 		}
 	}
-	return mends, err
+	return changes, err
 }
-
-// Apply writes the mended hook.
-func (m Mend) Apply(p *project.Project) error { return m.mended.write(p) }

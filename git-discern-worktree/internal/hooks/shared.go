@@ -50,9 +50,9 @@ func (e entry) equal(other entry) bool {
 func (e entry) label() string {
 	switch {
 	case e.Name == hooksPathKey:
-		return "core.hooksPath"
+		return "the setting core.hooksPath"
 	case e.Kind == setting:
-		return e.Name
+		return "the setting " + e.Name
 	}
 	return "the hook " + e.Name
 }
