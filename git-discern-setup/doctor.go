@@ -77,7 +77,7 @@ func examine(call *verb.Call, p *project.Project) []check {
 	if e := (examination{p, call}); p != nil {
 		subjects = append(subjects, []subject{
 			{"config", e.configFile}, {"ignored-keys", e.ignoredKeys}, {phaseCheck, e.phase}, {"jobs", e.jobs}, {"commands", e.commands}, {"env-files", e.envFiles},
-			{"agents", e.agents}, {"committer", e.committer}, {"hook", e.hook}, {"logbook", e.logbook}, {"trunk", e.trunkDistance}, {"leftovers", e.leftovers},
+			{"agents", e.agents}, {"committer", e.committer}, {"hook", e.hook}, {"logbook", e.logbook}, {"hook", e.sharedHooks}, {"trunk", e.trunkDistance}, {"leftovers", e.leftovers},
 		}...)
 	}
 	var all []check

@@ -71,11 +71,10 @@ func (e examination) committer() []check {
 	return healthy("git knows who you are")
 }
 
-// hook joins the state of our own line with what the worktree verb finds wrong with the other hooks.
-func (e examination) hook() []check {
-	own := e.ownHook()
+// sharedHooks is what the worktree verb finds wrong with the hooks of other tools.
+func (e examination) sharedHooks() (own []check) {
 	if !verb.Installed("worktree") {
-		return own
+		return nil
 	}
 	answer, err := verb.Sibling{Verb: "worktree", Args: []string{"hook", "check"}, Dir: e.Git.Dir, Env: []string{e.call.SpawnedBy()}}.Run(context.Background())
 	if err != nil {
@@ -87,7 +86,7 @@ func (e examination) hook() []check {
 	return own
 }
 
-func (e examination) ownHook() []check {
+func (e examination) hook() []check {
 	folder, err := e.HooksDir()
 	if err != nil {
 		return unreadable(warn, err)
