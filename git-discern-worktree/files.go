@@ -16,7 +16,3 @@ func copyTree(from, to string) error { return files.Copy(from, to) }
 func isFolder(path string) bool { return files.IsFolder(path) }
 
 func isPopulated(submodule string) bool { return inventory.IsPopulated(submodule) }
-
-type cacheRules struct{ declared []string }
-
-func (c cacheRules) isCache(root, path string) bool { return inventory.IsCache(root, path, c.declared) }

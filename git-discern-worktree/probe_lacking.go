@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"git-discern/git-discern-worktree/internal/include"
+	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
@@ -76,7 +77,6 @@ func (p *probe) findLacking(root string) (lacked []lacking) {
 		}
 	}
 
-	caches := cacheRules{declared: w.Caches}
 	checkouts, _ := p.project.Checkouts()
 	worktrees, _ := p.worktreeRoot(p.config)
 	for _, name := range ignored {
@@ -84,7 +84,7 @@ func (p *probe) findLacking(root string) (lacked []lacking) {
 		switch {
 		case !isAbsent(name), slices.ContainsFunc(explained, func(known string) bool { return project.Within(known, name) }):
 		case slices.ContainsFunc(litter, func(pattern string) bool { matches, _ := path.Match(pattern, path.Base(name)); return matches }):
-		case caches.isCache(main.Path, name) && path.Base(name) != "node_modules":
+		case inventory.IsCache(main.Path, name, w.Caches) && path.Base(name) != "node_modules":
 		case full == filepath.Join(worktrees, ".gitignore"), slices.ContainsFunc(checkouts, func(c project.Checkout) bool { return project.Within(full, c.Path) }):
 		default:
 			lacked = append(lacked, lacking{Path: name, File: includeFile, Line: git.Pattern(name)})

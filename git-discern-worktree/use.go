@@ -56,7 +56,7 @@ func find(call *verb.Call, name string) (*project.Project, project.Checkout, err
 	}
 	checkout, err := (&run{Call: call, project: p}).findTask(name)
 	if err == nil {
-		err = requireFolder(checkout)
+		err = requireLinked(p, checkout)
 	}
 	return p, checkout, err
 }
