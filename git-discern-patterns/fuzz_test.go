@@ -2,40 +2,50 @@ package main
 
 import (
 	"encoding/json"
-	"io"
 	"strings"
 	"testing"
 	"time"
 
+	"git-discern/git-discern-patterns/internal/history"
+	"git-discern/git-discern-patterns/internal/logtest"
+	"git-discern/git-discern-patterns/internal/read"
+	"git-discern/git-discern-patterns/internal/report"
+	"git-discern/git-discern-patterns/internal/view"
 	"git-discern/lib/config"
 	"git-discern/lib/page"
+	"git-discern/lib/verb"
 )
 
 func FuzzLogbook(f *testing.F) {
-	f.Add(join(start("a", by("codex")), red("a", dirty), green("a", sized(1, 2, 3, 4)), land("a", `"consent":{"source":"conversation"}`)).text())
-	f.Add(green("a", `"standards":[{"name":"n","direction":"up","limit":1,"value":2}]`, `"checkpoints":{"fired":[{"id":"c"}]}`).text() + "{torn\r\n\n")
+	f.Add(logtest.Join(logtest.Start("a", logtest.By("codex")), logtest.Red("a", logtest.Dirty),
+		logtest.Green("a", logtest.Sized(1, 2, 3, 4)), logtest.Land("a", `"consent":{"source":"conversation"}`)).Text())
+	f.Add(logtest.Green("a", `"standards":[{"name":"n","direction":"up","limit":1,"value":2}]`,
+		`"checkpoints":{"fired":[{"id":"c"}]}`).Text() + "{torn\r\n\n")
 	f.Fuzz(func(t *testing.T, logbook string) {
 		// Repeats give the detectors their evidence.
 		const repeats = 12
-		once, c := newContents(), newContents()
-		for read, content := range map[*contents]io.Reader{once: strings.NewReader(logbook), c: strings.NewReader(strings.Repeat("\n"+logbook, repeats))} {
-			if err := read.read(content, time.Time{}); err != nil {
-				t.Fatal(err)
-			}
+		once, err := read.Lines(time.Time{}, strings.NewReader(logbook))
+		if err != nil {
+			t.Fatal(err)
 		}
-		if c.events != repeats*once.events || c.unparsed != repeats*once.unparsed {
-			t.Errorf("a line's neighbours change how it reads: %d+%d, and repeated %d+%d", once.events, once.unparsed, c.events, c.unparsed)
+		log, err := read.Lines(time.Time{}, strings.NewReader(strings.Repeat("\n"+logbook, repeats)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if log.Span.Events != repeats*once.Span.Events || log.Unparsed != repeats*once.Unparsed {
+			t.Errorf("a line's neighbours change how it reads: %d+%d, and repeated %d+%d",
+				once.Span.Events, once.Unparsed, log.Span.Events, log.Unparsed)
 		}
 
-		h := newHistory(c, time.Time{}, "main", config.Default())
-		d := data{Population: countPopulation(h), Stats: countStats(h)}
-		d.detect(h, true)
+		h := history.New(log, time.Time{}, "main", config.Default())
+		d := report.Build(log, h, report.Options{AllFindings: true, Stats: true, Installed: verb.Installed})
 		if _, err := json.Marshal(d); err != nil {
 			t.Error(err)
 		}
-		p, v := page.New(page.Style{Width: 80}), view{data: &d, all: true, actions: len(h.actions)}
-		v.card(p)
-		if v.findings(p); strings.ContainsAny(p.String(), "\x1b\r\x00") {
+		p, v := page.New(page.Style{Width: 80}), view.Report{Data: d, ListDetectors: true}
+		v.Card(p)
+		v.Findings(p)
+		if strings.ContainsAny(p.String(), "\x1b\r\x00") {
 			t.Errorf("a control character got through: %q", p.String())
 		}
 	})

@@ -1,67 +1,69 @@
-// Command git-discern-patterns reports what the logbook says about how work gets
-// done, and seals or resets it.
+// Command git-discern-patterns reports what the logbook says about how work gets done, and seals or resets it.
+//
+// This package has the flags and the wiring. A report passes through the packages under internal in this order:
+// read loads the files, with event for each line; history picks the runs that count; detect and stats draw
+// conclusions; report gathers them; and view lays them out. Only archive changes a file.
 package main
 
 import (
 	"os"
-	"regexp"
-	"strconv"
-	"time"
 
-	"git-discern/lib/result"
+	"git-discern/git-discern-patterns/internal/archive"
+	"git-discern/git-discern-patterns/internal/remedy"
+	"git-discern/lib/project"
 	"git-discern/lib/verb"
 )
 
-type options struct {
-	all, stats     bool
-	since, archive string
-	// An empty value, as from an unset variable, must not pass for no option.
-	hasSince, hasArchive bool
-}
-
 func main() {
 	app := verb.New("patterns", "Report what the logbook says about how work gets done.")
-	var opts options
-	report := app.Command("report", "Report findings or stats.").Default()
-	report.Flag("all", "Show every finding, and every detector's state.").Short('a').BoolVar(&opts.all)
-	report.Flag("stats", "Show counts and durations in place of findings.").BoolVar(&opts.stats)
-	report.Flag("since", "Leave out what came before a date (2026-07-01, in UTC) or an age (30d, 2w).").
-		PlaceHolder("DATE").IsSetByUser(&opts.hasSince).StringVar(&opts.since)
-	report.Flag("logbook-file", "Read a sealed archive in place of the active logbook.").
-		PlaceHolder("NAME").IsSetByUser(&opts.hasArchive).StringVar(&opts.archive)
+
+	var flags reportFlags
+	command := app.Command("report", "Report findings or stats.").Default()
+	command.Flag("all", "Show every finding, and every detector's state.").Short('a').BoolVar(&flags.all)
+	command.Flag("stats", "Show counts and durations in place of findings.").BoolVar(&flags.stats)
+	command.Flag("since", "Leave out what came before a date (2026-07-01, in UTC) or an age (30d, 2w).").
+		PlaceHolder("DATE").IsSetByUser(&flags.hasSince).StringVar(&flags.since)
+	command.Flag("logbook-file", "Read a sealed archive in place of the active logbook.").
+		PlaceHolder("NAME").IsSetByUser(&flags.hasArchive).StringVar(&flags.archive)
+
 	app.Command("archives", "List the sealed archives.")
 	verb.WithDryRun(app.Command("seal", "Move the active logbook into an archive, after asking."))
 	verb.WithDryRun(app.Command("reset", "Delete the active logbook, after asking. Archives are kept."))
 	app.Example("See what keeps going wrong.", "git discern patterns")
 	app.Example("Sum up the last month's work.", "git discern patterns --stats --since 30d")
 	app.Example("Keep the history so far, and start afresh.", "git discern patterns seal")
+
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
 		switch call.Command {
 		case "archives":
-			return listArchives(call)
+			return look(call, listArchives)
 		case "seal":
-			return sealing.run(call)
+			return change(call, archive.Seal)
 		case "reset":
-			return resetting.run(call)
+			return change(call, archive.Reset)
 		}
-		return opts.report(call)
+		return look(call, func(p *project.Project) (verb.Report, error) { return runReport(p, flags, call.Live()) })
 	}))
 }
 
-// parseSince takes only forms that have one meaning. Git's own parser turns any typo into now.
-func parseSince(value string, now time.Time) (time.Time, error) {
-	for _, layout := range []string{time.DateOnly, "2006-01", time.RFC3339} {
-		if since, err := time.Parse(layout, value); err == nil {
-			return since.UTC(), nil
-		}
+// look runs a command that changes nothing.
+func look(call *verb.Call, run func(*project.Project) (verb.Report, error)) (verb.Report, error) {
+	call.OnlyLooks()
+	p, err := call.Open("")
+	if err != nil {
+		return verb.Report{}, err
 	}
-	if age := regexp.MustCompile(`^(\d{1,4})([dw])$`).FindStringSubmatch(value); age != nil {
-		days, _ := strconv.Atoi(age[1])
-		if age[2] == "w" {
-			days *= 7
-		}
-		return now.UTC().AddDate(0, 0, -days).Truncate(time.Second), nil
+	answer, err := run(p)
+	return answer, remedy.Add(err, p.StateDir())
+}
+
+// change runs a seal or a reset.
+func change(call *verb.Call, op archive.Operation) (verb.Report, error) {
+	// call.Open would log this run, with its begin in the old logbook and its end in the new.
+	p, err := project.Open("")
+	if err != nil {
+		return verb.Report{}, err
 	}
-	return time.Time{}, result.Errorf(result.InvalidValue, "--since cannot be %q", value).
-		Hint("Give a date such as 2026-07-01 or 2026-07-01T09:00:00Z, or an age such as 30d or 2w.", "git discern patterns --since 30d")
+	answer, err := emptyLogbook(call, op, p.StateDir())
+	return answer, remedy.Add(err, p.StateDir())
 }

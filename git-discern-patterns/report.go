@@ -3,224 +3,116 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"runtime/debug"
 	"time"
 
-	"git-discern/lib/finding"
+	"git-discern/git-discern-patterns/internal/archive"
+	"git-discern/git-discern-patterns/internal/history"
+	"git-discern/git-discern-patterns/internal/read"
+	"git-discern/git-discern-patterns/internal/report"
+	"git-discern/git-discern-patterns/internal/view"
 	"git-discern/lib/logbook"
-	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
-const findingsPerDetector = 3
-
-type data struct {
-	Logbook       logbookData       `json:"logbook"`
-	Population    population        `json:"population"`
-	Findings      []finding.Finding `json:"findings"`
-	FindingsTotal int               `json:"findings_total,omitempty"`
-	Detectors     []detectorState   `json:"detectors"`
-	Stats         *stats            `json:"stats,omitempty"`
+type reportFlags struct {
+	all, stats     bool
+	since, archive string
+	// These tell a flag that was left out from one with an empty value, as an unset shell variable gives.
+	hasSince, hasArchive bool
 }
 
-type logbookData struct {
-	Source struct {
-		Kind     string `json:"kind"`
-		Filename string `json:"filename,omitempty"`
-	} `json:"source"`
-	Since     time.Time `json:"since,omitzero"`
-	Events    int       `json:"events"`
-	Unparsed  int       `json:"unparsed"`
-	SetupEra  int       `json:"setup_era"`
-	Months    int       `json:"months"`
-	FirstAt   string    `json:"first_at,omitempty"`
-	LastAt    string    `json:"last_at,omitempty"`
-	Branches  int       `json:"branches"`
-	Recording bool      `json:"recording"`
-}
-
-type population struct {
-	Analyzed   int         `json:"analyzed"`
-	Agent      int         `json:"agent"`
-	Human      int         `json:"human"`
-	Automation int         `json:"automation"`
-	Unknown    int         `json:"unknown"`
-	Identities []agentRuns `json:"identities"`
-}
-
-type agentRuns struct {
-	Agent string `json:"agent"`
-	Label string `json:"label"`
-	Runs  int    `json:"runs"`
-}
-
-type detectorState struct {
-	ID         string `json:"id"`
-	Title      string `json:"title"`
-	Family     string `json:"family"`
-	Scope      string `json:"scope"`
-	Tier       string `json:"tier"`
-	Status     string `json:"status"`
-	Considered int    `json:"considered"`
-	Threshold  int    `json:"threshold"`
-	Findings   int    `json:"findings"`
-	unit       string
-}
-
-// The states of a detector.
-const (
-	fired        = "fired"
-	quiet        = "quiet"
-	insufficient = "insufficient-evidence"
-)
-
-func (opts *options) report(call *verb.Call) (verb.Report, error) {
-	p, err := call.Open("")
+// runReport answers with findings or stats. If live is set, it may show its progress on stderr.
+func runReport(p *project.Project, flags reportFlags, live bool) (verb.Report, error) {
+	since, err := flags.sinceTime()
 	if err != nil {
 		return verb.Report{}, err
 	}
-	var d data
-	h, err := opts.observe(call, p, &d.Logbook)
+	paths, err := flags.logbookFiles(p.StateDir())
 	if err != nil {
 		return verb.Report{}, err
-	}
-	verb.Together(func() { d.detect(h, opts.all) }, func() {
-		if d.Population = countPopulation(h); opts.stats {
-			d.Stats = countStats(h)
-		}
-	})
-	for i, f := range d.Findings {
-		d.Findings[i].Command = ifInstalled(f.Command)
-	}
-
-	v := view{data: &d, project: cmp.Or(p.Config.Project.Name, p.Config.Project.Slug), all: opts.all, actions: len(h.actions), hints: opts.hints(p, &d)}
-	return verb.Report{Data: d, Hints: v.hints, Render: func(p *page.Page) {
-		if opts.stats {
-			v.card(p)
-		} else {
-			v.findings(p)
-		}
-	}}, nil
-}
-
-func (opts *options) observe(call *verb.Call, p *project.Project, about *logbookData) (_ *history, err error) {
-	if opts.hasSince {
-		if about.Since, err = parseSince(opts.since, time.Now()); err != nil {
-			return nil, err
-		}
-	}
-	var paths []string
-	if about.Source.Kind = "active"; opts.hasArchive {
-		about.Source.Kind, about.Source.Filename = "archive", opts.archive
-		paths = make([]string, 1)
-		paths[0], err = findArchive(p.StateDir(), opts.archive)
-	} else {
-		paths, err = monthPaths(logbook.Dir(p.StateDir()))
-	}
-	if err != nil {
-		return nil, err
 	}
 	trunk, err := p.Trunk()
 	if err != nil {
-		return nil, err
+		return verb.Report{}, err
 	}
-	bytes := totalSize(paths)
-	spareCollector(bytes)
-	meter := newProgress(call, bytes)
-	defer meter.erase()
-	c, err := readFiles(paths, about.Since, meter)
+	log, err := readLogbook(paths, since, live)
 	if err != nil {
-		return nil, err
+		return verb.Report{}, err
 	}
-	about.Events, about.Unparsed, about.SetupEra, about.Months, about.Branches = c.events, c.unparsed, c.setupEra, len(c.months), len(c.branches)
-	about.FirstAt, about.LastAt = c.bounds()
-	about.Recording = p.Config.Logs()
-	return newHistory(c, about.Since, trunk, p.Config), nil
+	data := report.Build(log, history.New(log, since, trunk, p.Config), report.Options{
+		AllFindings: flags.all, Stats: flags.stats, Archive: flags.archive, Installed: verb.Installed,
+	})
+	shown := view.Report{
+		Data:          data,
+		Project:       cmp.Or(p.Config.Project.Name, p.Config.Project.Slug),
+		ListDetectors: flags.all,
+		Hints:         reportHints(p, flags, data),
+	}
+	render := shown.Findings
+	if flags.stats {
+		render = shown.Card
+	}
+	return verb.Report{Data: data, Hints: shown.Hints, Render: render}, nil
 }
 
-// bounds gives the times of the first and last event as the logbook spells them.
-func (c *contents) bounds() (first, last string) {
-	if c.events == 0 {
-		return "", ""
+func (f reportFlags) sinceTime() (time.Time, error) {
+	if !f.hasSince {
+		return time.Time{}, nil
 	}
-	return c.first.Format(logbook.TimeLayout), c.last.Format(logbook.TimeLayout)
+	return read.ParseSince(f.since, time.Now())
 }
 
-func countPopulation(h *history) population {
-	kinds := map[string]int{}
-	for _, run := range h.runs {
-		kinds[run.By()]++
+func (f reportFlags) logbookFiles(stateDir string) ([]string, error) {
+	if !f.hasArchive {
+		return read.MonthPaths(logbook.Dir(stateDir))
 	}
-	runsOf := runsByAgent(h.runs)
-	return population{
-		Analyzed: len(h.runs), Agent: kinds[logbook.ByAgent], Human: kinds[logbook.ByHuman],
-		Automation: kinds[logbook.ByAutomation], Unknown: kinds[logbook.ByUnknown],
-		Identities: collect(mostFirst(runsOf), func(agent string) agentRuns { return agentRuns{agent, agentLabel(agent), runsOf[agent]} }),
-	}
+	path, err := archive.Find(stateDir, f.archive)
+	return []string{path}, err
 }
 
-func (d detector) run(h *history) (detectorState, []finding.Finding) {
-	considered, found := d.detect(h)
-	found = d.Judge(considered, found)
-	state := detectorState{d.ID, d.Title, d.Family, d.Scope, "batch", quiet, considered, d.Threshold, len(found), d.Unit}
-	if d.inline {
-		state.Tier = "inline"
-	}
-	if considered < d.Threshold {
-		state.Status = insufficient
-	} else if len(found) > 0 {
-		state.Status = fired
-	}
-	return state, found
+func readLogbook(paths []string, since time.Time, live bool) (*read.Logbook, error) {
+	size := read.TotalSize(paths)
+	// Nearly all that is parsed stays in use, at about half the size of the files. Collecting
+	// garbage would cost time and free little, so it waits until memory gets tight.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(max(256<<20, size/4*3))
+
+	progress := view.NewProgress(size, live)
+	defer progress.Erase()
+	return read.Files(paths, since, progress)
 }
 
-func (d *data) detect(h *history, all bool) {
-	total := 0
-	d.Findings = []finding.Finding{}
-	d.Detectors = make([]detectorState, len(registry))
-	findings := make([][]finding.Finding, len(registry))
-	sideBySide(len(registry), func(i int) { d.Detectors[i], findings[i] = registry[i].run(h) })
-	for _, found := range findings {
-		if total += len(found); !all {
-			found = found[:min(len(found), findingsPerDetector)]
+func reportHints(p *project.Project, flags reportFlags, data *report.Data) (hints []result.Hint) {
+	if data.FindingsTotal > 0 && !flags.stats {
+		const sentence = "%d of %d findings are shown, three at most of a kind."
+		hints = append(hints, result.Hint{
+			ID:      "more-findings",
+			Text:    fmt.Sprintf(sentence, len(data.Findings), data.FindingsTotal),
+			Command: flags.commandForAll(),
+		})
+	}
+	if !flags.hasArchive && !data.Logbook.Recording {
+		reason := "Nothing new is recorded while discern.toml has record_logbook = false."
+		if p.Config.Path == "" {
+			reason = "Nothing is recorded without a discern.toml at the root of the checkout. An empty one will do."
 		}
-		d.Findings = append(d.Findings, found...)
+		hints = append(hints, result.Hint{ID: "logbook-off", Text: reason})
 	}
-	if finding.Sort(d.Findings); total > len(d.Findings) {
-		d.FindingsTotal = total
-	}
+	return append(hints, archive.UnfinishedHints(p.StateDir())...)
 }
 
-// ifInstalled drops a finding's command if its verb is missing. All but status are the gate's.
-func ifInstalled(command string) string {
-	executable := "gate"
-	if strings.HasPrefix(command, "git discern status") {
-		executable = "status"
+// commandForAll is the command that reads the same events, and shows every finding.
+func (f reportFlags) commandForAll() string {
+	words := []string{"git", "discern", "patterns", "--all"}
+	if f.hasSince {
+		words = append(words, "--since", f.since)
 	}
-	return when(command != "" && verb.Installed(executable), command)
-}
-
-func (opts *options) hints(p *project.Project, d *data) (hints []result.Hint) {
-	if d.FindingsTotal > 0 && !opts.stats {
-		command := []string{"git", "discern", "patterns", "--all"}
-		if opts.hasSince {
-			command = append(command, "--since", opts.since)
-		}
-		if opts.hasArchive {
-			command = append(command, "--logbook-file", opts.archive)
-		}
-		more := fmt.Sprintf("%d of %d findings are shown, three at most of a kind.", len(d.Findings), d.FindingsTotal)
-		hints = append(hints, result.Hint{ID: "more-findings", Text: more, Command: text.Command(command...)})
+	if f.hasArchive {
+		words = append(words, "--logbook-file", f.archive)
 	}
-	switch {
-	case opts.hasArchive:
-	case p.Config.Path == "":
-		hints = append(hints, result.Hint{ID: "logbook-off", Text: "Nothing is recorded without a discern.toml at the root of the checkout. An empty one will do."})
-	case !d.Logbook.Recording:
-		hints = append(hints, result.Hint{ID: "logbook-off", Text: "Nothing new is recorded while discern.toml has record_logbook = false."})
-	}
-	return append(hints, strandedHints(p.StateDir())...)
+	return text.Command(words...)
 }

@@ -92,7 +92,11 @@ func Sort(findings []Finding) {
 		if a.Strength != b.Strength {
 			return cmp.Compare(b.Strength, a.Strength)
 		}
-		return cmp.Or(cmp.Compare(a.Detector, b.Detector), cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Summary, b.Summary))
+		return cmp.Or(
+			cmp.Compare(a.Detector, b.Detector),
+			cmp.Compare(a.Subject, b.Subject),
+			cmp.Compare(a.Summary, b.Summary),
+		)
 	})
 }
 
@@ -103,16 +107,19 @@ func (f Finding) Hint() result.Hint {
 
 // ForStatus gives the hints, three at most, that status adds on a branch.
 func ForStatus(recent logbook.Recent, branch string) []result.Hint {
-	return hints(recent, branch, 3, 0, RefusalLoop)
+	const maxHints, extraEvidence = 3, 0
+	return branchHints(recent, branch, maxHints, extraEvidence, RefusalLoop)
 }
 
 // ForDone gives the hint, one at most, that done adds on a branch. Since nobody
 // asked for it, it needs one more run of evidence than the full report does.
 func ForDone(recent logbook.Recent, branch string) []result.Hint {
-	return hints(recent, branch, 1, 1, DoneThrash, SkippedPrepare, DirtyDoneChurn)
+	const maxHints, extraEvidence = 1, 1
+	return branchHints(recent, branch, maxHints, extraEvidence, DoneThrash, SkippedPrepare, DirtyDoneChurn)
 }
 
-func hints(recent logbook.Recent, branch string, most, margin int, detectors ...Inline) (hints []result.Hint) {
+// branchHints gives the strongest findings about a branch. Each detector's threshold is raised by extraEvidence.
+func branchHints(recent logbook.Recent, branch string, maxHints, extraEvidence int, detectors ...Inline) []result.Hint {
 	var runs []*logbook.Entry
 	for _, entry := range recent.Entries {
 		if entry.Analyzed() && entry.By() != logbook.ByHuman {
@@ -122,11 +129,12 @@ func hints(recent logbook.Recent, branch string, most, margin int, detectors ...
 	var findings []Finding
 	for _, detector := range detectors {
 		considered, found := detector.Detect(runs)
-		findings = append(findings, detector.Judge(considered-margin, found)...)
+		findings = append(findings, detector.Judge(considered-extraEvidence, found)...)
 	}
 	Sort(findings)
+	var hints []result.Hint
 	for _, f := range findings {
-		if f.Subject == branch && len(hints) < most {
+		if f.Subject == branch && len(hints) < maxHints {
 			hints = append(hints, f.Hint())
 		}
 	}

@@ -1,0 +1,48 @@
+package event_test
+
+import (
+	"strings"
+	"testing"
+
+	"git-discern/git-discern-patterns/internal/event"
+	"git-discern/git-discern-patterns/internal/logtest"
+)
+
+func TestALineWithAnInvalidFieldIsSkipped(t *testing.T) {
+	for field, valid := range map[string]bool{
+		`"change":"large"`:                       false,
+		logtest.Sized(1, -1, 0, 1):               false,
+		`"change":{"insertions":9000000000}`:     false,
+		`"consent":[]`:                           false,
+		`"landing":{"trunk_landed":"yes"}`:       false,
+		`"checkpoints":{"fired":"schema"}`:       false,
+		`"scopes":"docs"`:                        false,
+		`"standards":[{"value":1e308}]`:          false,
+		`"validation":{"version":2}`:             false,
+		`"kind":"pin"`:                           false,
+		`"merges":{"version":1,"attempts":7}`:    true,
+		`"change":null,"from_the_future":[1,{}]`: true,
+	} {
+		line := strings.TrimSpace(logtest.Green("a", field).Text())
+		if ok := event.NewParser().Parse([]byte(line)) != nil; ok != valid {
+			t.Errorf("%s: read is %v", field, ok)
+		}
+	}
+}
+
+func TestWhoIsBehindARun(t *testing.T) {
+	signal := func(agent, source string) string { return `{"agent":"` + agent + `","source":"` + source + `"}` }
+	codex := signal("codex", "process-environment")
+	for driver, want := range map[string]string{
+		`"agent_signals":[` + codex + `,` + signal("devin", "host-filesystem") + `]`:                      "codex",
+		`"agent_signals":[` + codex + `,` + signal("claude", "process-environment") + `]`:                 "",
+		`"agent_signals":[` + codex + `],"spawned_by":"x"`:                                                "",
+		`"agent_signals":[` + codex + `],"mcp_client":{"name":"cursor-vscode"}`:                           "",
+		`"agent_signals":[` + signal("amp", "mcp-client") + `],"mcp_client":{"name":"unknown"}`:           "amp",
+		`"agent_signals":[` + signal("amp", "mcp-client") + `],"mcp_client":{"title":"GitHub _ Copilot"}`: "copilot",
+	} {
+		if got := logtest.Green("a", `"driver":{`+driver+`}`).History(t).Runs[0].Agent; got != want {
+			t.Errorf("%s: %q", driver, got)
+		}
+	}
+}

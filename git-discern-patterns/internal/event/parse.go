@@ -1,0 +1,142 @@
+package event
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"git-discern/git-discern-patterns/internal/agent"
+	"git-discern/lib/logbook"
+)
+
+// Events without optional fields share these, and nothing writes to them.
+var (
+	noDetails = new(Details)
+	noExtras  = new(logbook.Extras)
+)
+
+// Parser reads lines into one reused Event, so each goroutine needs its own.
+type Parser struct {
+	entries logbook.Parser
+	details *Details
+	entry   logbook.Entry
+	event   Event
+	// lastLook is the entry of the latest kept run that only looked. The next one shares it if they are equal.
+	lastLook *logbook.Entry
+}
+
+// NewParser returns a parser that is ready for its first line.
+func NewParser() *Parser {
+	p := new(Parser)
+	p.entries.Other = p.parseDetail
+	return p
+}
+
+// Parse returns nil for a line that cannot be read. The event is valid until the next call.
+func (p *Parser) Parse(line []byte) *Event {
+	var ok bool
+	p.details = noDetails
+	p.entry, ok = p.entries.Parse(line)
+	if !ok || p.entry.Kind == KindPin && p.details.Pinned == "" {
+		return nil
+	}
+	if p.entry.Branch == "HEAD" {
+		// Every detached checkout is logged as HEAD, and they must not count as one task.
+		p.entry.Branch = ""
+	}
+	p.event = Event{Entry: &p.entry, At: p.entry.At, Details: p.details}
+	return &p.event
+}
+
+// Keep returns a lasting copy of the event that was parsed last, with its agent worked out.
+// Most lines are of runs that only looked, so it drops from those all that no report uses.
+func (p *Parser) Keep() *Event {
+	e, entry := p.event, p.entry
+	entry.Invocation = ""
+	if entry.Looking() {
+		entry.At, entry.Duration, entry.Head, entry.Extras = time.Time{}, 0, "", noExtras
+		if p.lastLook == nil || *p.lastLook != entry {
+			p.lastLook = new(entry)
+		}
+		e.Entry, e.Details = p.lastLook, noDetails
+	} else {
+		e.Entry = new(entry)
+	}
+	by := entry.By()
+	e.ByPerson, e.Automated = by == logbook.ByHuman, by == logbook.ByAutomation
+	// A run that another verb started inherits the agent's environment, but is not the agent's doing.
+	if !e.Automated {
+		e.Agent = agent.OfDriver(entry.Driver)
+	}
+	return &e
+}
+
+// writableDetails gives the current line details of its own, when its first optional field turns up.
+func (p *Parser) writableDetails() *Details {
+	if p.details == noDetails {
+		p.details = new(Details)
+	}
+	return p.details
+}
+
+// parseDetail takes a field that logbook.Parser does not know. An invalid one makes the line unreadable.
+func (p *Parser) parseDetail(key string, value gjson.Result) (valid bool) {
+	decode := func(into any) bool { return json.Unmarshal([]byte(value.Raw), into) == nil }
+	switch key {
+	case "change":
+		return decode(&p.writableDetails().Change) && canBeSummed(p.details.Change)
+	case "consent":
+		return decode(&p.writableDetails().Consent)
+	case "update":
+		return decode(&p.writableDetails().Update)
+	case "landing":
+		return decode(&p.writableDetails().Landing)
+	case "scopes":
+		return decode(&p.writableDetails().Scopes)
+	case "within":
+		return decode(&p.writableDetails().within)
+	case "closed":
+		return decode(&p.writableDetails().Closed)
+	case "diagnostics":
+		return decode(&p.writableDetails().Diagnostics)
+	case "standards":
+		return decode(&p.writableDetails().Readings) && !slices.ContainsFunc(p.details.Readings, tooLarge)
+	case "sections":
+		return decode(&p.writableDetails().Sections)
+	case "standard":
+		return decode(&p.writableDetails().Pinned)
+	case "removed":
+		return decode(&p.writableDetails().Rotated)
+	case "validation":
+		var stored storedValidation
+		if !decode(&stored) || stored.Version != 1 {
+			return false
+		}
+		p.writableDetails().Validation = stored.compact()
+	case "merges":
+		var stored struct {
+			Version  int
+			Attempts []MergeAttempt
+		}
+		// The format says to ignore a bad merges block and keep the rest of its line.
+		if decode(&stored) && stored.Version == 1 {
+			p.writableDetails().Merges = stored.Attempts
+		}
+	}
+	return true
+}
+
+// canBeSummed reports sizes that are not negative, and too small for their totals to overflow.
+func canBeSummed(c *logbook.Change) bool {
+	return min(c.Files, c.Insertions, c.Deletions, c.Commits) >= 0 &&
+		max(c.Files, c.Insertions, c.Deletions, c.Commits) <= math.MaxInt32
+}
+
+// tooLarge reports a reading from which a difference could come out infinite, which JSON cannot hold.
+func tooLarge(r Reading) bool {
+	const largest = 1e100
+	return r.Value != nil && math.Abs(*r.Value) > largest || r.Limit != nil && math.Abs(*r.Limit) > largest
+}
