@@ -131,11 +131,11 @@ func TestDetectorsAmongParallelTasks(t *testing.T) {
 		says string
 	}{
 		{"grant-suggestion", "a neutral scope",
-			land("main", `"target":"t#","target_head":"h","within":["docs"],
-				"consent":{"source":"conversation"}`).Times(12), "You keep approving"},
+			land("main", `"target":"t#","target_head":"h","within":["docs"],`+
+				`"consent":{"source":"conversation"}`).Times(12), "You keep approving"},
 		{"grant-suggestion", "no scope holds it all",
-			land("main", `"target":"t#","target_head":"h","scopes":["code"],
-				"consent":{"source":"conversation"}`).Times(12), ""},
+			land("main", `"target":"t#","target_head":"h","scopes":["code"],`+
+				`"consent":{"source":"conversation"}`).Times(12), ""},
 		{"dominant-stage", "a neutral change", green("t#", steps("test ok 9"), sized(1, 1, 0, 1)).Times(5),
 			"The job test"},
 		{"checkpoint-dead", "an old task catches up", join(green("t#").Times(8), caughtUp),
