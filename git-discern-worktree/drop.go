@@ -62,14 +62,16 @@ func (opts *dropOptions) remove(r *run, by string) (verb.Report, error) {
 		// Otherwise a second "drop x" would take another task, which merely has x in its id.
 		findErr = r.explainRemoved(opts.task)
 		if findErr == nil {
-			findErr = result.Errorf(result.UnknownTarget, "%q has no worktree", opts.task).Hint("See which tasks do.", "git worktree list")
+			findErr = result.Errorf(result.UnknownTarget, "%q has no worktree", opts.task).
+				Hint("See which tasks do.", "git worktree list")
 		}
 	}
 	if saved := r.findInterrupted(opts.task, checkout, findErr); saved != nil {
 		resume := r.resumeAction(saved)
 		if saved.HasBegun(r.project) {
 			r.project.StepOut()
-			return r.perform("Finish removing "+saved.ID, []verb.Action{resume}, func() verb.Report { return r.removed(saved) })
+			return r.perform("Finish removing "+saved.ID, []verb.Action{resume},
+				func() verb.Report { return r.removed(saved) })
 		}
 		if !r.DryRun() {
 			if err := resume.Do(); err != nil {
@@ -106,7 +108,8 @@ func (r *run) removedTasks() []*recovery.Record {
 	return slices.Concat(r.recoveries(task.RemovalsDir(r.project)), r.restorable())
 }
 
-// findInterrupted returns the journal of the checkout's removal, or without a checkout that of the task that name means.
+// findInterrupted returns the journal of the checkout's removal, or without a checkout that of the
+// task that name means.
 func (r *run) findInterrupted(name string, checkout project.Checkout, findErr error) *recovery.Record {
 	journals := r.recoveries(task.RemovalsDir(r.project))
 	if len(journals) == 0 {
@@ -123,14 +126,17 @@ func (r *run) findInterrupted(name string, checkout project.Checkout, findErr er
 	return nil
 }
 
-func (opts *dropOptions) removeWorktree(r *run, checkout project.Checkout, by string, t trunk.Trunk) (verb.Report, error) {
+func (opts *dropOptions) removeWorktree(
+	r *run, checkout project.Checkout, by string, t trunk.Trunk,
+) (verb.Report, error) {
 	if err := r.occupy(checkout.Name()); err != nil {
 		return verb.Report{}, err
 	}
 	r.project.StepOut()
 	if task.IsTemporary(checkout) {
 		return r.perform("Drop "+checkout.Name(), []verb.Action{r.discardAction(checkout)}, func() verb.Report {
-			return say(removedData{ID: checkout.Name(), Path: checkout.Path}, "Dropped "+checkout.Name()+".", r.project.Stranded()...)
+			return say(removedData{ID: checkout.Name(), Path: checkout.Path}, "Dropped "+checkout.Name()+".",
+				r.project.Stranded()...)
 		})
 	}
 	remover, err := r.remover()
@@ -167,7 +173,8 @@ func (r *run) requireRemovable(remover removal.Remover, target *removal.Target, 
 		return r.requireLanded(id, checkout.Head, t)
 	case checkout.Branch == "":
 		return result.Errorf(slugDetachedHead, "%s is on no branch, and parking keeps only a branch", id).
-			Hint("Give it one.", checkout.GitCommand("switch", "--create", r.project.Config.Repository.BranchPrefix+id+"-work"))
+			Hint("Give it one.", checkout.GitCommand("switch", "--create",
+				r.project.Config.Repository.BranchPrefix+id+"-work"))
 	case checkout.Branch == t.Name:
 		return result.Errorf(result.PreconditionFailed, "%s holds the trunk, which is no task", id).
 			Hint("Remove the worktree instead.", ours("drop", id))
@@ -185,7 +192,8 @@ func (r *run) requireLanded(id, head string, t trunk.Trunk) error {
 	case err != nil:
 		failure = result.Errorf(result.ReadFailed, "cannot tell whether %s has landed: %w", id, err)
 	case commits > 0:
-		failure = result.Errorf(result.PreconditionFailed, "%s has %s that the trunk lacks", id, text.Count(commits, "commit"))
+		failure = result.Errorf(result.PreconditionFailed, "%s has %s that the trunk lacks", id,
+			text.Count(commits, "commit"))
 	default:
 		return nil
 	}
@@ -195,14 +203,17 @@ func (r *run) requireLanded(id, head string, t trunk.Trunk) error {
 func (r *run) removed(saved *recovery.Record) verb.Report {
 	data := r.describe(saved)
 	sentence := "Dropped " + saved.ID
-	hints := append(r.project.Stranded(), result.Hint{ID: "restore", Text: "For 30 days it can be brought back.", Command: ours("restore", saved.ID)})
+	hints := append(r.project.Stranded(), result.Hint{ID: "restore", Text: "For 30 days it can be brought back.",
+		Command: ours("restore", saved.ID)})
 	if saved.RemovedBy == recovery.ByPark {
 		sentence = "Parked " + saved.ID
-		hints[len(hints)-1] = result.Hint{ID: "resume", Text: "Resume it at any time.", Command: resumeCommand(saved.ID)}
+		hints[len(hints)-1] = result.Hint{ID: "resume", Text: "Resume it at any time.",
+			Command: resumeCommand(saved.ID)}
 	}
 	if failures := r.exceptFailures(); failures != "" {
 		sentence += failures
-		hints = append(hints, result.Hint{ID: "prune", Text: "The ledger keeps what was not destroyed, and prune tries again.", Command: ours("prune")})
+		hints = append(hints, result.Hint{ID: "prune",
+			Text: "The ledger keeps what was not destroyed, and prune tries again.", Command: ours("prune")})
 	}
 	return verb.Report{Data: data, Message: sentence + ".", Hints: hints, Render: func(p *page.Page) {
 		branch := data.Branch

@@ -9,10 +9,6 @@ func exists(path string) bool { return files.Exists(path) }
 
 func readIfThere(path string) (string, error) { return files.ReadIfThere(path) }
 
-func removeAll(path string) error { return files.RemoveAll(path) }
-
-func copyTree(from, to string) error { return files.Copy(from, to) }
-
 func isFolder(path string) bool { return files.IsFolder(path) }
 
 func isPopulated(submodule string) bool { return inventory.IsPopulated(submodule) }

@@ -30,7 +30,9 @@ func (r *run) recoveries(dir string) []*recovery.Record {
 }
 
 func (r *run) restorable() []*recovery.Record {
-	return slices.DeleteFunc(r.recoveries(recovery.Dir(r.project)), func(saved *recovery.Record) bool { return saved.Restored })
+	return slices.DeleteFunc(r.recoveries(recovery.Dir(r.project)), func(saved *recovery.Record) bool {
+		return saved.Restored
+	})
 }
 
 func namesOfRemoved(records []*recovery.Record) (names []task.Names) {
@@ -66,7 +68,8 @@ func findRecovery(among []*recovery.Record, name string) (*recovery.Record, erro
 	}
 	switch len(ids) {
 	case 0:
-		return nil, result.Errorf(result.UnknownTarget, "nothing is saved of %q", name).Hint("See what is.", ours("restore"))
+		return nil, result.Errorf(result.UnknownTarget, "nothing is saved of %q", name).
+			Hint("See what is.", ours("restore"))
 	case 1:
 		return candidates[0], nil
 	}
@@ -80,7 +83,8 @@ func ambiguous(name string, ids []string, listing string) error {
 
 func (r *run) namesOfLive(checkout project.Checkout) task.Names {
 	metadata, _ := task.ReadMetadata(checkout)
-	return task.Names{ID: task.ID(r.project, checkout), Branch: checkout.Branch, Path: checkout.Path, Title: metadata.Title}
+	return task.Names{ID: task.ID(r.project, checkout), Branch: checkout.Branch, Path: checkout.Path,
+		Title: metadata.Title}
 }
 
 // fitsRemovedBetter reports whether name fits one of the removed tasks better than the task with those names.

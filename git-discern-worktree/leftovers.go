@@ -11,6 +11,7 @@ import (
 
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
@@ -25,15 +26,26 @@ func (s *sweep) surveyLeftovers(checkouts []project.Checkout) {
 	s.surveyOrphans()
 	for _, path := range task.FindReappeared(s.project, checkouts) {
 		if path.BlockedReason != "" {
-			s.keep(path.Path, "this removed path is back, but "+path.BlockedReason, text.Command("ls", "-lA", path.Path))
+			s.keep(path.Path, "this removed path is back, but "+path.BlockedReason,
+				text.Command("ls", "-lA", path.Path))
 			continue
 		}
-		s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "clear", Note: path.Path + ", which came back; saves it", Do: func() error { return s.clear(path) }}})
+		if failure := removal.ObstacleToClear(path.Path); failure != nil {
+			s.keep(path.Path, "this removed path is back, but "+failure.Message, failure.Hints[0].Command)
+			continue
+		}
+		s.jobs = append(s.jobs, []verb.Action{{
+			Kind: "git", Label: "clear", Note: path.Path + ", which came back; saves it",
+			Do: func() error { return s.clear(path) },
+		}})
 	}
 	for _, saved := range s.recoveries(recovery.Dir(s.project)) {
 		if time.Since(saved.RemovedAt) > recovery.KeptFor && !saved.IsParked() && !exists(saved.Journal(s.project)) {
-			note := fmt.Sprintf("%s saved from %s, %s", text.Size(files.Size(saved.Folder(s.project))), saved.ID, text.Ago(saved.RemovedAt, time.Now()))
-			s.jobs = append(s.jobs, []verb.Action{{Kind: "git", Label: "expire", Note: note, Do: func() error { return saved.Forget(s.ctx, s.project) }}})
+			size, age := text.Size(files.Size(saved.Folder(s.project))), text.Ago(saved.RemovedAt, time.Now())
+			s.jobs = append(s.jobs, []verb.Action{{
+				Kind: "git", Label: "expire", Note: fmt.Sprintf("%s saved from %s, %s", size, saved.ID, age),
+				Do: func() error { return saved.Forget(s.ctx, s.project) },
+			}})
 		}
 	}
 	s.measureRecoveries()
@@ -60,13 +72,16 @@ func (s *sweep) surveyOrphans() {
 	identities := sync.OnceValues(s.liveIdentities)
 	isLive := func(entry *task.Resource) bool {
 		live, err := identities()
-		return err != nil || slices.ContainsFunc(live, func(id identity.Identity) bool { return id.Resource(entry.Name) == entry.Handle })
+		return err != nil || slices.ContainsFunc(live, func(id identity.Identity) bool {
+			return id.Resource(entry.Name) == entry.Handle
+		})
 	}
 	for _, entry := range ledger {
 		switch {
 		case !orphaned(entry):
 		case hasWorktreeElsewhere(entry):
-			s.keep(entry.Handle, "its worktree belongs to the repository that this one is a copy of", text.Command("rm", entry.File))
+			s.keep(entry.Handle, "its worktree belongs to the repository that this one is a copy of",
+				text.Command("rm", entry.File))
 		case !entry.Prunable:
 			s.keep(entry.Handle, "its worktree is gone, but it is declared with prunable = false", "")
 		case otherHolder(s.project, entry) != "" || isLive(entry):
@@ -116,7 +131,8 @@ func (s *sweep) clear(shown task.Reappeared) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(task.FindReappeared(s.project, checkouts), func(now task.Reappeared) bool { return reflect.DeepEqual(now, shown) }) {
+	isAsShown := func(now task.Reappeared) bool { return reflect.DeepEqual(now, shown) }
+	if !slices.ContainsFunc(task.FindReappeared(s.project, checkouts), isAsShown) {
 		return result.Errorf(result.PreconditionFailed, "%s has changed meanwhile, and stays", shown.Path).
 			Hint("Close the program that writes there, and look again.", ours("prune", "--dry-run"))
 	}

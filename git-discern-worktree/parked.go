@@ -143,14 +143,16 @@ func (opts *dropOptions) dropSaved(r *run, saved *recovery.Record, t trunk.Trunk
 	return r.perform("Drop "+saved.ID, []verb.Action{action}, func() verb.Report { return r.removed(saved) })
 }
 
-// surveyParked names the parked tasks that have landed, and those that status does not show since they cannot be resumed.
+// surveyParked names the parked tasks that have landed, and those that status does not show since
+// they cannot be resumed.
 func (s *sweep) surveyParked(checkouts []project.Checkout, t trunk.Trunk, refs map[string]git.Ref) {
 	parked, _ := s.listParked(refs)
 	for _, p := range parked {
 		if !p.Task.Started || len(t.Tips()) == 0 {
 			continue
 		}
-		if commits, err := landed.Missing(s.ctx, s.project, refs[git.Heads+p.Branch].ID, t); err == nil && commits == 0 {
+		commits, err := landed.Missing(s.ctx, s.project, refs[git.Heads+p.Branch].ID, t)
+		if err == nil && commits == 0 {
 			s.keep(p.ID, "it has landed, but is parked", ours("drop", p.ID))
 		}
 	}
@@ -168,6 +170,7 @@ func (s *sweep) surveyParked(checkouts []project.Checkout, t trunk.Trunk, refs m
 		} else if refs[git.Heads+saved.Branch].ID == "" {
 			fate = "is gone"
 		}
-		s.keep(saved.ID, "its files are kept until you restore or drop it: it was parked on "+saved.Branch+", which "+fate, ours("restore", saved.Name))
+		s.keep(saved.ID, "its files are kept until you restore or drop it: it was parked on "+saved.Branch+", which "+
+			fate, ours("restore", saved.Name))
 	}
 }

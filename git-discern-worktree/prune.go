@@ -61,7 +61,8 @@ func prune(r *run, yes bool) (verb.Report, error) {
 	}
 	if !yes {
 		if !r.Interactive() {
-			return verb.Report{}, result.Errorf(result.ConfirmationRequired, "prune has %s to clear, and no terminal to ask at", text.Count(len(s.jobs), "thing")).
+			return verb.Report{}, result.Errorf(result.ConfirmationRequired,
+				"prune has %s to clear, and no terminal to ask at", text.Count(len(s.jobs), "thing")).
 				Hint("See what they are.", ours("prune", "--dry-run")).Hint("Then go ahead.", ours("prune", "--yes"))
 		}
 		r.Show(s.withRest(verb.Proposal("Prune", slices.Concat(s.jobs...))))
@@ -84,7 +85,8 @@ func prune(r *run, yes bool) (verb.Report, error) {
 			failure = next
 		} else if r.ctx.Err() == nil {
 			failure.Message += "\n" + next.Message
-			failure.Hints, failure.Diagnostics = append(failure.Hints, next.Hints...), append(failure.Diagnostics, next.Diagnostics...)
+			failure.Hints = append(failure.Hints, next.Hints...)
+			failure.Diagnostics = append(failure.Diagnostics, next.Diagnostics...)
 		}
 	}
 	if failure != nil {
@@ -118,7 +120,8 @@ func (s *sweep) survey() (err error) {
 			s.judgeTemporary(checkout)
 		case checkout.Head != "" && checkout.Branch != t.Name && len(t.Tips()) > 0:
 			if err := s.judge(checkout, t); err != nil {
-				s.keep(task.ID(s.project, checkout), "it cannot be judged: "+err.Error(), verb.Explain(err).Hints[0].Command)
+				s.keep(task.ID(s.project, checkout), "it cannot be judged: "+err.Error(),
+					verb.Explain(err).Hints[0].Command)
 			}
 		}
 	}
@@ -217,6 +220,7 @@ func (s *sweep) renderRest(p *page.Page) {
 		p.Item(page.Normal, kept.ID+": "+kept.Reason, kept.Command)
 	}
 	if p.Section("Saved for recovery"); s.Recoveries > 0 {
-		p.Item(page.Normal, text.Size(s.RecoveryBytes)+" from "+text.Count(s.Recoveries, "removal")+", each kept for 30 days.", ours("restore"))
+		p.Item(page.Normal, text.Size(s.RecoveryBytes)+" from "+text.Count(s.Recoveries, "removal")+
+			", each kept for 30 days.", ours("restore"))
 	}
 }

@@ -49,7 +49,9 @@ func (r *run) declaredCaches(checkout project.Checkout, metadata task.Metadata) 
 
 // planRemoval lists the steps, of which the last calls done. The resources go first, while
 // the files that their commands need are still there.
-func (r *run) planRemoval(ctx context.Context, remover *removal.Remover, t *removal.Target, done func(*recovery.Record)) ([]verb.Action, error) {
+func (r *run) planRemoval(
+	ctx context.Context, remover *removal.Remover, t *removal.Target, done func(*recovery.Record),
+) ([]verb.Action, error) {
 	actions, err := r.destroyActions(ctx, t.Checkout)
 	if err != nil {
 		return nil, err

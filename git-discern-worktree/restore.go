@@ -68,7 +68,8 @@ func listRecoveries(r *run) verb.Report {
 	for _, saved := range r.restorable() {
 		entry := recoveryData{
 			removedData: r.describe(saved), Name: saved.Name, Title: saved.Task.Title, RemovedBy: saved.RemovedBy,
-			RemovedAt: saved.RemovedAt, Uncommitted: saved.Uncommitted != "", Bytes: files.Size(saved.Folder(r.project)),
+			RemovedAt: saved.RemovedAt, Uncommitted: saved.Uncommitted != "",
+			Bytes: files.Size(saved.Folder(r.project)),
 		}
 		data.Recoveries = append(data.Recoveries, entry)
 		// An id means its newest removal, so an older one goes by its own name.
@@ -86,9 +87,11 @@ func listRecoveries(r *run) verb.Report {
 		return say(data, "Nothing is saved.")
 	}
 	return verb.Report{Data: data, Render: func(p *page.Page) {
-		p.Table([]page.Column{{Heading: "TASK"}, {Heading: "REMOVED"}, {Heading: "SAVED", Optional: true}, {Heading: "TITLE", Optional: true}}, rows)
+		p.Table([]page.Column{{Heading: "TASK"}, {Heading: "REMOVED"}, {Heading: "SAVED", Optional: true},
+			{Heading: "TITLE", Optional: true}}, rows)
 		p.Gap()
-		p.Item(page.Normal, "Bring one back by its name in the first column, as in:", ours("restore", data.Recoveries[0].ID))
+		p.Item(page.Normal, "Bring one back by its name in the first column, as in:",
+			ours("restore", data.Recoveries[0].ID))
 	}}
 }
 
@@ -174,7 +177,8 @@ func (w *newWorktree) planReturn(saved *recovery.Record, registry *lock.Lock) (a
 	}
 	w.place(path)
 	w.metadata.RestoredFrom = saved.Name
-	w.metadata.CreatedFrom = cmp.Or(w.metadata.CreatedFrom, &task.Origin{Ref: cmp.Or(saved.Branch, "HEAD"), Commit: saved.Head})
+	w.metadata.CreatedFrom = cmp.Or(w.metadata.CreatedFrom,
+		&task.Origin{Ref: cmp.Or(saved.Branch, "HEAD"), Commit: saved.Head})
 	if begun < 0 {
 		return w.makingActions(registry)
 	}
@@ -194,7 +198,8 @@ func (w *newWorktree) planReturn(saved *recovery.Record, registry *lock.Lock) (a
 func inTheWay(path, gitDir string, checkouts []project.Checkout) *result.Error {
 	for _, other := range checkouts {
 		if other.Path == path || other.GitDir == gitDir {
-			return result.Errorf(result.PreconditionFailed, "the worktree %s is in the way: it has the same name", other.Path).
+			return result.Errorf(result.PreconditionFailed, "the worktree %s is in the way: it has the same name",
+				other.Path).
 				Hint("Drop that one first, if it is done with.", ours("drop", other.Path))
 		}
 	}
@@ -218,6 +223,7 @@ func restoreFolder(r *run, saved *recovery.Record) (verb.Report, error) {
 		return saved.Write(r.project)
 	}}
 	return r.perform("Restore "+saved.ID, []verb.Action{action}, func() verb.Report {
-		return say(named{saved.ID, saved.Path}, "Restored the files of "+saved.ID+" to "+saved.Path+", which is not a worktree.")
+		return say(named{saved.ID, saved.Path},
+			"Restored the files of "+saved.ID+" to "+saved.Path+", which is not a worktree.")
 	})
 }

@@ -71,7 +71,8 @@ func (r *run) linked(name string) (project.Checkout, error) {
 		if name == "" || name == "." {
 			name = "this"
 		}
-		err = result.Errorf(result.PreconditionFailed, "%s is the main checkout, and %s is only for a task's worktree", name, r.Command).
+		err = result.Errorf(result.PreconditionFailed, "%s is the main checkout, and %s is only for a task's worktree",
+			name, r.Command).
 			Hint("Name a task.", "git worktree list")
 	}
 	return checkout, err
@@ -105,7 +106,8 @@ func requireLinked(p *project.Project, checkout project.Checkout) error {
 	if checkout.Linked() {
 		return nil
 	}
-	failure := result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path)
+	failure := result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository",
+		checkout.Path)
 	failure.Hints = append(failure.Hints, p.LinkAdvice(checkout))
 	return failure
 }
@@ -150,6 +152,7 @@ func requireFolder(checkout project.Checkout) error {
 	if checkout.Linked() {
 		return nil
 	}
-	return result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository", checkout.Path).
+	return result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository",
+		checkout.Path).
 		Hint("See what has become of it.", "git discern status")
 }

@@ -25,10 +25,12 @@ func (s *setup) returnAction() []verb.Action {
 		older, err := saved.BringBack(ctx, s.project, s.checkout)
 		if err != nil {
 			return result.Errorf(result.ApplyFailed, "the saved files could not all be brought back: %w", err).
-				Hint("They stay in "+saved.Folder(s.project, "files")+". When the cause is mended, go on.", ours("setup", s.identity.ID))
+				Hint("They stay in "+saved.Folder(s.project, "files")+". When the cause is mended, go on.",
+					ours("setup", s.identity.ID))
 		}
 		if len(older) > 0 {
-			s.Warn("the branch has changed these since they were saved, and the saved ones are now in place: " + text.List(older, 6))
+			s.Warn("the branch has changed these since they were saved, and the saved ones are now in place: " +
+				text.List(older, 6))
 		}
 		// The record stays for 30 days more, since it may keep commits and displaced files that nothing else does.
 		saved.Restored, saved.RemovedAt = true, time.Now().UTC()
@@ -43,10 +45,14 @@ func (s *setup) returnAction() []verb.Action {
 func (s *setup) setUpAgain(actions []verb.Action) error {
 	saved := s.returning
 	setupErr := s.Execute(s.ctx, actions)
-	if err := s.Execute(context.WithoutCancel(s.ctx), s.returnAction()); err != nil || setupErr == nil || !saved.Restored {
-		return cmp.Or(err, setupErr)
+	if err := s.Execute(context.WithoutCancel(s.ctx), s.returnAction()); err != nil {
+		return err
+	}
+	if setupErr == nil || !saved.Restored {
+		return setupErr
 	}
 	failure := verb.Explain(setupErr)
 	failure.Hints = nil
-	return failure.Hint("The task's work is back. When the cause is mended, finish its setup.", ours("setup", s.identity.ID))
+	return failure.Hint("The task's work is back. When the cause is mended, finish its setup.",
+		ours("setup", s.identity.ID))
 }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // The endings of a copy that is not whole yet, and of an original whose copy is.
@@ -81,7 +83,7 @@ func Gather(from, to, displaced string) error {
 		if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 			return err
 		}
-		if err := gather(from, to, NewFolderIn(displaced)); err != nil {
+		if err := gather(from, to, filepath.Join(NewFolderIn(displaced), "files")); err != nil {
 			return err
 		}
 	}
@@ -140,9 +142,14 @@ func gatherEntries(from, to, displaced string, info fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
+	// Otherwise every pass would copy the same files.
+	if err := unix.Access(from, unix.W_OK); err != nil && len(entries) > 0 {
+		return &fs.PathError{Op: "empty", Path: from, Err: err}
+	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if err := gather(filepath.Join(from, name), filepath.Join(to, name), filepath.Join(displaced, name)); err != nil {
+		if err := gather(filepath.Join(from, name), filepath.Join(to, name),
+			filepath.Join(displaced, name)); err != nil {
 			return err
 		}
 	}

@@ -34,7 +34,8 @@ func (v *Inventory) compare(commonDir, root, head string) error {
 	}
 	defer os.RemoveAll(scratch)
 	client := git.Client{
-		Dir: root, GitDir: commonDir, WorkTree: root, Env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")},
+		Dir: root, GitDir: commonDir, WorkTree: root, Env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch,
+			"index")},
 		Settings: append([]string{"core.sparseCheckout=false", "core.splitIndex=false"}, withoutMonitor...),
 	}
 	if _, err := client.Write("read-tree", "--no-recurse-submodules", head); err != nil {

@@ -162,7 +162,8 @@ func (v *Inventory) findEdited(client git.Client) error {
 		return nil
 	}
 	// A new folder is saved in one piece, however many files it has.
-	untracked, err := client.Read("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--no-empty-directory")
+	untracked, err := client.Read("ls-files", "-z", "--others", "--exclude-standard", "--directory",
+		"--no-empty-directory")
 	for _, path := range append(git.Paths(v.Changes), git.Records(untracked)...) {
 		if files.Exists(filepath.Join(client.Dir, path)) {
 			v.Edited = append(v.Edited, filepath.Clean(path))

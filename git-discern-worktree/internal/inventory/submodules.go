@@ -29,7 +29,8 @@ func (v *Inventory) readSubmodule(root, path string) error {
 	if len(inner.Changes)+len(inner.Unpushed) > 0 {
 		v.Unpushed = append(v.Unpushed, path)
 	}
-	if inner.KeepsModules || slices.Contains(v.Edited, path) || len(inner.Changes)+len(inner.ignored)+len(inner.hidden) > 0 {
+	if inner.KeepsModules || slices.Contains(v.Edited, path) ||
+		len(inner.Changes)+len(inner.ignored)+len(inner.hidden) > 0 {
 		v.KeepsModules = true
 	}
 	v.noteLink(root, path)
@@ -84,7 +85,8 @@ func (v *Inventory) findUniqueCommits(checkout project.Checkout) {
 		if unpushed && !slices.Contains(v.Unpushed, name) {
 			v.Unpushed = append(v.Unpushed, name)
 		}
-		// These are saved but are no obstacle: a tag may be the remote's own, and any amend leaves a commit in the reflog.
+		// These are saved but are no obstacle: a tag may be the remote's own, and any amend leaves a
+		// commit in the reflog.
 		v.KeepsModules = v.KeepsModules || hasUnpushed(module, "", "--all", "--reflog")
 	}
 	v.KeepsModules = v.KeepsModules || len(v.Unpushed) > 0
@@ -92,7 +94,8 @@ func (v *Inventory) findUniqueCommits(checkout project.Checkout) {
 
 // hasUnpushed reports whether the commits, one a line, or the refs lead to a commit that no remote has.
 func hasUnpushed(module, commits string, refs ...string) bool {
-	args := slices.Concat([]string{"rev-list", "-1", "--ignore-missing", "--stdin"}, refs, []string{"--not", "--remotes"})
+	args := slices.Concat([]string{"rev-list", "-1", "--ignore-missing", "--stdin"}, refs,
+		[]string{"--not", "--remotes"})
 	// Its own work tree may be gone, and any will do for this question.
 	found, err := git.Client{GitDir: module, WorkTree: module}.ReadFrom(commits, args...)
 	return found != "" || err != nil

@@ -153,7 +153,8 @@ func (s search) patchIDs(changes []git.Comparison) (ids []patchID, _ error) {
 	}
 	// One line of context lets the trunk's nearby edits through.
 	patches, err := s.repo.ReadFrom(questions.String(),
-		"diff-tree", "--stdin", "--root", "--patch", "--unified=1", "--full-index", "--no-renames", "--ignore-submodules=none")
+		"diff-tree", "--stdin", "--root", "--patch", "--unified=1", "--full-index",
+		"--no-renames", "--ignore-submodules=none")
 	if err != nil {
 		return nil, err
 	}

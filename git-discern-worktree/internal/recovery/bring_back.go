@@ -28,8 +28,11 @@ type restoration struct {
 
 // BringBack moves the saved work into a checkout. If that is at a later commit, it
 // returns the saved files that the branch has changed since, and that now hide those changes.
-func (saved *Record) BringBack(ctx context.Context, p *project.Project, checkout project.Checkout) (older []string, _ error) {
-	r := restoration{p, saved, checkout, git.Client{Dir: checkout.Path}, files.NewFolderIn(saved.Folder(p, "displaced"))}
+func (saved *Record) BringBack(
+	ctx context.Context, p *project.Project, checkout project.Checkout,
+) (older []string, _ error) {
+	displaced := files.NewFolderIn(saved.Folder(p, "displaced"))
+	r := restoration{p, saved, checkout, git.Client{Dir: checkout.Path}, displaced}
 	for _, part := range []func() error{
 		r.returnSettings, r.returnModules, r.repeatDeletions, r.returnFiles,
 		r.returnIndex, r.returnIntents, r.returnConflicts, r.returnMarks, r.returnBranchConfig, r.relinkSubmodules,
@@ -119,10 +122,23 @@ func (r restoration) repeatDeletions() error {
 	return err
 }
 
+// returnFiles brings back all that is in the recovery folder, and not only what the record lists:
+// a program that stood in the worktree may have gone on writing there.
 func (r restoration) returnFiles() error {
+	if err := r.returnFolders(); err != nil {
+		return err
+	}
+	return files.Gather(r.saved.Folder(r.project, "files"), r.checkout.Path, r.saved.Folder(r.project, "displaced"))
+}
+
+// returnFolders puts each folder that was saved whole in place of what setup made, since a mix of the two is neither.
+func (r restoration) returnFolders() error {
 	for _, path := range r.saved.Files {
 		from := r.saved.Folder(r.project, "files", path)
-		if files.Exists(from) {
+		if info, err := os.Lstat(from); err == nil {
+			if !info.IsDir() {
+				continue
+			}
 			if err := r.setAside(path); err != nil {
 				return err
 			}
@@ -131,8 +147,7 @@ func (r restoration) returnFiles() error {
 			return err
 		}
 	}
-	// A program that stood in the worktree may have gone on writing after the list was made.
-	return files.Gather(r.saved.Folder(r.project, "files"), r.checkout.Path, r.displaced)
+	return nil
 }
 
 // hasItsIndex is false against another commit, where the old index would stage the undoing of that commit.
@@ -262,7 +277,8 @@ func (r restoration) relinkSubmodules() error {
 		module := filepath.Join(r.checkout.GitDir, "modules", name)
 		there, _ := filepath.Rel(folder, module)
 		back, _ := filepath.Rel(module, folder)
-		if _, err := r.client.Write("config", "--file", filepath.Join(module, "config"), "core.worktree", back); err != nil {
+		config := filepath.Join(module, "config")
+		if _, err := r.client.Write("config", "--file", config, "core.worktree", back); err != nil {
 			return err
 		}
 		if err := os.WriteFile(filepath.Join(folder, ".git"), []byte("gitdir: "+there+"\n"), 0o666); err != nil {

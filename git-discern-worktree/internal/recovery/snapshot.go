@@ -20,14 +20,17 @@ func committer(checkout project.Checkout) git.Client {
 		Dir: checkout.GitDir, GitDir: checkout.GitDir,
 		Settings: []string{"core.safecrlf=false", "core.splitIndex=false", "core.fsmonitor=false"},
 		Env: []string{
-			"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=",
+			"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=",
+			"GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=",
 		},
 	}
 }
 
 // Capture fills the record in from an inventory of the checkout, and points the recovery refs at all
 // that only the checkout holds in git's terms. It changes nothing there, and may be done again.
-func (saved *Record) Capture(ctx context.Context, repo git.Client, checkout project.Checkout, v *inventory.Inventory) error {
+func (saved *Record) Capture(
+	ctx context.Context, repo git.Client, checkout project.Checkout, v *inventory.Inventory,
+) error {
 	saved.Files, saved.Modules, saved.Submodules = v.ToSave(), v.KeepsModules, nil
 	if saved.Modules {
 		saved.Submodules = v.Populated
@@ -186,7 +189,8 @@ func strayCommits(checkout project.Checkout) ([]string, error) {
 		known = append(known, strings.Fields(content)...)
 	}
 	// With reftable these are no files, so git must be asked. One that does not exist gets two words for an answer.
-	answers, err := client.ReadFrom("MERGE_AUTOSTASH\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", "cat-file", "--batch-check=%(objectname)")
+	answers, err := client.ReadFrom("MERGE_AUTOSTASH\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", "cat-file",
+		"--batch-check=%(objectname)")
 	if err != nil {
 		return nil, err
 	}

@@ -14,7 +14,6 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
-	"git-discern/lib/text"
 )
 
 // listedPath is the folder that git has on record for a worktree.
@@ -81,7 +80,8 @@ func unprotect(gitDir string) error {
 	return os.Remove(lockFile(gitDir))
 }
 
-// retargetSubmodules tells the submodules that their worktree's folder was renamed. Git cannot look into them otherwise.
+// retargetSubmodules tells the submodules that their worktree's folder was renamed. Git cannot
+// look into them otherwise.
 func retargetSubmodules(gitDir, from, to string) error {
 	client := git.Client{Dir: gitDir, GitDir: gitDir}
 	for _, module := range inventory.Modules(gitDir) {
@@ -123,16 +123,21 @@ func (r Remover) unlist(ctx context.Context, gitDir, to string) error {
 func (r Remover) Discard(ctx context.Context, checkout project.Checkout) error {
 	if err := files.RemoveAll(checkout.Path); err != nil {
 		return refuse("%s cannot be deleted: %w", checkout.Name(), err).
-			Hint("When nothing writes there any more, try again.", text.Command("git", "discern", "worktree", "drop", checkout.Path))
+			Hint("When nothing writes there any more, try again.", command("drop", checkout.Path))
 	}
 	if !files.Exists(checkout.GitDir) {
 		return nil
 	}
 	hooks.Release(r.Project, checkout, r.Warn)
-	unlisted := filepath.Join(r.Project.StateDir(), "discarding-"+checkout.Name())
-	if err := files.RemoveAll(unlisted); err != nil {
-		return err
+	const prefix = "discarding-"
+	// A kill may have left one.
+	entries, _ := os.ReadDir(r.Project.StateDir())
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), prefix) {
+			_ = files.RemoveAll(filepath.Join(r.Project.StateDir(), entry.Name()))
+		}
 	}
+	unlisted := filepath.Join(r.Project.StateDir(), prefix+checkout.Name())
 	if err := r.unlist(ctx, checkout.GitDir, unlisted); err != nil {
 		return err
 	}

@@ -110,7 +110,13 @@ func (r Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) er
 		// This fails unless nothing is left to save.
 		_ = syscall.Rmdir(aside)
 	}
-	return files.Gather(aside, saved.Folder(r.Project, "files"), saved.Folder(r.Project, "displaced"))
+	displaced := saved.Folder(r.Project, "displaced")
+	err := files.Gather(aside, saved.Folder(r.Project, "files"), displaced)
+	if files.Exists(displaced) {
+		r.Warn("some files of " + saved.ID + " were written again after they had been saved; the earlier ones are in " +
+			displaced)
+	}
+	return err
 }
 
 // SettleBranch parks the record's branch, or deletes it if it is ours and has not moved.

@@ -23,6 +23,11 @@ func refuse(format string, args ...any) *result.Error {
 	return result.Errorf(result.PreconditionFailed, format, args...)
 }
 
+// command is one of this verb's, ready to paste.
+func command(words ...string) string {
+	return text.Command(append([]string{"git", "discern", "worktree"}, words...)...)
+}
+
 // moveAway is the command that frees a path and deletes nothing.
 func moveAway(path, besides string) string {
 	target := besides + ".kept"
@@ -42,7 +47,8 @@ func (r Remover) Obstacle(t *Target) *result.Error {
 	checkout := t.Checkout
 	if checkout.Locked {
 		return refuse("%s", strings.TrimSuffix(t.ID+" is locked: "+checkout.LockReason, ": ")).
-			Hint("If the lock has served its purpose, lift it.", text.Command("git", "worktree", "unlock", checkout.Path))
+			Hint("If the lock has served its purpose, lift it.",
+				text.Command("git", "worktree", "unlock", checkout.Path))
 	}
 	if failure := r.notOurs(t.ID, checkout); failure != nil {
 		return failure
@@ -74,6 +80,11 @@ func (r Remover) ObstacleToDiscard(checkout project.Checkout) *result.Error {
 	// Nothing has to be read, and we can open what is ours.
 	barriers.Closed = nil
 	return barred(checkout.Name(), checkout.Path, barriers)
+}
+
+// ObstacleToClear is Obstacle for a path that is no worktree, such as one that a container has made again.
+func ObstacleToClear(path string) *result.Error {
+	return barred("it", path, inventory.FindBarriers(path))
 }
 
 // notOurs refuses a folder that is another repository's, and a worktree whose link only needs mending.
@@ -112,7 +123,7 @@ func (r Remover) holdsOthers(t *Target, nested []string) *result.Error {
 	outside := t.Checkout.Path + "-" + filepath.Base(first)
 	if slices.ContainsFunc(r.Checkouts, func(c project.Checkout) bool { return c.Path == first }) {
 		if !files.Exists(first) {
-			return failure.Hint("Remove that first.", text.Command("git", "discern", "worktree", "drop", first))
+			return failure.Hint("Remove that first.", command("drop", first))
 		}
 		return failure.Hint("Move it out.", text.Command("git", "worktree", "move", first, outside))
 	}
@@ -127,7 +138,8 @@ func (r Remover) readOnly(id string, checkout project.Checkout) *result.Error {
 	}
 	for _, folder := range folders {
 		if err := unix.Access(folder, unix.W_OK|unix.X_OK); err != nil && files.Exists(folder) {
-			return result.Errorf(result.WriteDenied, "%s cannot be removed, since we cannot write in %s: %w", id, folder, err).
+			return result.Errorf(result.WriteDenied, "%s cannot be removed, since we cannot write in %s: %w", id,
+				folder, err).
 				Hint("See who may.", text.Command("ls", "-ld", folder))
 		}
 	}
@@ -140,16 +152,17 @@ func barred(id, root string, barriers inventory.Barriers) *result.Error {
 		return refuse("%s has another file system mounted at %s", id, text.List(barriers.Mounts, 6)).
 			Hint("Unmount it.", text.Command("sudo", "umount", filepath.Join(root, barriers.Mounts[0])))
 	case len(barriers.Foreign) > 0:
-		return refuse("%s holds files of another user, which we can neither save nor delete: %s", id, text.List(barriers.Foreign, 6)).
+		return refuse("%s holds files of another user, which we can neither save nor delete: %s", id,
+			text.List(barriers.Foreign, 6)).
 			Hint("Stop the container or whatever wrote them, and make them yours.",
 				text.Command("sudo", "chown", "-R", strconv.Itoa(os.Geteuid()), root))
 	case len(barriers.Closed) > 0:
-		command := []string{"chmod", "-R", "u+rX"}
+		chmod := []string{"chmod", "-R", "u+rX"}
 		for _, path := range barriers.Closed[:min(len(barriers.Closed), 20)] {
-			command = append(command, filepath.Join(root, path))
+			chmod = append(chmod, filepath.Join(root, path))
 		}
 		return refuse("%s holds what we may not read, and so cannot save: %s", id, text.List(barriers.Closed, 6)).
-			Hint("Make it readable.", text.Command(command...))
+			Hint("Make it readable.", text.Command(chmod...))
 	}
 	return nil
 }
@@ -161,9 +174,11 @@ func (t *Target) UnsavedWork() *result.Error {
 	case v.Unreadable != nil:
 		return refuse("cannot tell what %s holds: %w", t.ID, v.Unreadable)
 	case len(v.Changes) > 0:
-		return result.Errorf(result.DirtyWorktree, "%s has uncommitted files: %s", t.ID, text.List(git.Paths(v.Changes), 6))
+		return result.Errorf(result.DirtyWorktree, "%s has uncommitted files: %s", t.ID,
+			text.List(git.Paths(v.Changes), 6))
 	case len(v.Unpushed) > 0:
-		return result.Errorf(result.DirtyWorktree, "%s has work in a submodule that exists nowhere else: %s", t.ID, text.List(v.Unpushed, 6)).
+		return result.Errorf(result.DirtyWorktree, "%s has work in a submodule that exists nowhere else: %s", t.ID,
+			text.List(v.Unpushed, 6)).
 			Hint("Commit and push it there, with every commit of it that this task's commits point at.",
 				t.Checkout.GitCommand("submodule", "foreach", "--recursive", "git status"))
 	case kind != "":
@@ -177,21 +192,17 @@ func (r Remover) Refusal(t *Target) *result.Error {
 	if t.Force {
 		return nil
 	}
-	work := t.UnsavedWork()
-	if work == nil {
+	switch work := t.UnsavedWork(); {
+	case work == nil:
 		return nil
-	}
-	if t.By == recovery.ByPark && len(work.Hints) == 0 {
-		advice := task.DirtyAdvice(r.Project, t.Checkout, t.Inventory.Changes)
-		if len(t.Inventory.Changes) == 0 {
-			advice.Text, advice.Command = "See what git makes of it.", t.Checkout.GitCommand("status")
-		}
-		advice.Text = "Parking keeps no unfinished work. " + advice.Text
-		work.Hints = append(work.Hints, advice)
-	}
-	if t.By == recovery.ByPark {
+	case t.By != recovery.ByPark:
+		return work.Hint("To drop it all the same, with that saved for 30 days:", command("drop", "--force", t.ID))
+	case len(work.Hints) > 0:
 		return work
+	case len(t.Inventory.Changes) == 0:
+		return work.Hint("Parking keeps no unfinished work. See where it stands.", t.Checkout.GitCommand("status"))
+	default:
+		advice := task.DirtyAdvice(r.Project, t.Checkout, t.Inventory.Changes)
+		return work.Hint("Parking keeps no uncommitted work. "+advice.Text, advice.Command)
 	}
-	return work.Hint("To drop it all the same, with that saved for 30 days:",
-		text.Command("git", "discern", "worktree", "drop", "--force", t.ID))
 }

@@ -232,14 +232,16 @@ func rolledBack(saved *recovery.Record, err error) error {
 		return err
 	}
 	return result.Errorf(result.ApplyFailed, "%s could not be saved, and so stays as it was: %w", saved.ID, err).
-		Hint("Mend that cause, and run the command again. See what is not committed:", text.Command("git", "-C", saved.Path, "status"))
+		Hint("Mend that cause, and run the command again. See what is not committed:",
+			text.Command("git", "-C", saved.Path, "status"))
 }
 
 func halfway(saved *recovery.Record, err error) error {
 	if err == nil {
 		return nil
 	}
-	failure := result.Errorf(result.ApplyFailed, "the removal of %s stopped halfway, with nothing lost: %w", saved.ID, err)
+	failure := result.Errorf(result.ApplyFailed,
+		"the removal of %s stopped halfway, with nothing lost: %w", saved.ID, err)
 	if cause, explained := errors.AsType[*result.Error](err); explained {
 		failure.Hints = cause.Hints
 	}
@@ -248,5 +250,8 @@ func halfway(saved *recovery.Record, err error) error {
 
 // FinishCommand finishes one removal that has begun.
 func FinishCommand(saved *recovery.Record) string {
-	return text.Command("git", "discern", "worktree", "drop", saved.ID)
+	if saved.RemovedBy == recovery.ByPark {
+		return command("park", saved.ID)
+	}
+	return command("drop", saved.ID)
 }
