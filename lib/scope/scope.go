@@ -47,6 +47,9 @@ type Impact struct {
 	Changed []config.Scope
 	// Previewable are the scopes that have a preview command and hold any path.
 	Previewable []config.Scope
+
+	// markedPreviewable is true if a scope holds a path, and is marked previewable whether it has a command or not.
+	markedPreviewable bool
 }
 
 // Classify finds the impact of changing paths. A path is neutral if a neutral
@@ -79,6 +82,9 @@ func impact(scopes []config.Scope, code bool, holdsCode, holdsAnything func(conf
 		if scope.Preview != "" && holdsAnything(scope) {
 			found.Previewable = append(found.Previewable, scope)
 		}
+		if scope.Previewable && holdsAnything(scope) {
+			found.markedPreviewable = true
+		}
 	}
 	return found
 }
@@ -89,7 +95,7 @@ func (i Impact) Names() []string {
 	if i.Code {
 		names = append(names, "code")
 	}
-	if len(i.Previewable) > 0 {
+	if len(i.Previewable) > 0 || i.markedPreviewable {
 		names = append(names, "previewable")
 	}
 	for _, scope := range i.Changed {

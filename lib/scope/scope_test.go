@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,5 +48,16 @@ func TestClassify(t *testing.T) {
 	}
 	if got := strings.Join(Everything(scopes).Names(), " "); got != "code previewable web api" {
 		t.Errorf("everything is %q", got)
+	}
+}
+
+func TestAScopeMayBePreviewableWithoutACommand(t *testing.T) {
+	scopes := []config.Scope{{Name: "web", Paths: []string{"web/"}, Previewable: true}}
+	touched := Classify(scopes, []string{"web/page"})
+	if !slices.Contains(touched.Names(), "previewable") || len(touched.PreviewActions()) > 0 {
+		t.Errorf("got %v and %v", touched.Names(), touched.PreviewActions())
+	}
+	if names := Classify(scopes, []string{"api/route"}).Names(); slices.Contains(names, "previewable") {
+		t.Errorf("got %v for another path", names)
 	}
 }

@@ -70,7 +70,11 @@ func (s *State) readRepository() (err error) {
 			}
 		},
 	)
-	_, s.PushRemote = s.Trunk.PublishedCopy(s.Here.Branch, refs)
+	if err != nil {
+		return err
+	}
+	remotes, err := s.Remotes()
+	_, s.PushRemote = s.Trunk.PublishedCopy(s.Here.Branch, refs, remotes)
 	return err
 }
 

@@ -80,8 +80,8 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 // A new key of a check changes no digest by itself. If it can change a verdict, it must be
 // covered, or a Proof would outlast an edit to it. This test asks for that decision.
 func TestEveryKeyOfACheckIsCoveredOrExempt(t *testing.T) {
-	// Entries look like "Job.Name".
-	var exempt []string
+	// These change no verdict.
+	exempt := []string{"Scope.Previewable"}
 	for declared, covered := range map[reflect.Type]reflect.Type{
 		reflect.TypeFor[config.Job]():        reflect.TypeFor[job](),
 		reflect.TypeFor[config.Scope]():      reflect.TypeFor[scope](),

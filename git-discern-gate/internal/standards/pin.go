@@ -11,6 +11,7 @@ import (
 
 	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/lib/config"
+	"git-discern/lib/envfile"
 	"git-discern/lib/logbook"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -75,7 +76,7 @@ func Pin(s *checkout.State, baseline checkout.Baseline, pins []logbook.Pin, prog
 		return Pinned{}, err
 	}
 	defer closeJournal()
-	if err := renameio.WriteFile(s.Config.Path, []byte(edited), 0o666); err != nil {
+	if err := replaceConfig(s, []byte(edited)); err != nil {
 		return Pinned{}, result.Errorf(result.WriteDenied, "%w", err)
 	}
 	if s.Here.Branch != "" && s.Here.Branch == s.Trunk.Name {
@@ -85,13 +86,25 @@ func Pin(s *checkout.State, baseline checkout.Baseline, pins []logbook.Pin, prog
 	repo.Progress = progress
 	_, err = repo.Write("commit", "--quiet", "-m", PinSubject(pins), "-m", pinBody(pins), "--", config.FileName)
 	if err != nil {
-		undoErr := renameio.WriteFile(s.Config.Path, original, 0o666)
+		undoErr := replaceConfig(s, original)
 		failure := result.Errorf(result.ApplyFailed,
 			"git did not commit the pin, so it is undone: %w", errors.Join(err, undoErr))
 		return Pinned{}, failure.Hint("Mend what git or its hook objects to, and pin again.", pinCommand(pins))
 	}
 	commit, err := s.Git.Head()
 	return Pinned{Pins: pins, Commit: commit}, err
+}
+
+// replaceConfig writes discern.toml in one step, and so that a kill leaves no stray file for git to add.
+func replaceConfig(s *checkout.State, content []byte) error {
+	root := s.Here.Path
+	scratch, removeScratch, err := envfile.Scratch(root)
+	if err != nil {
+		return err
+	}
+	defer removeScratch()
+	inScratch := renameio.WithTempDir(filepath.Join(root, scratch))
+	return renameio.WriteFile(filepath.Join(root, config.FileName), content, 0o666, inScratch)
 }
 
 func withLimits(content string, pins []logbook.Pin) (string, error) {

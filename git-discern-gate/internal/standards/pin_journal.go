@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
-
 	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
@@ -54,7 +52,7 @@ func UndoKilledPin(s *checkout.State) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if err := renameio.WriteFile(path, []byte(committed), 0o666); err != nil {
+	if err := replaceConfig(s, []byte(committed)); err != nil {
 		return false, err
 	}
 	// A commit that is killed at its very end has moved HEAD, and left the index behind.
