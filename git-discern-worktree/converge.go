@@ -22,17 +22,23 @@ const trustHelp = "Use the branch's own commands and env keys from now on, altho
 
 func (c commands) declareSetup() {
 	var opts setupOptions
-	command := c.effect(c.Command("setup", "Finish or refresh a worktree's setup. It adopts one that plain git made."), opts.setup)
+	command := c.effect(c.Command("setup", "Finish or refresh a worktree's setup. It adopts one that plain git made."),
+		opts.setup)
 	optionalTask(command, &opts.task)
 	command.Flag("retry-step", "Run this interrupted step again.").PlaceHolder("ID").StringVar(&opts.retry)
-	command.Flag("mark-step-complete", "Take this unfinished step as done.").PlaceHolder("ID").StringVar(&opts.markComplete)
+	command.Flag("mark-step-complete", "Take this unfinished step as done.").
+		PlaceHolder("ID").StringVar(&opts.markComplete)
 	command.Flag("trust", trustHelp).BoolVar(&opts.trust)
 	command.Flag("confirmed", "Accepted for scripts that pass it.").Hidden().Bool()
 
-	command = c.effect(c.Command("ensure", "Setup for the start of a session: safe anywhere, and it replays no failed step."), opts.ensure)
+	command = c.effect(c.Command("ensure",
+		"Setup for the start of a session: safe anywhere, and it replays no failed step."), opts.ensure)
 	optionalTask(command, &opts.task)
-	command.Flag("landed", "For accept: run only [repository].ensure, in the checkout that holds the trunk.").Hidden().BoolVar(&opts.landed)
-	optionalTask(c.effect(c.Command("teardown", "Destroy a worktree's resources, and keep the worktree."), opts.teardown), &opts.task)
+	command.Flag("landed", "For accept: run only [repository].ensure, in the checkout that holds the trunk.").
+		Hidden().BoolVar(&opts.landed)
+
+	command = c.effect(c.Command("teardown", "Destroy a worktree's resources, and keep the worktree."), opts.teardown)
+	optionalTask(command, &opts.task)
 }
 
 func (opts *setupOptions) setup(r *run) (verb.Report, error) { return opts.converge(r, false) }
@@ -44,11 +50,14 @@ func (opts *setupOptions) ensure(r *run) (verb.Report, error) {
 			return verb.Report{}, err
 		}
 		s.config.Worktree.Ensure = nil
-		return r.perform("Ensure "+s.identity.ID, s.ensureActions(false), func() verb.Report { return say(nil, "The ensure commands passed.") })
+		return r.perform("Ensure "+s.identity.ID, s.ensureActions(false), func() verb.Report {
+			return say(nil, "The ensure commands passed.")
+		})
 	}
 	if r.project.Here.Main && opts.task == "" {
 		return say(nil, "This is the main checkout, which needs no setup.",
-			result.Hint{ID: "start-task", Text: "Give each new task a worktree of its own.", Command: "git discern start"}), nil
+			result.Hint{ID: "start-task", Text: "Give each new task a worktree of its own.",
+				Command: "git discern start"}), nil
 	}
 	return opts.converge(r, true)
 }
@@ -59,8 +68,10 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	if task.HalfAdded(checkout) {
-		return verb.Report{}, result.Errorf(result.PreconditionFailed, "git has not finished adding %s, and it has no commit to set up", checkout.Path).
-			Hint("If no git is at work on it, remove it. It holds nothing.", text.Command("git", "worktree", "remove", "--force", "--force", checkout.Path))
+		return verb.Report{}, result.Errorf(result.PreconditionFailed,
+			"git has not finished adding %s, and it has no commit to set up", checkout.Path).
+			Hint("If no git is at work on it, remove it. It holds nothing.",
+				text.Command("git", "worktree", "remove", "--force", "--force", checkout.Path))
 	}
 	s, err := r.setupOf(checkout)
 	if err != nil {
@@ -76,11 +87,11 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 		first = append(first, trustAction(checkout, differs))
 	}
 	if task.NeedsCheckout(checkout) {
-		first = append(first, verb.Action{Kind: "git", Label: "checkout", Note: "the files that are missing", Do: s.finishCheckout})
+		first = append(first, verb.Action{Kind: "git", Label: "checkout", Note: "the files that are missing",
+			Do: s.finishCheckout})
 	} else if missingCryptKeys(r.project, checkout) != "" {
-		first = append(first, verb.Action{Kind: "git", Label: "unlock", Note: "the files that git-crypt encrypts", Do: func() error {
-			return unlockWorktree(r.project, s.untrusted.client(checkout), checkout)
-		}})
+		unlock := func() error { return unlockWorktree(r.project, s.untrusted.client(checkout), checkout) }
+		first = append(first, verb.Action{Kind: "git", Label: "unlock", Note: "git-crypt's files", Do: unlock})
 	}
 	// A restore or a resume may have been killed before the task's work was back.
 	if metadata, _ := task.ReadMetadata(checkout); metadata.RestoredFrom != "" {
@@ -95,9 +106,11 @@ func (opts *setupOptions) converge(r *run, unasked bool) (verb.Report, error) {
 	return s.converge(first)
 }
 
-// trustAction records the owner's trust. If the branch has settings of its own, the worktree is not ready until they are applied.
+// trustAction records the owner's trust. If the branch has settings of its own, the worktree is not ready
+// until they are applied.
 func trustAction(checkout project.Checkout, hasOwnSettings bool) verb.Action {
-	return verb.Action{Kind: "task-metadata", Label: "trust", Note: cmp.Or(checkout.Branch, checkout.Name()), Do: func() error {
+	note := cmp.Or(checkout.Branch, checkout.Name())
+	return verb.Action{Kind: "task-metadata", Label: "trust", Note: note, Do: func() error {
 		if hasOwnSettings {
 			if err := task.MarkNotReady(checkout); err != nil {
 				return err
@@ -115,7 +128,8 @@ func trustAction(checkout project.Checkout, hasOwnSettings bool) verb.Action {
 
 // settle applies the user's word on an unfinished step.
 func (opts *setupOptions) settle(s *setup, journal *task.Journal) error {
-	for _, verdict := range []struct{ id, state string }{{opts.retry, task.NotStarted}, {opts.markComplete, task.Completed}} {
+	verdicts := []struct{ id, state string }{{opts.retry, task.NotStarted}, {opts.markComplete, task.Completed}}
+	for _, verdict := range verdicts {
 		if verdict.id == "" {
 			continue
 		}
@@ -124,7 +138,8 @@ func (opts *setupOptions) settle(s *setup, journal *task.Journal) error {
 			return result.Errorf(result.InvalidValue, "%q is not the id of an unfinished step", verdict.id).
 				Hint("Setup names that step, if there is one.", ours("setup", s.identity.ID, "--dry-run"))
 		}
-		if step.State, step.Failed = verdict.state, false; !s.DryRun() {
+		step.State, step.Failed = verdict.state, false
+		if !s.DryRun() {
 			if err := journal.Write(s.checkout); err != nil {
 				return err
 			}
@@ -144,8 +159,10 @@ func (s *setup) converge(first []verb.Action) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	if metadata, err := task.ReadMetadata(s.checkout); err == nil && metadata.CreatedFrom == nil && s.checkout.Head != "" {
-		first = append(first, verb.Action{Kind: "task-metadata", Label: "adopt", Note: s.checkout.Path, Do: func() error { return s.adopt(metadata) }})
+	metadata, err := task.ReadMetadata(s.checkout)
+	if err == nil && metadata.CreatedFrom == nil && s.checkout.Head != "" {
+		adopt := func() error { return s.adopt(metadata) }
+		first = append(first, verb.Action{Kind: "task-metadata", Label: "adopt", Note: s.checkout.Path, Do: adopt})
 	}
 	report, err := s.perform("Set up "+s.identity.ID, append(first, actions...), func() verb.Report {
 		if hooksDir, err := s.project.HooksDir(); err == nil {
@@ -158,10 +175,12 @@ func (s *setup) converge(first []verb.Action) (verb.Report, error) {
 		return report, nil
 	}
 	failure := verb.Explain(err)
-	if journal, err := task.ReadJournal(s.checkout, s.config.Worktree.Steps); err == nil && journal.Unfinished() != nil && !journal.Unfinished().Failed {
+	journal, err := task.ReadJournal(s.checkout, s.config.Worktree.Steps)
+	if err == nil && journal.Unfinished() != nil && !journal.Unfinished().Failed {
 		return report, s.howToSettle(journal.Unfinished(), failure)
 	}
-	return report, failure.Hint("The worktree stays. When the cause is mended, setup goes on from here.", ours("setup", s.identity.ID))
+	return report, failure.Hint("The worktree stays. When the cause is mended, setup goes on from here.",
+		ours("setup", s.identity.ID))
 }
 
 // exceptFailures words the advisory steps that failed.

@@ -53,18 +53,21 @@ func (w *newWorktree) makingActions(registry *lock.Lock) ([]verb.Action, error) 
 	if err := w.occupy(w.checkout.Name()); err != nil {
 		return nil, err
 	}
+	start := cmp.Or(w.checkout.Branch, "detached") + " at " + git.ShortID(w.checkout.Head)
 	actions := []verb.Action{
 		{Kind: "git", Label: "worktree", Note: w.checkout.Path, Do: func() error {
 			defer registry.Release()
 			return w.register()
 		}},
-		{Kind: "git", Label: "checkout", Note: cmp.Or(w.checkout.Branch, "detached") + " at " + git.ShortID(w.checkout.Head), Do: w.checkOut},
+		{Kind: "git", Label: "checkout", Note: start, Do: w.checkOut},
 	}
 	if w.upstream != "" {
-		actions = append(actions, verb.Action{Kind: "git", Label: "upstream", Note: git.ShortName(w.upstream), Advisory: true, Do: func() error {
+		note := git.ShortName(w.upstream)
+		track := func() error {
 			_, err := w.repo.Write("branch", "--set-upstream-to="+w.upstream, "--", w.checkout.Branch)
 			return err
-		}})
+		}
+		actions = append(actions, verb.Action{Kind: "git", Label: "upstream", Note: note, Advisory: true, Do: track})
 	}
 	return append(actions, w.watch(postCheckoutAction(&w.setup, w.hooksDir))...), nil
 }
@@ -89,7 +92,8 @@ func hooksForNewWorktree(p *project.Project, untrusted *trunkSettings) (string, 
 	return home.HooksDir()
 }
 
-// postCheckoutAction runs git's hook, if there is one. The worktree is whole whatever it says, so its failure is a warning.
+// postCheckoutAction runs git's hook, if there is one. The worktree is whole whatever it says, so its failure
+// is a warning.
 func postCheckoutAction(s *setup, hooksDir string) []verb.Action {
 	const name = "post-checkout"
 	_, notConfigured := s.project.Git.Read("config", "--get-regexp", `^hook\..*\.event$`, name)
@@ -109,7 +113,8 @@ func postCheckoutAction(s *setup, hooksDir string) []verb.Action {
 // register makes the branch and git's entry, or neither.
 func (w *newWorktree) register() error {
 	if err := w.makeFolders(filepath.Dir(w.checkout.Path)); err != nil {
-		return result.Errorf(result.WriteDenied, "cannot make a worktree there: %v", err).Hint("Free that folder, or choose another with [worktree].root.", "")
+		return result.Errorf(result.WriteDenied, "cannot make a worktree there: %v", err).
+			Hint("Free that folder, or choose another with [worktree].root.", "")
 	}
 	g := registration{
 		Version: record.Version, GitName: w.checkout.Name(), Path: w.checkout.Path,

@@ -41,7 +41,8 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 		defer turn.Release()
 		if _, err := r.project.Git.Write("fetch", "--quiet", "--end-of-options", remote); err != nil {
 			return result.Errorf(result.ApplyFailed, "fetch failed: %w", err).
-				Hint("Leave --fetch out to go by the last fetch, or try it by itself.", text.Command("git", "fetch", remote))
+				Hint("Leave --fetch out to go by the last fetch, or try it by itself.",
+					text.Command("git", "fetch", remote))
 		}
 		return nil
 	}}})

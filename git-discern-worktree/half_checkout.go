@@ -40,7 +40,7 @@ func completeCheckout(client git.Client, checkout project.Checkout, warn func(st
 		warn("checking out again what was half written: " + text.List(cut, 6) + "; what was there is in " + aside)
 	}
 	if len(edited) > 0 {
-		warn("these were changed after the interrupted checkout, and stay as they are, though they may lack their ends: " + text.List(edited, 6))
+		warn("these were edited after the kill, and stay as they are, whole or not: " + text.List(edited, 6))
 	}
 	if err := checkOutMissing(client); err != nil {
 		return err
@@ -60,7 +60,8 @@ func findCutShort(client git.Client, checkout project.Checkout) (cut, edited []s
 	}
 	whole := filepath.Join(checkout.StateDir(), "whole-files")
 	defer os.RemoveAll(whole)
-	if err := feed(client, git.Records(listed), "checkout-index", "--force", "--prefix="+whole+"/", "-z", "--stdin"); err != nil {
+	err = feed(client, git.Records(listed), "checkout-index", "--force", "--prefix="+whole+"/", "-z", "--stdin")
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, path := range git.Records(listed) {

@@ -106,7 +106,8 @@ func requireOwnName(p *project.Project, id identity.Identity, entry *task.Resour
 	if len(rivals) == 0 {
 		return nil
 	}
-	failure := result.Errorf(result.Conflict, conflict, entry.Handle, longestDatabaseName, "the worktree "+rivals[0].Owner)
+	failure := result.Errorf(result.Conflict, conflict, entry.Handle, longestDatabaseName,
+		"the worktree "+rivals[0].Owner)
 	if rivals[0].Prunable && !hasEntry(p, rivals[0].Owner) {
 		failure.Hint("That worktree is gone. Destroy what it left.", ours("prune", "--yes"))
 	}

@@ -14,7 +14,8 @@ func main() {
 		"A TASK is an id, the start of an id, a branch or a worktree's path.")
 	app.ShortForms("start", "update")
 	app.Example("Start a task, and go there.", `cd "$(git discern start --print-path fix-login)"`)
-	app.Example("Run a command in another task, with its port and names.", "git discern worktree exec fix-login -- make serve")
+	app.Example("Run a command in another task, with its port and names.",
+		"git discern worktree exec fix-login -- make serve")
 	app.Example("See which worktrees have landed and could go.", "git discern worktree prune --dry-run")
 	c := commands{app, map[string]verb.Handler{}}
 	c.declareStart()

@@ -88,14 +88,17 @@ func codename() string {
 func checkWording(what, value string, longest int) (string, error) {
 	// Joiners and tags are how emoji, flags and some scripts are spelled.
 	hidden := func(r rune) bool {
-		return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r) && (r < 0xe0020 || r > 0xe007f)
+		return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp) && !unicode.Is(unicode.Join_Control, r) &&
+			(r < 0xe0020 || r > 0xe007f)
 	}
 	trimmed := strings.TrimSpace(value)
 	switch {
 	case trimmed == "" && value != "":
-		return "", result.Errorf(result.InvalidValue, "the %s is blank", what).Hint("Give it some text, or leave it out.", "")
+		return "", result.Errorf(result.InvalidValue, "the %s is blank", what).
+			Hint("Give it some text, or leave it out.", "")
 	case !utf8.ValidString(trimmed) || strings.ContainsFunc(trimmed, hidden):
-		return "", result.Errorf(result.InvalidValue, "the %s must be one line of UTF-8 without control characters", what).
+		return "", result.Errorf(result.InvalidValue,
+			"the %s must be one line of UTF-8 without control characters", what).
 			Hint("Type it again as one line of plain text.", "")
 	case utf8.RuneCountInString(trimmed) > longest:
 		return "", result.Errorf(result.InvalidValue, "the %s is over the limit of %d characters", what, longest).

@@ -49,12 +49,15 @@ func (opts *startOptions) chooseID(w *newWorktree, refs map[string]git.Ref) erro
 			taken[identity.OfTask(slug, prefix, other.ID).Port()] = true
 		}
 		isFree := func(id string) bool {
-			return w.isFree(filepath.Join(root, id)) && refs[git.Heads+prefix+id].ID == "" && identity.IDFromGit(slug, id) == id
+			return w.isFree(filepath.Join(root, id)) && refs[git.Heads+prefix+id].ID == "" &&
+				identity.IDFromGit(slug, id) == id
 		}
 		hasFreePort := func(id string) bool { return !taken[identity.OfTask(slug, prefix, id).Port()] }
-		if id = drawID(idShapeFor(cmp.Or(stem, codename()), w.config, opts.ownerLock != ""), isFree, hasFreePort); id == "" {
-			return result.Errorf(result.PreconditionFailed, "the slug %s leaves room for few ids, and all are taken", slug).
-				Hint("Commit a shorter slug under [project] in "+config.FileName+", or remove the tasks that have landed.", ours("prune", "--yes"))
+		shape := idShapeFor(cmp.Or(stem, codename()), w.config, opts.ownerLock != "")
+		if id = drawID(shape, isFree, hasFreePort); id == "" {
+			return result.Errorf(result.PreconditionFailed, "the slug %s leaves room for no more ids", slug).
+				Hint("Commit a shorter slug under [project] in "+config.FileName+
+					", or remove the tasks that have landed.", ours("prune", "--yes"))
 		}
 	}
 	w.place(filepath.Join(root, id))
@@ -84,9 +87,9 @@ func (opts *startOptions) requireRoomForPrefix(branch string, refs map[string]gi
 	}
 	const variable = "DISCERN_WORKTREE_BRANCH_PREFIX"
 	prefix := strings.ReplaceAll(path.Dir(branch), "/", "-") + "-"
-	return result.Errorf(result.PreconditionFailed, "the branch %s is in the way of %s: git cannot have both", blocker, branch).
-		Hint(fmt.Sprintf("Commit another repository.branch_prefix in %s, such as %q. Or use that for this task alone.", config.FileName, prefix),
-			variable+"="+text.Quote(prefix)+" "+opts.command())
+	advice := fmt.Sprintf("Commit another repository.branch_prefix, such as %q. Or use it for this task alone.", prefix)
+	return result.Errorf(result.PreconditionFailed, "the branch %s is in the way of %s", blocker, branch).
+		Hint(advice, variable+"="+text.Quote(prefix)+" "+opts.command())
 }
 
 // branchInTheWay names a branch whose name is a folder of the new one's, or the reverse.

@@ -45,7 +45,8 @@ func (g registration) carryOut(ctx context.Context, p *project.Project, from str
 	if err := record.Write(registrationPath(p, g.GitName), g); err != nil {
 		return err
 	}
-	// The branch is made apart, since `worktree add -b` may write the shared config and leaves its branch when it fails.
+	// The branch is made apart, since `worktree add -b` may write the shared config and leaves its branch when
+	// it fails.
 	if g.MakesBranch {
 		update := git.RefUpdate{Name: git.Heads + g.Branch, New: g.Head}
 		if err := p.Repo().UpdateRefs(context.WithoutCancel(ctx), "branch: Created from "+from, update); err != nil {
@@ -106,7 +107,8 @@ func (g registration) isComplete(p *project.Project) bool {
 	return checkout.Linked() && !exists(filepath.Join(checkout.GitDir, "locked"))
 }
 
-// takeBack removes whatever part of the entry git has written, and the branch. A file that someone has put into the folder stays.
+// takeBack removes whatever part of the entry git has written, and the branch. A file that someone has put
+// into the folder stays.
 func (g registration) takeBack(ctx context.Context, p *project.Project) error {
 	checkout := g.checkout(p)
 	link := filepath.Join(g.Path, ".git")

@@ -39,8 +39,9 @@ func (s *setup) resourceActions() (actions []verb.Action, _ error) {
 	}
 	for order, resource := range s.config.Worktree.Resources {
 		entry := &task.Resource{
-			Version: record.Version, Owner: s.checkout.Name(), Name: resource.Name, Handle: s.identity.Resource(resource.Name),
-			Order: order, Phase: task.Intended, Retries: resource.Retries, Prunable: resource.Prunable, Env: s.variables(),
+			Version: record.Version, Owner: s.checkout.Name(), Name: resource.Name,
+			Handle: s.identity.Resource(resource.Name), Order: order, Phase: task.Intended,
+			Retries: resource.Retries, Prunable: resource.Prunable, Env: s.variables(),
 			Destroy: expand(resource.Destroy, s.identity, s.checkout.Path, resource.Name),
 		}
 		var recorded *task.Resource
@@ -129,7 +130,8 @@ func (r *run) destroyActions(ctx context.Context, checkout project.Checkout) (ac
 }
 
 func (r *run) destroyAction(ctx context.Context, entry *task.Resource, dir string) verb.Action {
-	return verb.Action{Kind: "resource-destroy", Label: "destroy " + entry.Name, Note: cmp.Or(entry.Destroy, entry.Handle), Do: func() error {
+	note := cmp.Or(entry.Destroy, entry.Handle)
+	return verb.Action{Kind: "resource-destroy", Label: "destroy " + entry.Name, Note: note, Do: func() error {
 		return r.destroy(ctx, entry, dir)
 	}}
 }
@@ -164,12 +166,16 @@ func (r *run) destroy(ctx context.Context, entry *task.Resource, dir string) (er
 		dir = r.project.Home()
 	}
 	if token := unexpandedToken.FindString(strings.ReplaceAll(entry.Destroy, dir, "")); token != "" {
-		err = result.Errorf(result.ApplyFailed, "the command that destroys %s has the unknown token %s, and was not run", entry.Handle, token)
+		err = result.Errorf(result.ApplyFailed,
+			"the command that destroys %s has the unknown token %s, and was not run", entry.Handle, token)
 	} else if entry.Destroy != "" {
-		err = r.retrying(ctx, entry.Retries, func() error { return r.shell(ctx, "destroy "+entry.Name, entry.Destroy, dir, entry.Env) })
+		err = r.retrying(ctx, entry.Retries, func() error {
+			return r.shell(ctx, "destroy "+entry.Name, entry.Destroy, dir, entry.Env)
+		})
 	}
 	if err != nil {
-		return verb.Explain(err).Hint("If "+entry.Handle+" is gone already, take it off the ledger.", text.Command("rm", entry.File))
+		return verb.Explain(err).Hint("If "+entry.Handle+" is gone already, take it off the ledger.",
+			text.Command("rm", entry.File))
 	}
 	return record.Remove(entry.File)
 }

@@ -34,8 +34,6 @@ type setup struct {
 	includes func() (string, error)
 	// returning is saved work that has yet to come back into the worktree.
 	returning *recovery.Record
-
-	envFilesChecked, warned []string
 }
 
 // setupOf is the setup of a worktree that exists, by the settings that it is trusted with.
@@ -65,7 +63,7 @@ func newSetup(r *run, checkout project.Checkout, untrusted bool) (*setup, error)
 	return s, err
 }
 
-func (s *setup) readSettings(untrusted bool, own func() (*config.Config, error)) (err error) {
+func (s *setup) readSettings(untrusted bool, own configReader) (err error) {
 	s.config, s.untrusted, err = settingsFor(s.project, untrusted, own)
 	if s.untrusted != nil {
 		s.includes = s.untrusted.includes
@@ -103,7 +101,8 @@ func (s *setup) actions() ([]verb.Action, error) {
 		return nil, err
 	}
 	if ready {
-		return slices.Concat(include, s.returnAction(), s.inheritAction(), s.watch(resources), s.identityAction(true), s.ensureActions(true)), nil
+		return slices.Concat(include, s.returnAction(), s.inheritAction(), s.watch(resources), s.identityAction(true),
+			s.ensureActions(true)), nil
 	}
 	steps, err := s.stepActions()
 	if err != nil {
@@ -118,7 +117,10 @@ func (s *setup) actions() ([]verb.Action, error) {
 		return task.MarkReady(s.checkout)
 	}}
 	// Saved work comes after the steps, which may write over it, and before the ensure commands, which may need it.
-	return slices.Concat(include, s.inheritAction(), s.watch(slices.Concat(resources, steps)), s.returnAction(), s.identityAction(true), s.ensureActions(s.unasked), []verb.Action{done}), nil
+	return slices.Concat(
+		include, s.inheritAction(), s.watch(slices.Concat(resources, steps)),
+		s.returnAction(), s.identityAction(true), s.ensureActions(s.unasked), []verb.Action{done},
+	), nil
 }
 
 func (s *setup) ensureActions(advisory bool) (actions []verb.Action) {
@@ -151,7 +153,8 @@ func (s *setup) stepActions() (actions []verb.Action, _ error) {
 		}
 	}
 	if step := journal.Unfinished(); step != nil && (!step.Failed || s.unasked) {
-		return nil, s.howToSettle(step, result.Errorf(result.PreconditionFailed, "a setup step did not finish, and may have done part of its work: %s", step.Command))
+		return nil, s.howToSettle(step, result.Errorf(result.PreconditionFailed,
+			"a setup step did not finish, and may have done part of its work: %s", step.Command))
 	}
 	for i := range journal.Steps {
 		step := &journal.Steps[i]
@@ -163,10 +166,12 @@ func (s *setup) stepActions() (actions []verb.Action, _ error) {
 				return err
 			}
 			stepErr := runStep()
-			if step.Failed = stepErr != nil && s.ctx.Err() == nil; stepErr == nil {
+			step.Failed = stepErr != nil && s.ctx.Err() == nil
+			if stepErr == nil {
 				step.State = task.Completed
 			}
-			return cmp.Or(stepErr, journal.Write(s.checkout))
+			writeErr := journal.Write(s.checkout)
+			return cmp.Or(stepErr, writeErr)
 		}
 		if step.State == task.Completed {
 			action.Do, action.Note = nil, "already done: "+action.Note
@@ -182,13 +187,17 @@ func (s *setup) howToSettle(step *task.Step, failure *result.Error) error {
 }
 
 func (s *setup) warnOfClashes() {
-	if warning := s.identity.DBWarning(); warning != "" && slices.ContainsFunc(s.config.Worktree.Resources, config.Resource.Managed) {
+	warning := s.identity.DBWarning()
+	if warning != "" && slices.ContainsFunc(s.config.Worktree.Resources, config.Resource.Managed) {
 		s.Warn(warning)
 	}
 	checkouts, _ := s.project.Checkouts()
 	for _, other := range checkouts {
-		if id, err := s.project.IdentityOf(other, s.config); err == nil && other.GitDir != s.checkout.GitDir && id.Port() == s.identity.Port() {
-			s.Warn(fmt.Sprintf("%s has port %d too; to get another, set %s in this worktree's env file and run setup again", other.Path, id.Port(), identity.IDVariable))
+		id, err := s.project.IdentityOf(other, s.config)
+		if err == nil && other.GitDir != s.checkout.GitDir && id.Port() == s.identity.Port() {
+			s.Warn(fmt.Sprintf(
+				"%s has port %d too; to get another, set %s in this worktree's env file and run setup again",
+				other.Path, id.Port(), identity.IDVariable))
 		}
 	}
 }

@@ -31,7 +31,8 @@ func (opts *startOptions) findSource(w *newWorktree, t trunk.Trunk, refs map[str
 		if w.returning, err = w.savedWith(w.resumes); err == nil {
 			w.metadata.RestoredFrom = w.returning.Name
 		}
-		w.from, w.checkout.Branch, w.checkout.Head = w.resumes.Branch, w.resumes.Branch, refs[git.Heads+w.resumes.Branch].ID
+		w.from, w.checkout.Branch = w.resumes.Branch, w.resumes.Branch
+		w.checkout.Head = refs[git.Heads+w.resumes.Branch].ID
 	case opts.branch != "":
 		err = w.useBranch(opts.branch, t, refs)
 	default:
@@ -91,7 +92,8 @@ func unknownRef(name, kinds string, refs map[string]git.Ref) error {
 		branches = append(branches, git.ShortName(ref))
 	}
 	if len(branches) > 0 {
-		failure.Hint("The nearest branch is "+text.Nearest(name, branches)+". If it is new on the remote, add --fetch.", "")
+		nearest := text.Nearest(name, branches)
+		failure.Hint("The nearest branch is "+nearest+". If it is new on the remote, add --fetch.", "")
 	}
 	return failure.Hint("See the branches.", "git branch --all")
 }
@@ -109,12 +111,13 @@ func requireBase(p *project.Project, t trunk.Trunk, refs map[string]git.Ref) err
 	switch {
 	case t.Base.Name == t.Remote.Name:
 		if remotes, err := listRemotes(p.Repo()); err == nil && !slices.Contains(remotes, t.RemoteName) {
-			return failure.Hint(`With landing = "pull-request", tasks start from the remote's trunk, and there is no remote `+
-				t.RemoteName+`. Add one with git remote add, or set landing = "local".`, "git remote --verbose")
+			return failure.Hint(`With landing = "pull-request", tasks start from a remote, and there is none named `+
+				t.RemoteName+`. Add it, or set landing = "local".`, "git remote --verbose")
 		}
 		return failure.Hint("Fetch it.", text.Command("git", "fetch", t.RemoteName))
 	case t.Remote.ID != "":
-		return failure.Hint("Make it from the remote's.", text.Command("git", "branch", "--track", t.Name, t.Remote.Name))
+		return failure.Hint("Make it from the remote's.",
+			text.Command("git", "branch", "--track", t.Name, t.Remote.Name))
 	}
 	return failure.Hint(project.SetTrunkAdvice, "")
 }
@@ -131,9 +134,10 @@ func noCommitsYet(p *project.Project) error {
 
 // findBranch returns the ref that --branch means, and the name of its local branch. A local
 // branch comes first, then one of the trunk's remote, and then one that a single other remote has.
-func findBranch(repo git.Client, wanted string, t trunk.Trunk, refs map[string]git.Ref) (source git.Ref, name string, _ error) {
-	name = git.ShortName(wanted)
-	if source = cmp.Or(refs[git.Heads+name], refs[git.Remotes+t.RemoteName+"/"+name]); source.ID != "" {
+func findBranch(repo git.Client, wanted string, t trunk.Trunk, refs map[string]git.Ref) (git.Ref, string, error) {
+	name := git.ShortName(wanted)
+	source := cmp.Or(refs[git.Heads+name], refs[git.Remotes+t.RemoteName+"/"+name])
+	if source.ID != "" {
 		return source, name, nil
 	}
 	remotes, err := listRemotes(repo)
@@ -179,8 +183,10 @@ func (w *newWorktree) useBranch(wanted string, t trunk.Trunk, refs map[string]gi
 	w.from, w.checkout.Branch, w.checkout.Head = git.ShortName(source.Name), name, source.ID
 	if strings.HasPrefix(source.Name, git.Remotes) {
 		if blocker := branchInTheWay(name, refs); blocker != "" {
-			return result.Errorf(result.PreconditionFailed, "the local branch %s is in the way of %s: git cannot have both", blocker, name).
-				Hint("Start a branch of another name from it.", text.Command("git", "discern", "start", "--from", source.Name))
+			return result.Errorf(result.PreconditionFailed,
+				"the local branch %s is in the way of %s: git cannot have both", blocker, name).
+				Hint("Start a branch of another name from it.",
+					text.Command("git", "discern", "start", "--from", source.Name))
 		}
 		w.makesBranch, w.upstream = true, source.Name
 	}

@@ -27,16 +27,20 @@ type startOptions struct {
 func (c commands) declareStart() {
 	var opts startOptions
 	command := c.effect(c.Command("start", "Make a branch and a ready worktree for a new task."), opts.start)
-	command.Arg("name", "The task's title, and the source of its id. The default is a codename.").StringVar(&opts.operand)
+	command.Arg("name", "The task's title, and the source of its id. The default is a codename.").
+		StringVar(&opts.operand)
 	command.Flag("name", "The same as NAME.").StringVar(&opts.name)
 	command.Flag("title", "The title, if it is not the name.").PlaceHolder("TEXT").StringVar(&opts.title)
 	command.Flag("brief", "One line on what the task is for.").PlaceHolder("TEXT").StringVar(&opts.brief)
-	command.Flag("from", "Begin at this commit or task, not the trunk. A parked task is resumed.").PlaceHolder("REF").StringVar(&opts.from)
-	command.Flag("branch", "Work on this local or remote branch, under its own name.").PlaceHolder("BRANCH").StringVar(&opts.branch)
+	command.Flag("from", "Begin at this commit or task, not the trunk. A parked task is resumed.").
+		PlaceHolder("REF").StringVar(&opts.from)
+	command.Flag("branch", "Work on this local or remote branch, under its own name.").
+		PlaceHolder("BRANCH").StringVar(&opts.branch)
 	command.Flag("fetch", "Fetch first.").BoolVar(&opts.fetch)
 	command.Flag("trust", trustHelp).BoolVar(&opts.trust)
 	command.Flag("print-path", "Print only the worktree's path on stdout.").BoolVar(&opts.printPath)
-	command.Flag("temporary", "For other verbs: make no task, but scratch space that lasts while this lock is held.").Hidden().StringVar(&opts.ownerLock)
+	command.Flag("temporary", "For other verbs: make no task, but scratch space that lasts while this lock is held.").
+		Hidden().StringVar(&opts.ownerLock)
 }
 
 type startData struct {
@@ -54,7 +58,8 @@ type startData struct {
 func (opts *startOptions) check() (err error) {
 	switch {
 	case opts.operand != "" && opts.name != "":
-		return result.Errorf(result.InvalidArguments, "the name is given twice").Hint("Put a name of several words in quotes.", "")
+		return result.Errorf(result.InvalidArguments, "the name is given twice").
+			Hint("Put a name of several words in quotes.", "")
 	case opts.from != "" && opts.branch != "":
 		return result.Errorf(result.InvalidArguments, "--from and --branch cannot be combined").
 			Hint("--from makes a new branch, and --branch uses one that exists.", "")
@@ -74,7 +79,8 @@ func (opts *startOptions) command() string {
 	if title == opts.name {
 		title = ""
 	}
-	for _, flag := range [][2]string{{"--name=", opts.name}, {"--title=", title}, {"--brief=", opts.brief}, {"--from=", opts.from}} {
+	flags := [][2]string{{"--name=", opts.name}, {"--title=", title}, {"--brief=", opts.brief}, {"--from=", opts.from}}
+	for _, flag := range flags {
 		if flag[1] != "" {
 			words = append(words, flag[0]+flag[1])
 		}
@@ -92,14 +98,16 @@ func (opts *startOptions) start(r *run) (verb.Report, error) {
 	}
 	data := startData{
 		ID: w.identity.ID, Branch: w.checkout.Branch, Path: w.checkout.Path, Port: w.identity.Port(),
-		From: w.from, BehindTrunk: w.behindTrunk, NameNote: w.nameNote, Task: w.metadata.Summarize(w.identity.ID, w.checkout.Branch, nil),
+		From: w.from, BehindTrunk: w.behindTrunk, NameNote: w.nameNote,
+		Task:      w.metadata.Summarize(w.identity.ID, w.checkout.Branch, nil),
 		trustData: w.untrusted.data(),
 	}
 	r.Facts.Target, r.Facts.From = data.Branch, data.From
 	if r.DryRun() {
 		details := []string{"A real run draws the end of a new id afresh."}
 		if len(data.PassedOver) > 0 {
-			details = append(details, "Without --trust, the trunk's settings replace the branch's "+strings.Join(data.PassedOver, ", ")+".")
+			details = append(details, "Without --trust, the trunk's settings replace the branch's "+
+				strings.Join(data.PassedOver, ", ")+".")
 		}
 		preview := verb.Preview("Start "+data.Task.Title, plan, details...)
 		preview.Data = data
@@ -111,9 +119,11 @@ func (opts *startOptions) start(r *run) (verb.Report, error) {
 	if opts.ownerLock == "" {
 		warnOfLackingHooks(r.project, w.hooksDir, w.checkout, r.Warn)
 	}
-	hints := []result.Hint{{ID: "enter-worktree", Text: "Work in the new worktree.", Command: text.Command("cd", data.Path)}}
+	hints := []result.Hint{{ID: "enter-worktree", Text: "Work in the new worktree.",
+		Command: text.Command("cd", data.Path)}}
 	if data.BehindTrunk > 0 {
-		hints = append(hints, result.Hint{ID: "update", Text: "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.",
+		hints = append(hints, result.Hint{ID: "update",
+			Text:    "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.",
 			Command: text.Command("git", "discern", "update", data.ID)})
 	}
 	for _, hint := range w.untrusted.hints(data.ID) {
@@ -193,8 +203,10 @@ func (opts *startOptions) prepare(r *run) (*newWorktree, map[string]git.Ref, err
 		return nil, nil, err
 	}
 	here := r.project.Config
-	if r.project.Here.Main && here.Path != "" && opts.ownerLock == "" && w.untrusted == nil && !reflect.DeepEqual(here.Worktree, w.config.Worktree) {
-		r.Warn("[worktree] in " + here.Path + " differs from what is committed on " + w.from + ", and the committed one applies")
+	mayMislead := r.project.Here.Main && here.Path != "" && opts.ownerLock == "" && w.untrusted == nil
+	if mayMislead && !reflect.DeepEqual(here.Worktree, w.config.Worktree) {
+		r.Warn("[worktree] in " + here.Path + " differs from what is committed on " + w.from +
+			", and the committed one applies")
 	}
 	return w, refs, nil
 }

@@ -47,7 +47,8 @@ func isForeign(p *project.Project, commit string) (bool, error) {
 	if err != nil || slices.Contains(tips, commit) {
 		return false, err
 	}
-	foreign, err := p.Repo().ReadFrom(strings.Join(append([]string{commit}, tips...), "\n^")+"\n", "rev-list", "-1", "--stdin")
+	commitButNotTips := strings.Join(append([]string{commit}, tips...), "\n^") + "\n"
+	foreign, err := p.Repo().ReadFrom(commitButNotTips, "rev-list", "-1", "--stdin")
 	return foreign != "", err
 }
 
@@ -104,8 +105,11 @@ type trunkSettings struct {
 	passedOver []string
 }
 
+// configReader reads a task's own config, from its commit or from its worktree.
+type configReader func() (*config.Config, error)
+
 // settingsFor returns the config that a task is set up by. If that is not its own, it returns the trunk's settings too.
-func settingsFor(p *project.Project, untrusted bool, own func() (*config.Config, error)) (*config.Config, *trunkSettings, error) {
+func settingsFor(p *project.Project, untrusted bool, own configReader) (*config.Config, *trunkSettings, error) {
 	if !untrusted {
 		c, err := own()
 		return c, nil, err
@@ -206,7 +210,8 @@ func untrustedIdentity(p *project.Project, checkout project.Checkout, c *config.
 	return p.IdentityOf(checkout, &limited)
 }
 
-// distrustIfForeign must come before a commit is merged into a task: with someone else's work in it, the task is untrusted.
+// distrustIfForeign must come before a commit is merged into a task: with someone else's work in it, the task
+// is untrusted.
 func distrustIfForeign(p *project.Project, checkout project.Checkout, commit string) error {
 	metadata, err := task.ReadMetadata(checkout)
 	if untrusted := err != nil || metadata.Untrusted; untrusted {

@@ -44,7 +44,8 @@ func (w *newWorktree) undo(ctx context.Context, cause error) error {
 		_ = os.Remove(folder)
 	}
 	if saved != nil {
-		failure.Hint("The new worktree is removed. What setup or anyone else wrote in it is saved for 30 days.", ours("restore", saved.Name))
+		failure.Hint("The new worktree is removed. What setup or anyone else wrote in it is saved for 30 days.",
+			ours("restore", saved.Name))
 	}
 	if err := errors.Join(left...); err != nil {
 		failure.Message += "\nnot everything could be undone: " + err.Error()

@@ -52,7 +52,8 @@ func ReadJournal(checkout project.Checkout, commands []string) (*Journal, error)
 	for _, command := range commands {
 		seen[command]++
 		sum := sha256.Sum256(fmt.Appendf(nil, "%d\x00%s", seen[command], command))
-		step := Step{ID: fmt.Sprintf("step-%x", sum[:12]), Command: command, Occurrence: seen[command], State: NotStarted}
+		step := Step{ID: fmt.Sprintf("step-%x", sum[:12]), Command: command, Occurrence: seen[command],
+			State: NotStarted}
 		if stored != nil {
 			if i := slices.IndexFunc(stored.Steps, func(s Step) bool { return s.ID == step.ID }); i >= 0 {
 				step = stored.Steps[i]
@@ -140,7 +141,8 @@ func SetupOf(checkout project.Checkout, id string, c *config.Config, metadata Me
 		return nil
 	}
 	command := text.Command("git", "discern", "worktree", "setup", id)
-	setup := &Setup{State: "incomplete", Marker: "missing", Repair: &Repair{"retry", command, "its setup has not finished"}}
+	setup := &Setup{State: "incomplete", Marker: "missing",
+		Repair: &Repair{"retry", command, "its setup has not finished"}}
 	if metadata.Untrusted {
 		var err error
 		if w.Steps, err = trustedSteps(checkout); err != nil {
@@ -162,7 +164,8 @@ func SetupOf(checkout project.Checkout, id string, c *config.Config, metadata Me
 	case step != nil && step.Failed:
 		setup.Repair.Reason = fmt.Sprintf("the setup step %q failed", step.Command)
 	case step != nil:
-		setup.Repair = &Repair{"manual", command + " --retry-step " + step.ID, fmt.Sprintf("the setup step %q was interrupted", step.Command)}
+		setup.Repair = &Repair{"manual", command + " --retry-step " + step.ID,
+			fmt.Sprintf("the setup step %q was interrupted", step.Command)}
 	}
 	return setup
 }

@@ -20,7 +20,8 @@ func IsTemporary(checkout project.Checkout) bool {
 	}
 	// This look comes first, since the owner is recorded before any file is checked out.
 	entries, err := os.ReadDir(checkout.Path)
-	if err == nil && len(entries) == 1 && checkout.Linked() && checkout.Branch == "" && NeedsCheckout(checkout) || HalfAdded(checkout) {
+	isEmpty := err == nil && len(entries) == 1 && checkout.Linked()
+	if isEmpty && checkout.Branch == "" && NeedsCheckout(checkout) || HalfAdded(checkout) {
 		return true
 	}
 	metadata, _ := ReadMetadata(checkout)
@@ -30,8 +31,11 @@ func IsTemporary(checkout project.Checkout) bool {
 // HalfAdded reports an empty worktree that `git worktree add` has yet to give a HEAD.
 // If that was killed, the entry makes fetch and gc fail until it is removed.
 func HalfAdded(checkout project.Checkout) bool {
+	if checkout.Head != "" || !checkout.Locked {
+		return false
+	}
 	// Git translates the reason for its lock, so only the missing index tells it from a user's.
-	if _, noIndex := os.Lstat(filepath.Join(checkout.GitDir, "index")); checkout.Head != "" || !checkout.Locked || noIndex == nil {
+	if _, err := os.Lstat(filepath.Join(checkout.GitDir, "index")); err == nil {
 		return false
 	}
 	entries, _ := os.ReadDir(checkout.Path)
