@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
@@ -19,12 +18,13 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 	if err != nil || !fetch {
 		return t, refs, err
 	}
-	remotes, err := listRemotes(r.repo)
+	remotes, err := r.project.Remotes()
 	if err != nil {
 		return t, refs, err
 	}
-	remote := cmp.Or(remoteOf(wanted, remotes), t.RemoteName)
-	if !slices.Contains(remotes, remote) && t.Local.Remote != remote {
+	named, _ := remotes.Split(wanted)
+	remote := cmp.Or(named, t.RemoteName)
+	if !slices.Contains(remotes.Names, remote) && t.Local.Remote != remote {
 		return t, refs, result.Errorf(result.PreconditionFailed, "there is no remote %s to fetch from", remote).
 			Hint("Leave --fetch out, or add a remote with git remote add.", "git remote --verbose")
 	}
@@ -50,19 +50,4 @@ func (r *run) readTrunk(fetch bool, wanted string) (trunk.Trunk, map[string]git.
 		return t, refs, err
 	}
 	return trunk.Read(r.project)
-}
-
-func listRemotes(repo git.Client) ([]string, error) {
-	listed, err := repo.Read("remote")
-	return strings.Fields(listed), err
-}
-
-// remoteOf is the remote with whose name a ref begins, or "".
-func remoteOf(ref string, remotes []string) (longest string) {
-	for _, remote := range remotes {
-		if strings.HasPrefix(git.ShortName(ref), remote+"/") && len(remote) > len(longest) {
-			longest = remote
-		}
-	}
-	return longest
 }

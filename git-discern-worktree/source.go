@@ -61,7 +61,10 @@ func (opts *startOptions) findSource(w *newWorktree, t trunk.Trunk, refs map[str
 // branch wins over a tag of the same name.
 func (r *run) resolve(name string, t trunk.Trunk, refs map[string]git.Ref) (shown, commit string, _ error) {
 	if name == "" {
-		return git.ShortName(t.Base.Name), t.Base.ID, requireBase(r.project, t, refs)
+		if failure := t.Missing(r.project, refs); failure != nil {
+			return "", "", failure
+		}
+		return git.ShortName(t.Base.Name), t.Base.ID, nil
 	}
 	if branch := cmp.Or(refs[git.Heads+name], refs[git.Remotes+name]); branch.ID != "" {
 		return name, branch.ID, nil
@@ -98,60 +101,28 @@ func unknownRef(name, kinds string, refs map[string]git.Ref) error {
 	return failure.Hint("See the branches.", "git branch --all")
 }
 
-func requireBase(p *project.Project, t trunk.Trunk, refs map[string]git.Ref) error {
-	switch {
-	case t.Base.ID != "":
-		return nil
-	case len(refs) == 0:
-		return noCommitsYet(p)
-	case t.Name == "":
-		return result.Errorf(result.NoTrunk, "cannot tell which branch is the trunk").Hint(project.SetTrunkAdvice, "")
-	}
-	failure := result.Errorf(result.NoTrunk, "the trunk %s does not exist", git.ShortName(t.Base.Name))
-	switch {
-	case t.Base.Name == t.Remote.Name:
-		if remotes, err := listRemotes(p.Repo()); err == nil && !slices.Contains(remotes, t.RemoteName) {
-			return failure.Hint(`With landing = "pull-request", tasks start from a remote, and there is none named `+
-				t.RemoteName+`. Add it, or set landing = "local".`, "git remote --verbose")
-		}
-		return failure.Hint("Fetch it.", text.Command("git", "fetch", t.RemoteName))
-	case t.Remote.ID != "":
-		return failure.Hint("Make it from the remote's.",
-			text.Command("git", "branch", "--track", t.Name, t.Remote.Name))
-	}
-	return failure.Hint(project.SetTrunkAdvice, "")
-}
-
-func noCommitsYet(p *project.Project) error {
-	failure := result.Errorf(result.NoTrunk, "there are no commits yet, and a task needs one to start from")
-	changes, _ := p.Git.Changes()
-	if len(changes) == 0 {
-		return failure.Hint("Make an empty one.", "git commit --allow-empty --message 'Initial commit'")
-	}
-	failure.Hints = []result.Hint{task.DirtyAdvice(p, p.Here, changes)}
-	return failure
-}
-
 // findBranch returns the ref that --branch means, and the name of its local branch. A local
 // branch comes first, then one of the trunk's remote, and then one that a single other remote has.
-func findBranch(repo git.Client, wanted string, t trunk.Trunk, refs map[string]git.Ref) (git.Ref, string, error) {
+func findBranch(p *project.Project, wanted string, t trunk.Trunk, refs map[string]git.Ref) (git.Ref, string, error) {
 	name := git.ShortName(wanted)
 	source := cmp.Or(refs[git.Heads+name], refs[git.Remotes+t.RemoteName+"/"+name])
 	if source.ID != "" {
 		return source, name, nil
 	}
-	remotes, err := listRemotes(repo)
+	remotes, err := p.Remotes()
 	if err != nil {
 		return git.Ref{}, "", err
 	}
 	if source = refs[git.Remotes+name]; source.ID != "" {
-		// A remote's name may have a slash in it, and the refs of a remote that was removed may linger.
-		first, _, _ := strings.Cut(name, "/")
-		name = strings.TrimPrefix(name, cmp.Or(remoteOf(name, remotes), first)+"/")
-		return cmp.Or(refs[git.Heads+name], source), name, nil
+		remote, branch := remotes.Split(name)
+		if remote == "" {
+			// The refs of a remote that is no longer configured may linger.
+			_, branch, _ = strings.Cut(name, "/")
+		}
+		return cmp.Or(refs[git.Heads+branch], source), branch, nil
 	}
 	var found []string
-	for _, remote := range remotes {
+	for _, remote := range remotes.Names {
 		if ref := refs[git.Remotes+remote+"/"+name]; ref.ID != "" {
 			source, found = ref, append(found, git.ShortName(ref.Name))
 		}
@@ -165,7 +136,7 @@ func findBranch(repo git.Client, wanted string, t trunk.Trunk, refs map[string]g
 
 // useBranch takes a local branch as it is, or makes the local copy of a remote one.
 func (w *newWorktree) useBranch(wanted string, t trunk.Trunk, refs map[string]git.Ref) error {
-	source, name, err := findBranch(w.repo, wanted, t, refs)
+	source, name, err := findBranch(w.project, wanted, t, refs)
 	if err != nil {
 		return err
 	}
