@@ -39,24 +39,23 @@ func begin(call *verb.Call, opts options) (*run, error) {
 	}
 	if p.Config.Repository.Landing == config.LandPullRequest {
 		t, _, _ := trunk.Read(p)
+		remotes, _ := p.Remotes()
 		return nil, result.Errorf(result.PreconditionFailed, "this project lands by pull request, and accept moves only the local trunk").
-			Hint("Publish the branch for review.", text.Command("git", "push", "--set-upstream", t.RemoteName, "HEAD"))
+			Hint("Publish the branch for review.", text.Command("git", "push", "--set-upstream", remotes.Push(t.RemoteName), "HEAD"))
 	}
 	return r, r.readTrunk()
 }
 
-func (r *run) readTrunk() (err error) {
-	if _, err := r.project.RequireTrunk(); err != nil {
+func (r *run) readTrunk() error {
+	t, refs, err := trunk.Read(r.project)
+	if err != nil {
 		return err
 	}
-	if r.trunk, _, err = trunk.Read(r.project); err != nil || r.trunk.Local.ID != "" {
-		return err
+	r.trunk = t
+	if missing := t.Missing(r.project, refs); missing != nil {
+		return missing
 	}
-	failure := result.Errorf(result.NoTrunk, "the trunk %s does not exist here", r.trunk.Name)
-	if r.trunk.Remote.ID != "" {
-		return failure.Hint("Make it from the remote's.", text.Command("git", "branch", "--track", r.trunk.Name, r.trunk.Remote.Name))
-	}
-	return failure.Hint(project.SetTrunkAdvice, "")
+	return nil
 }
 
 // takeTurn waits until no other landing runs, and settles one that was killed.

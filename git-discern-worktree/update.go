@@ -24,7 +24,8 @@ type updateOptions struct {
 
 func (c commands) declareUpdate() {
 	var opts updateOptions
-	command := c.effect(c.Command("update", "Merge the trunk into a task, and run its ensure commands again."), opts.update)
+	command := c.effect(c.Command("update", "Merge the trunk into a task, and run its ensure commands again."),
+		opts.update)
 	optionalTask(command, &opts.task)
 	command.Flag("from", "Merge this commit or task, not the trunk.").PlaceHolder("REF").StringVar(&opts.from)
 	command.Flag("fetch", "Fetch first.").BoolVar(&opts.fetch)
@@ -60,7 +61,7 @@ func (opts *updateOptions) update(r *run) (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	if interrupted != nil {
-		undo := []verb.Action{{Kind: "git", Label: "undo", Note: "what an interrupted update left of its merge", Do: func() error {
+		undo := []verb.Action{{Kind: "git", Label: "undo", Note: "the merge of an interrupted update", Do: func() error {
 			return undoMerge(checkout, *interrupted)
 		}}}
 		if r.DryRun() {
@@ -147,15 +148,18 @@ func (m *merge) report(t trunk.Trunk, opts *updateOptions) verb.Report {
 	}
 	var hints []result.Hint
 	if len(m.Overlap) > 0 {
-		hints = append(hints, result.Hint{ID: "update-overlap", Text: "Both sides changed these, so read them again: " + text.List(m.Overlap, 20)})
+		hints = append(hints, result.Hint{ID: "update-overlap",
+			Text: "Both sides changed these, so read them again: " + text.List(m.Overlap, 20)})
 	}
 	if lagging := m.laggingSubmodules(); len(lagging) > 0 {
-		hints = append(hints, result.Hint{ID: "update-submodules", Text: "These submodules are not at the commits that the merge brought: " + text.List(lagging, 6) + ".",
+		hints = append(hints, result.Hint{ID: "update-submodules",
+			Text:    "These submodules are not at the commits that the merge brought: " + text.List(lagging, 6) + ".",
 			Command: updateSubmodules(m.checkout, lagging)})
 	}
 	if opts.fetch && opts.from == "" && t.Remote.ID != "" {
 		if missed, _ := m.repo.Commits("-1", t.Remote.ID, "^"+m.Commit); len(missed) > 0 {
-			hints = append(hints, result.Hint{ID: "trunk-behind", Text: "The local trunk lacks commits that the fetch brought.", Command: ours("trunk")})
+			hints = append(hints, result.Hint{ID: "trunk-behind",
+				Text: "The local trunk lacks commits that the fetch brought.", Command: ours("trunk")})
 		}
 	}
 	hints = append(hints, m.untrusted.hints(m.ID)...)
@@ -188,7 +192,8 @@ func updateSubmodules(checkout project.Checkout, paths []string) string {
 // requireCommitted allows untracked files. Edits are refused, since an aborted merge could not keep them apart.
 func requireCommitted(p *project.Project, checkout project.Checkout) error {
 	if kind := checkout.Stopped().Kind; kind != "" {
-		return result.Errorf(result.PreconditionFailed, "a git %s is under way", kind).Hint("Finish or abort it first.", checkout.GitCommand("status"))
+		return result.Errorf(result.PreconditionFailed, "a git %s is under way", kind).
+			Hint("Finish or abort it first.", checkout.GitCommand("status"))
 	}
 	if checkout.Head == "" {
 		return result.Errorf(result.PreconditionFailed, "this worktree's branch has no commits").
@@ -201,9 +206,13 @@ func requireCommitted(p *project.Project, checkout project.Checkout) error {
 		return err
 	}
 	failure := result.Errorf(result.DirtyWorktree, "there are uncommitted changes to %s", text.List(edited, 6))
-	if submodules := slices.DeleteFunc(edited, func(path string) bool { return !isPopulated(filepath.Join(checkout.Path, path)) }); len(submodules) > 0 {
+	submodules := slices.DeleteFunc(edited, func(path string) bool {
+		return !isPopulated(filepath.Join(checkout.Path, path))
+	})
+	if len(submodules) > 0 {
 		// To commit a submodule that lags would take the trunk's change to it back.
-		return failure.Hint("If a submodule only lags behind an earlier update, bring it along.", updateSubmodules(checkout, submodules)).
+		return failure.Hint("If a submodule only lags behind an earlier update, bring it along.",
+			updateSubmodules(checkout, submodules)).
 			Hint("Commit what is your own work.", checkout.GitCommand("status"))
 	}
 	if advice := task.DirtyAdvice(p, checkout, changes); advice.ID != "commit" {
@@ -247,7 +256,8 @@ func (m *merge) measure() error {
 // the merge's result, since git may put a file where neither side has one.
 func (m *merge) requireRoom() error {
 	if inTheWay := git.InTheWay(m.checkout.Path, m.trial.Changes); len(inTheWay) > 0 {
-		return result.Errorf(result.Conflict, "%s would replace untracked or ignored files: %s", m.From, text.List(inTheWay, 6)).
+		return result.Errorf(result.Conflict, "%s would replace untracked or ignored files: %s",
+			m.From, text.List(inTheWay, 6)).
 			Hint("Move them away first.", m.checkout.GitCommand("status", "--ignored"))
 	}
 	return nil
@@ -279,15 +289,18 @@ func (m *merge) merge() error {
 		err = undoMerge(m.checkout, journal)
 	}
 	if err != nil {
-		return result.Errorf(result.ApplyFailed, "the merge failed, and could not be taken back: %w", errors.Join(mergeErr, err)).
-			Hint("When the cause is mended, update again. That takes it back first.", text.Command("git", "discern", "update", m.ID))
+		return result.Errorf(result.ApplyFailed, "the merge failed, and could not be taken back: %w",
+			errors.Join(mergeErr, err)).
+			Hint("When the cause is mended, update again. That takes it back first.",
+				text.Command("git", "discern", "update", m.ID))
 	}
 	if len(m.Conflicts) == 0 {
 		return mergeErr
 	}
 	m.Facts.AddMerge(m.ID, "update", m.checkout.Head, m.Commit, m.Conflicts)
 	failure := result.Errorf(result.Conflict, "%s conflicts with this task in %s", m.From, text.List(m.Conflicts, 20)).
-		Hint("The worktree is as it was. Merge by hand, resolve the conflicts and commit.", m.checkout.GitCommand("merge", m.ref)).
+		Hint("The worktree is as it was. Merge by hand, resolve the conflicts and commit.",
+			m.checkout.GitCommand("merge", m.ref)).
 		Hint("Then run the ensure commands.", text.Command("git", "discern", "update", m.ID))
 	failure.Data = m.updateData
 	return failure

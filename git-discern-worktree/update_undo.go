@@ -121,7 +121,8 @@ func mergeAgain(client git.Client, journal updateJournal, head string) (git.Merg
 
 // stagedBy divides the paths at which the index differs from HEAD into the merge's and anyone else's.
 func stagedBy(client git.Client, merged git.Merge) (ours, others []string, _ error) {
-	output, err := client.Read("diff-index", "--cached", "-z", "--raw", "--no-renames", "--ignore-submodules=none", "HEAD", "--")
+	output, err := client.Read("diff-index",
+		"--cached", "-z", "--raw", "--no-renames", "--ignore-submodules=none", "HEAD", "--")
 	wanted := map[string]git.Entry{}
 	for _, change := range merged.Changes {
 		wanted[change.Path] = change.New

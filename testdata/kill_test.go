@@ -15,7 +15,8 @@ const (
 	// watchfulGit notes, before each call, a checksum of all that a kill would leave in a folder.
 	// It leaves out what no later run acts on.
 	watchfulGit = `#!/bin/sh
-echo "$(tar -cf - --exclude=git-writes --exclude=locks --exclude=logbook --exclude=objects -C '%s' . 2>/dev/null | cksum)" >>"$0.calls"
+echo "$(tar -cf - --exclude=git-writes --exclude=locks --exclude=logbook --exclude=objects \
+	-C '%s' . 2>/dev/null | cksum)" >>"$0.calls"
 exec '%s' "$@"
 `
 	// deadlyGit kills its whole process group in place of one call.

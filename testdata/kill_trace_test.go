@@ -74,5 +74,6 @@ func beginsRename(thread int) bool {
 	}
 	_, _, errno := syscall.Syscall6(syscall.SYS_PTRACE,
 		getSyscallInfo, uintptr(thread), unsafe.Sizeof(info), uintptr(unsafe.Pointer(&info)), 0, 0)
-	return errno == 0 && info.op == entry && (info.number == syscall.SYS_RENAMEAT || info.number == syscall.SYS_UNLINKAT)
+	return errno == 0 && info.op == entry &&
+		(info.number == syscall.SYS_RENAMEAT || info.number == syscall.SYS_UNLINKAT)
 }

@@ -75,7 +75,7 @@ func (w *world) traces() (left []string) {
 	return left
 }
 
-// checkLandingWorks takes a new task all the way. It may meet a lock that has to be named, since no one can vouch for it.
+// checkLandingWorks takes a new task all the way. On the way it may be told to remove a lock.
 func (w *world) checkLandingWorks() {
 	insist := func(dir, command string) {
 		for range 3 {

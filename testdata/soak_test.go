@@ -54,7 +54,8 @@ func TestSoak(t *testing.T) {
 			landings := w.checkTrunkWasProven()
 			w.checkNothingIsLost()
 			w.must(w.main, "git fsck --strict --no-dangling && git gc --quiet")
-			t.Logf("%d commands, %d killed, %d landings, %d things written", w.commands, w.kills, landings, len(w.written))
+			t.Logf("%d commands, %d killed, %d landings, %d things written",
+				w.commands, w.kills, landings, len(w.written))
 		})
 	}
 }

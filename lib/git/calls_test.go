@@ -35,7 +35,8 @@ func repositoryWith(t *testing.T, files ...string) (client Client, commits []str
 
 func writeHook(t *testing.T, client Client, name, script string) {
 	t.Helper()
-	if err := os.WriteFile(filepath.Join(client.Dir, ".git/hooks", name), []byte("#!/bin/sh\n"+script+"\n"), 0o777); err != nil {
+	hook := filepath.Join(client.Dir, ".git/hooks", name)
+	if err := os.WriteFile(hook, []byte("#!/bin/sh\n"+script+"\n"), 0o777); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -69,7 +70,8 @@ func TestUpdateRefs(t *testing.T) {
 func TestQuestionsAboutCommits(t *testing.T) {
 	client, commits := repositoryWith(t, "a", "b", "c")
 	for revision, want := range map[string]string{
-		"main~": commits[1], ":/Add a": commits[0], "none": "", "main:a": "", "main^{tree}": "", "^main": "", "--all": "", "": "",
+		"main~": commits[1], ":/Add a": commits[0], "none": "", "main:a": "",
+		"main^{tree}": "", "^main": "", "--all": "", "": "",
 	} {
 		if got, err := client.ResolveCommit(t.Context(), revision); got != want || err != nil {
 			t.Errorf("%q is %q, %v", revision, got, err)
@@ -78,11 +80,13 @@ func TestQuestionsAboutCommits(t *testing.T) {
 	if got, err := client.MergeBase(t.Context(), commits[2], commits[0], commits[1]); got != commits[0] {
 		t.Errorf("the base of all is %q, %v", got, err)
 	}
-	if got, err := client.MergeBases(t.Context(), commits[2], commits[0], commits[1]); !reflect.DeepEqual(got, commits[1:2]) {
+	got, err := client.MergeBases(t.Context(), commits[2], commits[0], commits[1])
+	if !reflect.DeepEqual(got, commits[1:2]) {
 		t.Errorf("the bases with any are %q, %v", got, err)
 	}
 	diffs, err := client.Compare(t.Context(), Comparison{To: commits[2]}, Comparison{From: commits[0], To: commits[2]})
-	if err != nil || !reflect.DeepEqual(diffs[0].Changed, []string{"c"}) || !reflect.DeepEqual(diffs[1].Added, []string{"b", "c"}) {
+	if err != nil || !reflect.DeepEqual(diffs[0].Changed, []string{"c"}) ||
+		!reflect.DeepEqual(diffs[1].Added, []string{"b", "c"}) {
 		t.Errorf("the diffs are %v, %v", diffs, err)
 	}
 }
@@ -102,7 +106,8 @@ while kill -0 $PPID; do sleep 0.01; done`)
 		_, _ = os.ReadFile(waiting)
 		cancel()
 	}()
-	if err := client.UpdateRefs(ctx, "", RefUpdate{Name: Heads + "x", New: commits[0]}); !errors.Is(err, context.Canceled) {
+	err := client.UpdateRefs(ctx, "", RefUpdate{Name: Heads + "x", New: commits[0]})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("the error is %v", err)
 	}
 	if left, _ := filepath.Glob(filepath.Join(client.Dir, ".git/refs/heads/x*")); left != nil {

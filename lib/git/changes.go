@@ -20,7 +20,8 @@ type Change struct {
 func (c Client) Changes() ([]Change, error) {
 	// Only settings reach the git that looks into a submodule.
 	c.Settings = append(slices.Clone(c.Settings), "status.showUntrackedFiles=normal", "diff.ignoreSubmodules=none")
-	output, err := c.Read("status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignore-submodules=none", "--no-renames")
+	output, err := c.Read("status", "--porcelain=v2", "-z",
+		"--untracked-files=all", "--ignore-submodules=none", "--no-renames")
 	if err != nil {
 		return nil, err
 	}

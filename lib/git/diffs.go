@@ -51,7 +51,8 @@ func (c Client) Diffs(questions ...string) ([]Diff, error) {
 	}
 	// --always prints a header for an empty diff too, which keeps answers and questions in step.
 	output, err := c.ReadFrom(strings.Join(questions, "\n")+"\n",
-		"diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules=none")
+		"diff-tree", "--stdin", "--always", "--root", "-r", "-z",
+		"--name-status", "--no-renames", "--ignore-submodules=none")
 	if err != nil {
 		return nil, err
 	}

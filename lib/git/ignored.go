@@ -7,7 +7,8 @@ import (
 // Ignored lists the ignored paths of a checkout. A folder that is ignored whole
 // is one path, without a slash at its end.
 func (c Client) Ignored() (paths []string, _ error) {
-	output, err := c.Read("status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=all", "--no-renames")
+	output, err := c.Read("status", "--porcelain=v2", "-z",
+		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=all", "--no-renames")
 	for _, record := range Records(output) {
 		if name, ok := strings.CutPrefix(record, "! "); ok {
 			paths = append(paths, strings.TrimSuffix(name, "/"))

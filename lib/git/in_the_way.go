@@ -27,7 +27,8 @@ func InTheWay(root string, changes []TreeChange) (paths []string) {
 		case info == nil || tracked[part] && !info.IsDir():
 		case !info.IsDir():
 			// Where case does not count, a file that is renamed by case is found under its new name.
-			if twin, err := os.Lstat(filepath.Join(root, folded[strings.ToLower(part)])); err != nil || !os.SameFile(info, twin) {
+			twin, err := os.Lstat(filepath.Join(root, folded[strings.ToLower(part)]))
+			if err != nil || !os.SameFile(info, twin) {
 				paths = append(paths, part)
 			}
 		case change.New.IsFile() && holdsOthers(root, part, tracked):

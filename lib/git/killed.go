@@ -56,8 +56,7 @@ func (c Client) runNoted(cmd *exec.Cmd, locks *lockSet) (inTheWay []string, _ er
 	note, err := openNote(intent{Version: noteVersion, gitDirs: dirs, Locks: *locks})
 	if err == nil {
 		cmd.ExtraFiles = []*os.File{note}
-		// A trace that the user asked for goes first. One of ours comes down to us through hooks.
-		if target := os.Getenv(traceVariable); target == "" || strings.Contains(target, notesFolder) {
+		if !userTraces() {
 			cmd.Env = append(cmd.Env, traceVariable+"="+note.Name(), traceVariable+"_BRIEF=false")
 		}
 	}
@@ -72,6 +71,12 @@ func (c Client) runNoted(cmd *exec.Cmd, locks *lockSet) (inTheWay []string, _ er
 		inTheWay = locks.present(dirs)
 	}
 	return inTheWay, err
+}
+
+// userTraces reports a trace that the user asked for, which goes first. One of ours comes down to us through hooks.
+func userTraces() bool {
+	target := os.Getenv(traceVariable)
+	return target != "" && target != "0" && target != "false" && !strings.Contains(target, notesFolder)
 }
 
 // openNote returns the note open for reading, so that no hook can write to it by mistake.

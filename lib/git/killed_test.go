@@ -21,6 +21,7 @@ func TestOnlyLocksOfTheKilledGitAreCleared(t *testing.T) {
 	start := event(ours, "start", "", moment)
 	inHook := start + event(ours, "child_start", "hook", 3*moment)
 	hookRanGit := inHook + event(ours+"/H1-P2", "atexit", "", time.Minute)
+	exited := start + event(ours, "atexit", "", 3*moment)
 	for name, test := range map[string]struct {
 		trace, lock string
 		made        time.Duration
@@ -33,7 +34,7 @@ func TestOnlyLocksOfTheKilledGitAreCleared(t *testing.T) {
 		"made before git":                {start, "config.lock", -moment, false},
 		"not one that the command takes": {start, "index.lock", 2 * moment, false},
 		"git never began":                {"", "config.lock", 0, false},
-		"git tidied up":                  {start + event(ours, "atexit", "", 3*moment), "config.lock", 2 * moment, false},
+		"git tidied up":                  {exited, "config.lock", 2 * moment, false},
 	} {
 		dir := t.TempDir()
 		dirs := gitDirs{dir, dir, filepath.Join(dir, "index")}

@@ -113,7 +113,8 @@ func (s lockSet) present(dirs gitDirs) (paths []string) {
 		paths = append(paths, dirs.Index+".lock")
 	}
 	if s.Config {
-		paths = append(paths, filepath.Join(dirs.Common, "config.lock"), filepath.Join(dirs.Own, "config.worktree.lock"))
+		paths = append(paths, filepath.Join(dirs.Common, "config.lock"))
+		paths = append(paths, filepath.Join(dirs.Own, "config.worktree.lock"))
 	}
 	if s.Head || len(refs) > 0 {
 		branch, _ := Line(Client{Dir: dirs.Own, GitDir: dirs.Own}.Read("symbolic-ref", "--quiet", "HEAD"))
@@ -125,11 +126,17 @@ func (s lockSet) present(dirs gitDirs) (paths []string) {
 			paths = append(paths, filepath.Join(dirs.Own, "HEAD.lock"))
 		}
 		// Any deletion locks packed-refs, and then creates packed-refs.new, which must not exist either.
-		paths = append(paths, filepath.Join(dirs.Common, "packed-refs.new"), filepath.Join(dirs.Common, "packed-refs.lock"))
+		paths = append(paths, filepath.Join(dirs.Common, "packed-refs.new"))
+		paths = append(paths, filepath.Join(dirs.Common, "packed-refs.lock"))
 		paths = append(paths, locksBelow(filepath.Join(dirs.Common, "reftable"))...)
 		paths = append(paths, locksBelow(filepath.Join(dirs.Own, "reftable"))...)
 	}
 	if s.Head {
+		// A commit of some paths builds a second index.
+		second, _ := fs.Glob(os.DirFS(dirs.Own), "next-index-*.lock")
+		for _, name := range second {
+			paths = append(paths, filepath.Join(dirs.Own, name))
+		}
 		for _, name := range besideHead {
 			paths = append(paths, filepath.Join(dirs.Own, name+".lock"))
 		}

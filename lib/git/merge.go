@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,7 +41,10 @@ func (c Client) Quarantined(commonDir string, look func(Client) error) error {
 	}
 	defer os.RemoveAll(scratch)
 	alternates := filepath.Join(scratch, "info", "alternates")
-	if err := cmp.Or(os.Mkdir(filepath.Dir(alternates), 0o777), os.WriteFile(alternates, []byte(filepath.Join(commonDir, "objects")), 0o666)); err != nil {
+	if err := os.Mkdir(filepath.Dir(alternates), 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(alternates, []byte(filepath.Join(commonDir, "objects")), 0o666); err != nil {
 		return err
 	}
 	c.Env = append(slices.Clone(c.Env), "GIT_OBJECT_DIRECTORY="+scratch)

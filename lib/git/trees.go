@@ -26,7 +26,8 @@ type TreeChange struct {
 
 // TreeChanges runs diff-tree with args, which must make it print no commit ids.
 func (c Client) TreeChanges(input string, args ...string) (changes []TreeChange, _ error) {
-	output, err := c.ReadFrom(input, append([]string{"diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none"}, args...)...)
+	command := []string{"diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=none"}
+	output, err := c.ReadFrom(input, append(command, args...)...)
 	if err != nil {
 		return nil, err
 	}
