@@ -147,12 +147,3 @@ type named struct {
 	ID   string `json:"id"`
 	Path string `json:"path"`
 }
-
-func requireFolder(checkout project.Checkout) error {
-	if checkout.Linked() {
-		return nil
-	}
-	return result.Errorf(result.PreconditionFailed, "%s is missing, or has lost its link to this repository",
-		checkout.Path).
-		Hint("See what has become of it.", "git discern status")
-}
