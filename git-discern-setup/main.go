@@ -6,14 +6,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"git-discern/lib/result"
 	"git-discern/lib/verb"
-)
-
-// The slugs that only this verb has.
-const (
-	slugNotMainCheckout result.Slug = "not_main_checkout"
-	slugNotOnTrunk      result.Slug = "not_on_trunk"
 )
 
 type options struct {
@@ -24,18 +17,20 @@ func main() {
 	app := verb.New("setup", "Adopt a project, and check its health. Without a command, show how far setup has come.")
 	app.ShortForms("doctor", "refresh")
 	var opts options
-	committing := func(command *kingpin.CmdClause) *kingpin.CmdClause {
-		verb.WithDryRun(command).Flag("no-verify", "Pass this to git commit, which then skips its hooks.").BoolVar(&opts.noVerify)
+	committing := func(name, help string) *kingpin.CmdClause {
+		command := verb.WithDryRun(app.Command(name, help))
+		command.Flag("no-verify", "Pass this to git commit, which then skips its hooks.").BoolVar(&opts.noVerify)
 		return command
 	}
 
 	app.Command("verify", "").Default()
-	command := committing(app.Command("begin", "Switch the main checkout to a new branch, and commit a discern.toml that fits the repository."))
+	command := committing("begin",
+		"Switch the main checkout to a new branch, and commit a discern.toml that fits the repository.")
 	command.Flag("yes", "Do not ask first.").Short('y').BoolVar(&opts.yes)
 	command.Flag("confirmed", "Accepted for scripts that pass it.").Hidden().BoolVar(&opts.yes)
 	command.Flag("print", "Only print such a file, for setting up by hand.").BoolVar(&opts.print)
-	committing(app.Command("done", "Mark the setup complete, and prove it in a fresh worktree and here.")).
-		Flag("unproven", "Prove nothing, and record that. Such a setup cannot be accepted.").BoolVar(&opts.unproven)
+	command = committing("done", "Mark the setup complete, and prove it in a fresh worktree and here.")
+	command.Flag("unproven", "Prove nothing, and record that. Such a setup cannot be accepted.").BoolVar(&opts.unproven)
 	verb.WithDryRun(app.Command("accept", "As the owner, land the proven setup, and switch back to the trunk."))
 	app.Command("doctor", "Check the installation and the project, and say how to fix each problem. It changes nothing.")
 	verb.WithDryRun(app.Command("refresh", "Write the section of AGENTS.md that teaches coding agents the loop."))
@@ -45,20 +40,21 @@ func main() {
 	app.Example("Find out why something does not work.", "git discern doctor")
 
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
-		if call.Command == "doctor" || call.Command == "verify" {
-			call.OnlyLooks()
+		switch call.Command {
+		case "begin":
+			if opts.print {
+				return printProposal(call)
+			}
+			return inMainCheckout(call, opts, begin)
+		case "done":
+			return inMainCheckout(call, opts, done)
+		case "accept":
+			return inMainCheckout(call, opts, accept)
+		case "doctor":
+			return runDoctor(call)
+		case "refresh":
+			return refresh(call)
 		}
-		if call.Command == "doctor" {
-			return doctor(call)
-		}
-		p, err := call.Open("")
-		if err != nil {
-			return verb.Report{}, err
-		}
-		r := &run{Call: call, options: opts, project: p}
-		defer func() { r.turn.Release() }()
-		return map[string]func() (verb.Report, error){
-			"verify": r.overview, "begin": r.begin, "done": r.done, "accept": r.accept, "refresh": r.refresh,
-		}[call.Command]()
+		return overview(call)
 	}))
 }

@@ -174,7 +174,7 @@ func (p *probe) explain(stage string, err error, lacked []lacking) *result.Error
 		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == "" })
 	}
 	if p.ctx.Err() != nil {
-		return failure.Hint("The probe has no verdict. Try it again.", ours("probe"))
+		return probeAgain(failure, "The probe has no verdict. Try it again.")
 	}
 	what := map[string]string{"setup": "a fresh worktree could not be set up", "gate": "the gate failed in a fresh worktree"}[stage]
 	failure.Message = what + "\n" + failure.Message
@@ -189,5 +189,11 @@ func (p *probe) explain(stage string, err error, lacked []lacking) *result.Error
 	}
 	p.Lacked = lacked
 	failure.Hints = append(failure.Hints, lackAdvice(lacked, output, p.project.Home())...)
-	return failure.Hint("When you have committed a fix, try it again.", ours("probe"))
+	return probeAgain(failure, "When you have committed a fix, try it again.")
+}
+
+// probeAgain adds a hint with an ID of its own, by which `setup done` knows to leave it out.
+func probeAgain(failure *result.Error, advice string) *result.Error {
+	failure.Hints = append(failure.Hints, result.Hint{ID: "probe-again", Text: advice, Command: ours("probe")})
+	return failure
 }

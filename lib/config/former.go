@@ -16,14 +16,16 @@ func currentName(section string) string {
 // readFormer reads what stands under an earlier name. What is wrong there is a warning and not an
 // error, since a file may use the name for something else. Nothing is taken from such an entry.
 func (c *Config) readFormer(doc *document, read func()) {
+	// Each fault costs a pass over the file, and one is enough to tell the user that the entries are not read.
+	if len(doc.formerIssues) >= mostIssues {
+		return
+	}
 	before, issues, tables := *c, len(doc.issues), len(doc.tables)
 	read()
 	if len(doc.issues) == issues {
 		return
 	}
-	if len(doc.formerIssues) < mostIssues {
-		doc.formerIssues = append(doc.formerIssues, doc.issues[issues:]...)
-	}
+	doc.formerIssues = append(doc.formerIssues, doc.issues[issues:]...)
 	*c, doc.issues, doc.tables = before, doc.issues[:issues], doc.tables[:tables]
 }
 

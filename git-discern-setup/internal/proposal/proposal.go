@@ -1,7 +1,7 @@
-package main
+// Package proposal writes the discern.toml that a repository's own files suggest.
+package proposal
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,38 +11,44 @@ import (
 	"git-discern/lib/stack"
 )
 
-// proposal is what a repository shows of the config that it needs.
-type proposal struct {
+// Proposal is what a repository shows of the config that it needs.
+type Proposal struct {
 	slug, trunk string
 	stacks      []stack.Stack
 	submodules  bool
-	// envKeys are names only.
-	envKeys []string
+	// EnvKeys are the names, without values, that tasks could inherit.
+	EnvKeys []string
 }
 
-func (r *run) propose() (proposal, error) {
-	p := r.project
+// For reads the tracked files of the project's Here, and warns of what it had to guess or leave out.
+func For(p *project.Project, warn func(string)) (Proposal, error) {
 	files, err := stack.Tracked(p.Here.Path)
 	if err != nil {
-		return proposal{}, err
+		return Proposal{}, err
 	}
-	found := proposal{slug: p.Config.Project.Slug, trunk: r.trunk.Name, stacks: stack.Detect(files), submodules: files.Has(".gitmodules")}
+	found := Proposal{slug: p.Config.Project.Slug, stacks: stack.Detect(files), submodules: files.Has(".gitmodules")}
+	if found.trunk, err = p.Trunk(); err != nil {
+		return Proposal{}, err
+	}
 	if p.TrunkIsGuess() {
-		r.Warn("no branch has a usual name for a trunk, so " + found.trunk + " is taken for it; correct that in discern.toml if it is not")
+		warn("no branch has a usual name for a trunk, so " + found.trunk +
+			" is taken for it; if it is not, name the right one in discern.toml")
 	}
 	for _, each := range found.stacks {
 		if each.Malformed != "" {
-			r.Warn(each.Malformed + " does not parse, so no command is taken from it")
+			warn(each.Malformed + " does not parse, so no command is taken from it")
 		}
 	}
-	envFiles := slices.DeleteFunc(config.Default().Worktree.EnvFiles, func(file string) bool { return files.Has(file) })
-	if found.envKeys, err = project.InheritableKeys(p.Here.Path, envFiles); err != nil {
-		r.Warn("no env key is suggested: " + err.Error())
+	isTracked := func(file string) bool { return files.Has(file) }
+	envFiles := slices.DeleteFunc(config.Default().Worktree.EnvFiles, isTracked)
+	if found.EnvKeys, err = project.InheritableKeys(p.Here.Path, envFiles); err != nil {
+		warn("no env key is suggested: " + err.Error())
 	}
 	return found, nil
 }
 
-func (p proposal) stackNames() []string {
+// StackNames lists the kinds of project that were found, such as Go.
+func (p Proposal) StackNames() []string {
 	names := []string{}
 	for _, found := range p.stacks {
 		names = append(names, found.Name)
@@ -50,9 +56,9 @@ func (p proposal) stackNames() []string {
 	return names
 }
 
-// file is a discern.toml without [meta], and so a finished one. What would copy a
+// File is a discern.toml without [meta], and so a finished one. What would copy a
 // secret, cost money or hold data is in it only as a comment.
-func (p proposal) file() string {
+func (p Proposal) File() string {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
 	line("# Settings of git discern. After an edit, run `git discern doctor`.")
@@ -86,9 +92,9 @@ func (p proposal) file() string {
 	}
 
 	line("\n# A new worktree has only what is committed.\n[worktree]")
-	if len(p.envKeys) > 0 {
+	if len(p.EnvKeys) > 0 {
 		line("# To copy values from the main checkout, if tasks may share them:")
-		line("# inherit_env = %s", config.List(p.envKeys))
+		line("# inherit_env = %s", config.List(p.EnvKeys))
 	}
 	line("# To put each task's own DISCERN_WORKTREE_PORT in its env file:\n# export_port = true")
 	if p.submodules {
@@ -106,15 +112,4 @@ func list(commands []string) string {
 		fmt.Fprintf(&lines, "  %q,\n", command)
 	}
 	return "[\n" + lines.String() + "]"
-}
-
-const unfinishedMeta = `
-# Setup and refresh keep this part.
-[meta]
-schema_version = 1
-bootstrapped = false
-`
-
-func (p proposal) basis() string {
-	return cmp.Or(strings.Join(p.stackNames(), ", "), "none of Go, Node, Rust, Python and Make, so name the jobs yourself")
 }

@@ -1,0 +1,97 @@
+package main
+
+// The commands in this file work in any checkout.
+
+import (
+	"slices"
+
+	"git-discern/git-discern-setup/internal/commits"
+	"git-discern/git-discern-setup/internal/doctor"
+	"git-discern/git-discern-setup/internal/proposal"
+	"git-discern/git-discern-setup/internal/state"
+	"git-discern/git-discern-setup/internal/view"
+	"git-discern/lib/adoption"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+func overview(call *verb.Call) (verb.Report, error) {
+	call.OnlyLooks()
+	p, err := call.Open("")
+	if err != nil {
+		return verb.Report{}, err
+	}
+	s, err := state.Observe(p)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	return view.Overview(s), nil
+}
+
+func runDoctor(call *verb.Call) (verb.Report, error) {
+	call.OnlyLooks()
+	var checks []doctor.Check
+	if p, err := call.Open(""); err != nil {
+		checks = doctor.ExamineWithoutProject(err)
+	} else {
+		checks = doctor.Examine(p, call.SpawnedBy())
+	}
+	report, failure := view.Doctor(checks), doctor.Failure(checks)
+	if failure == nil {
+		return report, nil
+	}
+	call.Show(report)
+	failure.Data = report.Data
+	return verb.Report{}, failure
+}
+
+func printProposal(call *verb.Call) (verb.Report, error) {
+	call.OnlyLooks()
+	p, err := openCheckout(call)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	found, err := proposal.For(p, call.Warn)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	data := view.BeginData{Stacks: found.StackNames(), Config: found.File(), SuggestedKeys: found.EnvKeys}
+	return view.ConfigOnly(data), nil
+}
+
+func refresh(call *verb.Call) (verb.Report, error) {
+	p, err := openCheckout(call)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	ctx := call.Begin()
+	edits, err := adoption.PlanRefresh(p.Here.Path, p.Config)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	var actions []verb.Action
+	// The version in discern.toml goes first: once AGENTS.md is current, no later run would record it.
+	for _, edit := range slices.Backward(edits) {
+		write := func() error { return commits.Write(p.Here.Path, edit.Path, edit.New) }
+		actions = append(actions, verb.Action{Kind: "git", Label: "write", Note: edit.Path, Do: write})
+	}
+	data := view.RefreshData{Changed: edits.Paths()}
+	if call.DryRun() {
+		preview := verb.Preview("Refresh", actions, text.Count(len(actions), "file")+" would change.")
+		preview.Data = data
+		return preview, nil
+	}
+	return view.Refreshed(data), call.Execute(ctx, actions)
+}
+
+// openCheckout opens the project for a command that needs its files.
+func openCheckout(call *verb.Call) (*project.Project, error) {
+	p, err := call.Open("")
+	if err == nil && p.Here.Path == "" {
+		return nil, result.Errorf(result.PreconditionFailed, "this repository is bare, and has no files to work on").
+			Hint("Run it inside one of the worktrees.", "git worktree list")
+	}
+	return p, err
+}
