@@ -19,9 +19,10 @@ import (
 )
 
 func (c commands) declareProbe() {
-	c.effect(c.Command("probe", "Prove that HEAD passes the gate in a fresh worktree, and remove that again."), func(r *run) (verb.Report, error) {
-		return (&probe{run: r, probeData: probeData{Head: r.project.Here.Head}}).carryOut()
-	})
+	c.effect(c.Command("probe", "Prove that HEAD passes the gate in a fresh worktree, and remove that again."),
+		func(r *run) (verb.Report, error) {
+			return (&probe{run: r, probeData: probeData{Head: r.project.Here.Head}}).carryOut()
+		})
 }
 
 type probeData struct {
@@ -50,7 +51,8 @@ func (p *probe) carryOut() (verb.Report, error) {
 		if err != nil {
 			return verb.Report{}, err
 		}
-		return verb.Preview("Probe "+git.ShortID(p.Head), append(plan, p.gateAction(w.checkout), p.discardAction(w.checkout))), nil
+		return verb.Preview("Probe "+git.ShortID(p.Head),
+			append(plan, p.gateAction(w.checkout), p.discardAction(w.checkout))), nil
 	}
 	turn, err := lock.Take(p.ctx, p.lockPath(), p.Command, func(string) error {
 		p.Progress("waiting for another probe")
@@ -176,7 +178,8 @@ func (p *probe) explain(stage string, err error, lacked []lacking) *result.Error
 	if p.ctx.Err() != nil {
 		return probeAgain(failure, "The probe has no verdict. Try it again.")
 	}
-	what := map[string]string{"setup": "a fresh worktree could not be set up", "gate": "the gate failed in a fresh worktree"}[stage]
+	what := map[string]string{"setup": "a fresh worktree could not be set up",
+		"gate": "the gate failed in a fresh worktree"}[stage]
 	failure.Message = what + "\n" + failure.Message
 	if failure.Diagnostics == nil {
 		return failure
@@ -184,7 +187,8 @@ func (p *probe) explain(stage string, err error, lacked []lacking) *result.Error
 	output := failure.Message
 	for i, diagnostic := range failure.Diagnostics {
 		// That command would have to run in the worktree, which is gone.
-		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == diagnostic.ReproduceCmd })
+		failure.Hints = slices.DeleteFunc(failure.Hints,
+			func(hint result.Hint) bool { return hint.Command == diagnostic.ReproduceCmd })
 		failure.Diagnostics[i].ReproduceCmd, output = ours("probe"), output+"\n"+diagnostic.Output
 	}
 	p.Lacked = lacked

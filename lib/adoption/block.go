@@ -70,14 +70,16 @@ func WithBlock(content string) (string, error) {
 		lines := func(offsets []int) string {
 			var numbers []string
 			for _, offset := range offsets {
-				numbers = append(numbers, "line "+strconv.Itoa(1+strings.Count(content[:offset], newline[len(newline)-1:])))
+				numbers = append(numbers, "line "+strconv.Itoa(1+strings.Count(content[:offset],
+					newline[len(newline)-1:])))
 			}
 			if numbers == nil {
 				return "no line"
 			}
 			return strings.Join(numbers, " and ")
 		}
-		return "", fmt.Errorf("its markers do not make one pair: %s is on %s, and %s on %s", BeginMarker, lines(begins), EndMarker, lines(ends))
+		return "", fmt.Errorf("its markers do not make one pair: %s is on %s, and %s on %s", BeginMarker,
+			lines(begins), EndMarker, lines(ends))
 	}
 	start, end := begins[0]+len(BeginMarker), ends[0]
 	if slices.Equal(strings.Fields(content[start:end]), strings.Fields(body)) {
@@ -94,7 +96,8 @@ func findMarkers(content, marker string) (offsets []int) {
 			return offsets
 		}
 		at += next
-		if before := strings.TrimRight(content[:at], " \t\ufeff"); before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n") {
+		if before := strings.TrimRight(content[:at],
+			" \t\ufeff"); before == "" || strings.ContainsAny(before[len(before)-1:], "\r\n") {
 			offsets = append(offsets, at)
 		}
 	}

@@ -41,35 +41,46 @@ func Inspect(p *project.Project, begun, clean bool, mainPath, remote string) Pro
 		if !p.Here.Main && mainPath != "" {
 			words = append([]string{"-C", mainPath}, words...)
 		}
-		return Progress{Phase: phase, Next: result.Hint{ID: id, Text: sentence, Command: text.Command(append([]string{"git"}, words...)...)}}
+		return Progress{Phase: phase, Next: result.Hint{ID: id, Text: sentence,
+			Command: text.Command(append([]string{"git"}, words...)...)}}
 	}
 	const unfinished, unproven = "setup-unfinished", "setup-unproven"
 	onBranch := p.Here.Main && p.Here.Branch == Branch
 	open := c.Path == "" || c.Meta.Unfinished || c.Meta.Unproven
 	switch {
 	case onBranch && c.Path == "":
-		return next(InProgress, unfinished, "Setup has its branch, but no discern.toml yet.", "discern", "setup", "begin")
+		return next(InProgress, unfinished, "Setup has its branch, but no discern.toml yet.", "discern", "setup",
+			"begin")
 	case onBranch && c.Meta.Unproven:
-		return next(InProgress, unproven, "Setup was marked complete without proof, and cannot land so. Prove it.", "discern", "setup", "done")
+		return next(InProgress, unproven, "Setup was marked complete without proof, and cannot land so. Prove it.",
+			"discern", "setup", "done")
 	case onBranch && !isProven(p.Here, clean):
-		return next(InProgress, unfinished, "To finish setup, review discern.toml, commit any edits, and prove it.", "discern", "setup", "done")
+		return next(InProgress, unfinished, "To finish setup, review discern.toml, commit any edits, and prove it.",
+			"discern", "setup", "done")
 	case onBranch:
-		ready := next(InProgress, unfinished, "Setup is proven. If the owner agrees with it, land it.", "discern", "setup", "accept")
+		ready := next(InProgress, unfinished, "Setup is proven. If the owner agrees with it, land it.", "discern",
+			"setup", "accept")
 		if c.Repository.Landing == config.LandPullRequest {
-			ready = next(InProgress, unfinished, "Setup is proven. Once it is published for review, switch back to the trunk.", "push", "--set-upstream", remote, "HEAD")
+			ready = next(InProgress, unfinished,
+				"Setup is proven. Once it is published for review, switch back to the trunk.", "push",
+				"--set-upstream", remote, "HEAD")
 		}
 		ready.Proven = true
 		return ready
 	case begun && open && !p.Here.Main:
 		return next(InProgress, unfinished, "Setup is under way in the main checkout.", "discern", "setup")
 	case begun && open:
-		return next(InProgress, unfinished, "Setup is under way on the branch "+Branch+". If that is in review, pull once it is merged. If not, go back to it, or delete it to give up.", "switch", Branch)
+		return next(InProgress, unfinished,
+			"Setup is under way on the branch "+Branch+". If that is in review, pull once it is merged. If not, go back to it, or delete it to give up.", "switch", Branch)
 	case c.Meta.Unfinished:
-		return next(InProgress, unfinished, "discern.toml says that setup is unfinished. Take it up again.", "discern", "setup", "begin")
+		return next(InProgress, unfinished, "discern.toml says that setup is unfinished. Take it up again.", "discern",
+			"setup", "begin")
 	case c.Meta.Unproven:
-		return next(Done, unproven, "Nothing has proven that this project runs in a worktree. Take setup up again.", "discern", "setup", "begin")
+		return next(Done, unproven, "Nothing has proven that this project runs in a worktree. Take setup up again.",
+			"discern", "setup", "begin")
 	case c.Path == "":
-		return next(NotStarted, "setup-begin", "Have a discern.toml written from what the repository shows.", "discern", "setup", "begin")
+		return next(NotStarted, "setup-begin", "Have a discern.toml written from what the repository shows.",
+			"discern", "setup", "begin")
 	}
 	return Progress{Phase: Done}
 }
@@ -100,5 +111,6 @@ func Probed(checkout project.Checkout, head string) bool {
 }
 
 func isProven(checkout project.Checkout, clean bool) bool {
-	return Probed(checkout, checkout.Head) && proof.Inspect(checkout.StateDir(), checkout.Head, clean).Status == proof.Honored
+	return Probed(checkout, checkout.Head) && proof.Inspect(checkout.StateDir(), checkout.Head,
+		clean).Status == proof.Honored
 }

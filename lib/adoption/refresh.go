@@ -62,13 +62,15 @@ func Open(root, name string) (Edit, error) {
 		target, broken := filepath.EvalSymlinks(path)
 		edit.Path = strings.TrimPrefix(target, root+"/")
 		if broken != nil || !project.Within(root, target) || slices.Contains(strings.Split(edit.Path, "/"), ".git") {
-			return edit, result.Errorf(result.PreconditionFailed, "%s is a link that leads to no file of this checkout", name).
+			return edit, result.Errorf(result.PreconditionFailed,
+				"%s is a link that leads to no file of this checkout", name).
 				Hint("Make it a file, or a link to one in the checkout.", "")
 		}
 		info, err = os.Stat(path)
 	}
 	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
-		return edit, result.Errorf(result.ReadFailed, "%s is not a regular file of at most 1 MiB", name).Hint("Move it away, or shorten it.", "")
+		return edit, result.Errorf(result.ReadFailed, "%s is not a regular file of at most 1 MiB", name).
+			Hint("Move it away, or shorten it.", "")
 	}
 	content, err := os.ReadFile(path)
 	edit.Old, edit.New = string(content), string(content)
@@ -107,10 +109,12 @@ func PlanRefresh(root string, c *config.Config) (Refresh, error) {
 	agents, err := Open(root, AgentsFile)
 	switch {
 	case versions.Outdated():
-		return nil, result.Errorf(result.PreconditionFailed, "git discern %s last refreshed this project, and this is the older %s", versions.Adopted, versions.Running).
+		return nil, result.Errorf(result.PreconditionFailed,
+			"git discern %s last refreshed this project, and this is the older %s", versions.Adopted, versions.Running).
 			Hint("Upgrade git discern, or take managed_version out of [meta] to go back to this release's text.", "")
 	case versions.Comparison == "unknown":
-		return nil, result.Errorf(result.InvalidConfig, "meta.managed_version is %q, which is no version", versions.Adopted).
+		return nil, result.Errorf(result.InvalidConfig, "meta.managed_version is %q, which is no version",
+			versions.Adopted).
 			Hint("Take that key out of discern.toml.", "")
 	case err != nil:
 		return nil, err

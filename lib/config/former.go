@@ -77,7 +77,8 @@ func (c *Config) readFormerSetup(root, worktree *table) {
 		}
 		c.readFormer(root.doc, func() {
 			if len(*list.into) > 0 {
-				worktree.reject(list.key, "is not run, since worktree.setup.%s is set too; move the commands there", list.key)
+				worktree.reject(list.key, "is not run, since worktree.setup.%s is set too; move the commands there",
+					list.key)
 			}
 			worktree.list(list.key, list.into)
 		})

@@ -95,7 +95,8 @@ func editAdvice(file string, line int) (advice, command string) {
 		return "The fault is in a commit. Commit a mended " + FileName + " on top of it. This shows the place.",
 			text.Command("git", "show", file) + " | " + text.Command("sed", "-n", lines)
 	}
-	return "Edit " + FileName + ", then run the command again. This shows the place.", text.Command("sed", "-n", lines, file)
+	return "Edit " + FileName + ", then run the command again. This shows the place.", text.Command("sed", "-n", lines,
+		file)
 }
 
 func (c *Config) readProject(t *table) {
@@ -122,7 +123,8 @@ const (
 // ValidInBranch reports whether s is free of what git forbids anywhere in a
 // branch name, and does not begin like an option.
 func ValidInBranch(s string) bool {
-	return !strings.HasPrefix(s, "-") && !strings.ContainsAny(s, ` ~^:?*[\`) && !strings.ContainsFunc(s, unicode.IsControl) &&
+	return !strings.HasPrefix(s, "-") && !strings.ContainsAny(s, ` ~^:?*[\`) && !strings.ContainsFunc(s,
+		unicode.IsControl) &&
 		!strings.Contains(s, "..") && !strings.Contains(s, "@{")
 }
 

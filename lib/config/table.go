@@ -212,7 +212,8 @@ func (t *table) command(key string, into *string) {
 		})
 		for i := range commands {
 			// Left bare, a || or a # in one command would reach into its neighbours.
-			if commands[i] = t.doc.substitute(commands[i]); len(commands) > 1 && strings.ContainsAny(commands[i], "|;&#\n") {
+			if commands[i] = t.doc.substitute(commands[i]); len(commands) > 1 && strings.ContainsAny(commands[i],
+				"|;&#\n") {
 				commands[i] = "eval " + text.SingleQuote(commands[i])
 			}
 		}

@@ -91,7 +91,8 @@ func (p *Project) Checkouts() ([]Checkout, error) {
 		}
 	}
 	// Git does not notice a worktree that was moved by hand, but from inside it we do.
-	if i := slices.IndexFunc(checkouts, func(c Checkout) bool { return c.GitDir == p.Here.GitDir }); i >= 0 && p.Here.Path != "" {
+	if i := slices.IndexFunc(checkouts,
+		func(c Checkout) bool { return c.GitDir == p.Here.GitDir }); i >= 0 && p.Here.Path != "" {
 		checkouts[i].Path = p.Here.Path
 	}
 	if first := worktrees[0]; !first.Bare {

@@ -100,7 +100,8 @@ func notARepository(client git.Client, err error) error {
 	}
 	failure := result.Errorf(result.NoRepository, "%w", err)
 	if client.GitDir != "" || client.WorkTree != "" {
-		return failure.Hint("The environment names the repository. Have git find it instead.", "unset GIT_DIR GIT_WORK_TREE")
+		return failure.Hint("The environment names the repository. Have git find it instead.",
+			"unset GIT_DIR GIT_WORK_TREE")
 	}
 	for folder := Resolve(client.Dir); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		info, statErr := os.Lstat(filepath.Join(folder, ".git"))
@@ -108,7 +109,8 @@ func notARepository(client git.Client, err error) error {
 			continue
 		}
 		if gitDir := gitDirOf(folder); filepath.Base(filepath.Dir(gitDir)) == "worktrees" && !isFolder(gitDir) {
-			return result.Errorf(result.NoRepository, "the worktree %s is linked to %s, which is not there", folder, gitDir).
+			return result.Errorf(result.NoRepository, "the worktree %s is linked to %s, which is not there", folder,
+				gitDir).
 				Hint(lostRepositoryAdvice(folder, gitDir))
 		}
 		if owner, ok := info.Sys().(*syscall.Stat_t); ok && int(owner.Uid) != os.Geteuid() {

@@ -22,7 +22,8 @@ import (
 func (p *Project) LinkAdvice(checkout Checkout) result.Hint {
 	name, home := checkout.Name(), p.Home()
 	moved := func(path string) result.Hint {
-		return result.Hint{ID: "worktree-moved", Text: name + " was moved to " + path + ", and git still has its old path.",
+		return result.Hint{ID: "worktree-moved",
+			Text:    name + " was moved to " + path + ", and git still has its old path.",
 			Command: text.Command("git", "-C", home, "worktree", "repair", path)}
 	}
 	if checkout.Linked() {
@@ -32,7 +33,8 @@ func (p *Project) LinkAdvice(checkout Checkout) result.Hint {
 		return moved(path)
 	}
 	if !isFolder(checkout.Path) {
-		return result.Hint{ID: "worktree-missing", Command: text.Command("git", "discern", "worktree", "drop", checkout.Path),
+		return result.Hint{ID: "worktree-missing",
+			Command: text.Command("git", "discern", "worktree", "drop", checkout.Path),
 			Text: "The folder of " + name + " is gone. If it was moved, run git worktree repair NEW-PATH in " + home +
 				". Only if it was deleted, drop the task."}
 	}
@@ -58,7 +60,8 @@ func (p *Project) findMoved(checkout Checkout) string {
 		}
 		// The link leads nowhere, so a repository has moved too. Another one may have a worktree of this name.
 		oldCommonDir := filepath.Dir(filepath.Dir(gitDir))
-		return defaultSlug(oldCommonDir) == defaultSlug(p.CommonDir) || Within(ownFolders[0], path) || Within(ownFolders[1], path)
+		return defaultSlug(oldCommonDir) == defaultSlug(p.CommonDir) || Within(ownFolders[0],
+			path) || Within(ownFolders[1], path)
 	}
 	for _, path := range transplants(checkout.Path, home) {
 		if isIt(path) {
@@ -99,7 +102,8 @@ func lostRepositoryAdvice(worktree, gitDir string) (advice, command string) {
 			text.Command("git", "-C", oldCommonDir, "worktree", "list")
 	}
 	// Next to the usual root of worktrees stands the main checkout of the same name.
-	candidates := append(transplants(oldCommonDir, worktree), strings.TrimSuffix(filepath.Dir(worktree), ".worktrees")+"/.git")
+	candidates := append(transplants(oldCommonDir, worktree),
+		strings.TrimSuffix(filepath.Dir(worktree), ".worktrees")+"/.git")
 	oldHome := strings.TrimSuffix(oldCommonDir, "/.git")
 	for _, folder := range children(filepath.Dir(oldHome)) {
 		candidates = append(candidates, folder+strings.TrimPrefix(oldCommonDir, oldHome))
@@ -112,7 +116,8 @@ func lostRepositoryAdvice(worktree, gitDir string) (advice, command string) {
 				text.Command("git", "-C", home, "worktree", "repair", worktree)
 		}
 	}
-	return "If the repository was moved, go to its new place and run this there.", text.Command("git", "worktree", "repair", worktree)
+	return "If the repository was moved, go to its new place and run this there.", text.Command("git", "worktree",
+		"repair", worktree)
 }
 
 // transplants lists where an old path would be now, had it moved along with a folder at or

@@ -22,7 +22,8 @@ func (p *Project) Stranded() []result.Hint {
 	if _, err := os.Lstat(p.Here.Path); err == nil || p.Here.Path == "" {
 		return nil
 	}
-	return []result.Hint{{ID: "leave-worktree", Text: "The folder that you stand in is gone.", Command: text.Command("cd", p.Home())}}
+	return []result.Hint{{ID: "leave-worktree", Text: "The folder that you stand in is gone.",
+		Command: text.Command("cd", p.Home())}}
 }
 
 // Home is a folder that outlasts every task.

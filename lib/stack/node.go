@@ -59,7 +59,8 @@ func node(files Files) Stack {
 		return manager.name + " run " + name
 	}, map[string][]string{
 		"format": {"format", "fmt"}, "build": {"build"}, "lint": {"lint"},
-		"typecheck": {"typecheck", "type-check", "check-types"}, "test": {"test", "test:ci", "test:unit"}, "smoke": {"smoke"},
+		"typecheck": {"typecheck", "type-check", "check-types"}, "test": {"test", "test:ci",
+			"test:unit"}, "smoke": {"smoke"},
 	})
 	return found
 }

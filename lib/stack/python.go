@@ -73,7 +73,8 @@ func python(files Files) Stack {
 	return Stack{Name: "Python (" + env.manager + ")", Install: env.install, Folder: ".venv", Jobs: jobs}
 }
 
-var requirementFiles = []string{"requirements.txt", "requirements-dev.txt", "requirements_dev.txt", "dev-requirements.txt", "requirements-test.txt"}
+var requirementFiles = []string{"requirements.txt", "requirements-dev.txt", "requirements_dev.txt",
+	"dev-requirements.txt", "requirements-test.txt"}
 
 func environmentOf(files Files, m pythonManifest) environment {
 	required := m.Project.Dependencies
@@ -93,14 +94,17 @@ func environmentOf(files Files, m pythonManifest) environment {
 	}
 	switch {
 	case files.Has("uv.lock"):
-		return environment{"uv", withExtras("uv sync --locked", "--extra"), "uv run --no-sync ", slices.Concat(required, group, m.Tool.UV.Dev)}
+		return environment{"uv", withExtras("uv sync --locked", "--extra"), "uv run --no-sync ",
+			slices.Concat(required, group, m.Tool.UV.Dev)}
 	case files.Has("poetry.lock"):
 		for _, group := range m.Tool.Poetry.Group {
 			required = appendKeys(required, group.Dependencies)
 		}
-		return environment{"poetry", withExtras("poetry install", "--extras"), "poetry run ", appendKeys(append(required, group...), m.Tool.Poetry.Dev)}
+		return environment{"poetry", withExtras("poetry install", "--extras"), "poetry run ",
+			appendKeys(append(required, group...), m.Tool.Poetry.Dev)}
 	case files.Has("Pipfile.lock"):
-		return environment{"pipenv", []string{"pipenv sync --dev"}, "pipenv run ", appendKeys(appendKeys(nil, m.Packages), m.DevPackages)}
+		return environment{"pipenv", []string{"pipenv sync --dev"}, "pipenv run ",
+			appendKeys(appendKeys(nil, m.Packages), m.DevPackages)}
 	}
 
 	var arguments string
@@ -119,7 +123,8 @@ func environmentOf(files Files, m pythonManifest) environment {
 	}
 	// The environment ignores itself, as those of Python 3.13 do.
 	create := "test -d .venv || { python3 -m venv .venv && echo '*' >.venv/.gitignore; }"
-	return environment{"pip", []string{create, ".venv/bin/python -m pip install --quiet" + arguments}, ".venv/bin/", required}
+	return environment{"pip", []string{create, ".venv/bin/python -m pip install --quiet" + arguments}, ".venv/bin/",
+		required}
 }
 
 func appendKeys(names []string, table map[string]any) []string {

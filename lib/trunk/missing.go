@@ -41,9 +41,11 @@ func (t Trunk) Missing(p *project.Project, refs map[string]git.Ref) *result.Erro
 }
 
 func (t Trunk) missingRemote(p *project.Project, refs map[string]git.Ref) *result.Error {
-	failure := result.Errorf(result.NoTrunk, "tasks land by pull request, but there is no %s", git.ShortName(t.Remote.Name))
+	failure := result.Errorf(result.NoTrunk, "tasks land by pull request, but there is no %s",
+		git.ShortName(t.Remote.Name))
 	if remotes, err := p.Remotes(); err == nil && len(remotes.Names) == 0 {
-		return failure.Hint(`Add a remote with git remote add NAME URL, or set landing = "local" under [repository].`, "")
+		return failure.Hint(`Add a remote with git remote add NAME URL, or set landing = "local" under [repository].`,
+			"")
 	}
 	fetch := text.Command("git", "fetch", t.RemoteName)
 	for name := range refs {

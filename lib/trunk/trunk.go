@@ -86,7 +86,8 @@ func (t Trunk) Tips() (ids []string) {
 // own FETCH_HEAD, and a fetch that failed leaves an empty one.
 func FetchedAt(p *project.Project) (newest time.Time) {
 	for _, gitDir := range append(p.LinkedGitDirs(), p.CommonDir) {
-		if info, err := os.Stat(filepath.Join(gitDir, "FETCH_HEAD")); err == nil && info.Size() > 0 && info.ModTime().After(newest) {
+		if info, err := os.Stat(filepath.Join(gitDir,
+			"FETCH_HEAD")); err == nil && info.Size() > 0 && info.ModTime().After(newest) {
 			newest = info.ModTime()
 		}
 	}

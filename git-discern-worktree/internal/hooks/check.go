@@ -50,14 +50,16 @@ func Lacking(p *project.Project, usedHere string, checkout project.Checkout) *Pr
 		return nil
 	}
 	lacked, source := filepath.Join(checkout.Path, folder), filepath.Join(p.Home(), folder)
-	problem := &Problem{Kind: "lacking", Detail: "no git hook runs in " + checkout.Path + ", which lacks core.hooksPath " + folder}
+	problem := &Problem{Kind: "lacking",
+		Detail: "no git hook runs in " + checkout.Path + ", which lacks core.hooksPath " + folder}
 	if !exists(source) {
 		problem.Fix = "Run the project's hook installer there, or take the setting out if nothing uses it."
 		problem.Command = text.Command("git", "-C", p.Home(), "config", "--show-origin", "core.hooksPath")
 		return problem
 	}
 	problem.Fix = LackingAdvice + " For this worktree, copy it."
-	problem.Command = text.Command("mkdir", "-p", filepath.Dir(lacked)) + " && " + text.Command("cp", "-R", source, lacked)
+	problem.Command = text.Command("mkdir", "-p", filepath.Dir(lacked)) + " && " + text.Command("cp", "-R", source,
+		lacked)
 	return problem
 }
 
@@ -97,7 +99,8 @@ func goneCheckouts(p *project.Project, e entry) (folders []string) {
 				break
 			}
 			// One name alone, such as "sh" in a path of another system, may be in the main checkout by chance.
-			if telling := e.Kind != script || strings.Count(below, "/") > 1; below != "" && telling && exists(home+below) {
+			if telling := e.Kind != script || strings.Count(below,
+				"/") > 1; below != "" && telling && exists(home+below) {
 				found = folder
 			}
 		}
@@ -131,8 +134,14 @@ func Check(p *project.Project) (problems []Problem, _ error) {
 		if !checkout.Linked() || task.IsTemporary(checkout) {
 			continue
 		}
-		if problem := Lacking(p, usedHere, checkout); problem != nil {
-			problems = append(problems, *problem)
+		problem := Lacking(p, usedHere, checkout)
+		if problem == nil {
+			continue
+		}
+		problems = append(problems, *problem)
+		// The main checkout comes first. If even that lacks the folder, the others add nothing.
+		if checkout.Main {
+			break
 		}
 	}
 	return problems, err
@@ -156,7 +165,8 @@ func (e entry) check(p *project.Project) *Problem {
 	}
 	for _, path := range e.namedPaths() {
 		// A script may name other paths only to try them.
-		if !exists(path) && (e.Kind == symlink || e.Name == hooksPathKey || project.Within(home, path) && e.runs(path)) {
+		if !exists(path) && (e.Kind == symlink || e.Name == hooksPathKey || project.Within(home,
+			path) && e.runs(path)) {
 			return broken(path)
 		}
 	}
@@ -165,7 +175,8 @@ func (e entry) check(p *project.Project) *Problem {
 
 // isActive is false for a file that git never runs, such as the pre-commit.old that lefthook sets aside.
 func (e entry) isActive() bool {
-	return e.Kind == setting || !strings.Contains(filepath.Base(e.Name), ".") && (e.Kind == symlink || e.Mode&0o100 != 0)
+	return e.Kind == setting || !strings.Contains(filepath.Base(e.Name),
+		".") && (e.Kind == symlink || e.Mode&0o100 != 0)
 }
 
 // runs reports whether a line of the script has the path as its command, outside any condition.
@@ -186,7 +197,8 @@ func PlanRepair(p *project.Project) (changes []Change, _ error) {
 		for _, gone := range goneCheckouts(p, e) {
 			mended, safe := e.repointed(gone, p.Home())
 			if safe && len(e.lackedIn(p.Home(), gone)) == 0 && !mended.equal(e) {
-				changes = append(changes, Change{Label: "hook", Note: "point " + e.label() + " at " + p.Home(), entry: mended})
+				changes = append(changes, Change{Label: "hook", Note: "point " + e.label() + " at " + p.Home(),
+					entry: mended})
 				e = mended
 			}
 		}

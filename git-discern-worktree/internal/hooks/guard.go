@@ -128,7 +128,8 @@ func installedIn(p *project.Project, folder string, before, now []entry) bool {
 	return slices.ContainsFunc(now, func(e entry) bool {
 		earlier, _ := find(before, e.Name)
 		// Husky sets a relative path, and makes that folder only where it runs.
-		strandsMain := e.Name == hooksPathKey && filepath.IsLocal(e.text()) && !exists(filepath.Join(p.Home(), e.text()))
+		strandsMain := e.Name == hooksPathKey && filepath.IsLocal(e.text()) && !exists(filepath.Join(p.Home(),
+			e.text()))
 		return e.pointsAt(folder) || strandsMain && !e.equal(earlier)
 	})
 }

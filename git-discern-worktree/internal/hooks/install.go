@@ -145,7 +145,8 @@ func (f hookFile) addLine() ([]Change, error) {
 		return []Change{f.write("add a line to", first+f.line+f.content[len(first):])}, nil
 	case isThere(aside):
 		return nil, result.Errorf(result.PreconditionFailed, "%s is in the way", aside).
-			Hint("Merge it into the hook, or if it is not needed move it away.", text.Command("mv", aside, aside+".old"))
+			Hint("Merge it into the hook, or if it is not needed move it away.",
+				text.Command("mv", aside, aside+".old"))
 	}
 	keep := Change{Label: "keep", Note: "the present hook as " + aside, entry: entry{Name: aside}, renameFrom: f.path}
 	return []Change{keep, f.write("write", wrapper)}, nil

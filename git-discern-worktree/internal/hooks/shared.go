@@ -134,7 +134,8 @@ func (e entry) write(p *project.Project) error {
 	if e.Kind == symlink {
 		return renameio.Symlink(string(e.Content), e.Name)
 	}
-	return renameio.WriteFile(e.Name, e.Content, e.Mode, renameio.WithTempDir(folder), renameio.WithStaticPermissions(e.Mode))
+	return renameio.WriteFile(e.Name, e.Content, e.Mode, renameio.WithTempDir(folder),
+		renameio.WithStaticPermissions(e.Mode))
 }
 
 func (e entry) remove(p *project.Project) error {
