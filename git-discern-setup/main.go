@@ -32,7 +32,8 @@ func main() {
 	command = committing("done", "Mark the setup complete, and prove it in a fresh worktree and here.")
 	command.Flag("unproven", "Prove nothing, and record that. Such a setup cannot be accepted.").BoolVar(&opts.unproven)
 	verb.WithDryRun(app.Command("accept", "As the owner, land the proven setup, and switch back to the trunk."))
-	app.Command("doctor", "Check the installation and the project, and say how to fix each problem. It changes nothing.")
+	app.Command("doctor",
+		"Check the installation and the project, and say how to fix each problem. It changes nothing.")
 	verb.WithDryRun(app.Command("refresh", "Write the section of AGENTS.md that teaches coding agents the loop."))
 
 	app.Example("See the config that the repository suggests.", "git discern setup begin --dry-run")

@@ -71,7 +71,8 @@ func Inspect(p *project.Project, begun, clean bool, mainPath, remote string) Pro
 		return next(InProgress, unfinished, "Setup is under way in the main checkout.", "discern", "setup")
 	case begun && open:
 		return next(InProgress, unfinished,
-			"Setup is under way on the branch "+Branch+". If that is in review, pull once it is merged. If not, go back to it, or delete it to give up.", "switch", Branch)
+			"Setup is under way on the branch "+Branch+". If that is in review, pull once it is merged. "+
+				"If not, go back to it, or delete it to give up.", "switch", Branch)
 	case c.Meta.Unfinished:
 		return next(InProgress, unfinished, "discern.toml says that setup is unfinished. Take it up again.", "discern",
 			"setup", "begin")

@@ -14,6 +14,7 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -64,13 +65,14 @@ func Open(root, name string) (Edit, error) {
 		if broken != nil || !project.Within(root, target) || slices.Contains(strings.Split(edit.Path, "/"), ".git") {
 			return edit, result.Errorf(result.PreconditionFailed,
 				"%s is a link that leads to no file of this checkout", name).
-				Hint("Make it a file, or a link to one in the checkout.", "")
+				Hint("Make it a file, or a link to one in the checkout. See where it leads.",
+					text.Command("ls", "-l", path))
 		}
 		info, err = os.Stat(path)
 	}
 	if err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
 		return edit, result.Errorf(result.ReadFailed, "%s is not a regular file of at most 1 MiB", name).
-			Hint("Move it away, or shorten it.", "")
+			Hint("Move it away, or shorten it. See what it is.", text.Command("ls", "-ld", path))
 	}
 	content, err := os.ReadFile(path)
 	edit.Old, edit.New = string(content), string(content)
@@ -115,7 +117,7 @@ func PlanRefresh(root string, c *config.Config) (Refresh, error) {
 	case versions.Comparison == "unknown":
 		return nil, result.Errorf(result.InvalidConfig, "meta.managed_version is %q, which is no version",
 			versions.Adopted).
-			Hint("Take that key out of discern.toml.", "")
+			Hint("Take that key out of discern.toml.", text.Command("grep", "-n", "managed_version", c.Path))
 	case err != nil:
 		return nil, err
 	}

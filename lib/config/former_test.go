@@ -35,7 +35,7 @@ func TestWhatLooksLikeChecksStopsTheGate(t *testing.T) {
 		"[checks.e2e]\nstage = 'test'\nrun = 'e'\ntimout = 1": "checks.e2e.timout",
 		"[ratchets.size]\nrun = 'm'":                          "ratchets.size.direction",
 		"[[checks]]\nrun = 'e'":                               "checks",
-		"[capabilites]\nunit = 'x'":                           "capabilites",
+		"[capability]\nunit = 'x'":                            "capability",
 		"[quality]\nlint = 'l'":                               "quality",
 		"[[pipeline]]\nrun = 'x'":                             "pipeline",
 		"[gate]\ntest = 'x'":                                  "gate.test",

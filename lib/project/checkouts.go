@@ -121,8 +121,9 @@ func (p *Project) worktrees() (worktrees []git.Worktree, err error) {
 	for _, gitDir := range p.LinkedGitDirs() {
 		link := filepath.Join(gitDir, "commondir")
 		if info, err := os.Stat(link); err == nil && info.Size() == 0 {
-			return nil, failure.Hint("Git's entry for "+filepath.Base(gitDir)+" is half written. If no other git is at work, complete it.",
-				"echo ../.. >"+text.Quote(link))
+			advice := "Git's entry for " + filepath.Base(gitDir) + " is half written. " +
+				"If no other git is at work, complete it."
+			return nil, failure.Hint(advice, "echo ../.. >"+text.Quote(link))
 		}
 	}
 	return nil, failure.Hint("See what git says.", "git worktree list")

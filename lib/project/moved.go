@@ -40,7 +40,8 @@ func (p *Project) LinkAdvice(checkout Checkout) result.Hint {
 	}
 	if dotGit := filepath.Join(checkout.Path, ".git"); isFolder(dotGit) || isFolder(gitDirOf(checkout.Path)) {
 		return result.Hint{ID: "worktree-foreign", Command: checkout.GitCommand("worktree", "list"),
-			Text: checkout.Path + " now belongs to another repository, as happens when one is copied. Work on it from that one."}
+			Text: checkout.Path + " now belongs to another repository, as happens when one is copied. " +
+				"Work on it from that one."}
 	}
 	return result.Hint{ID: "worktree-unlinked", Command: text.Command("git", "-C", home, "worktree", "repair"),
 		Text: name + " has lost its link to this repository, as happens when the repository is moved."}
@@ -98,7 +99,8 @@ func (p *Project) worktreesIn(folder string) map[string][]string {
 func lostRepositoryAdvice(worktree, gitDir string) (advice, command string) {
 	oldCommonDir := filepath.Dir(filepath.Dir(gitDir))
 	if isFolder(oldCommonDir) {
-		return "The repository no longer lists this worktree. Its files are as they were; copy what you need into one that it lists.",
+		return "The repository no longer lists this worktree. Its files are as they were; " +
+				"copy what you need into one that it lists.",
 			text.Command("git", "-C", oldCommonDir, "worktree", "list")
 	}
 	// Next to the usual root of worktrees stands the main checkout of the same name.

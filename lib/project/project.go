@@ -129,7 +129,8 @@ func (p *Project) requireWorkTree(checkout Checkout) error {
 	setting := func(words ...string) string {
 		return text.Command(append([]string{"git", "-C", p.CommonDir, "config"}, words...)...)
 	}
-	const problem = "git refuses to work in %s: with extensions.worktreeConfig, the shared core.bare holds in every worktree"
+	const problem = "git refuses to work in %s: with extensions.worktreeConfig, " +
+		"the shared core.bare holds in every worktree"
 	return result.Errorf(result.PreconditionFailed, problem, checkout.Path).
 		Hint("Move the setting to the bare repository's own config.",
 			setting("--worktree", "core.bare", "true")+" && "+setting("--local", "--unset", "core.bare"))

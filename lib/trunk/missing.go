@@ -29,11 +29,18 @@ func (t Trunk) Missing(p *project.Project, refs map[string]git.Ref) *result.Erro
 	case t.Base.Name == t.Remote.Name:
 		return t.missingRemote(p, refs)
 	case t.Remote.ID == "":
-		return refuse("the trunk "+t.Name+" does not exist", project.SetTrunkAdvice, listBranches)
+		failure := refuse("the trunk "+t.Name+" does not exist", project.SetTrunkAdvice, listBranches)
+		if remotes, _ := p.Remotes(); len(remotes.Names) == 0 {
+			return failure
+		}
+		// A clone of a single branch fetches no other unless it is named.
+		return failure.Hint("If the name is right and this clone lacks the branch, fetch it.",
+			text.Command("git", "fetch", t.RemoteName, t.Local.Name+":"+t.Local.Name))
 	}
 	failure := result.Errorf(result.NoTrunk, "the trunk %s exists only on the remote", t.Name)
 	if renamed := t.renamedTo(p, refs); renamed != "" && p.Config.Repository.Trunk == "" {
-		return failure.Hint("It was renamed to "+renamed+" here. If the remote's was too, ask for its default branch again.",
+		return failure.Hint("It was renamed to "+renamed+" here. "+
+			"If the remote's was too, ask for its default branch again.",
 			text.Command("git", "remote", "set-head", t.RemoteName, "--auto")).
 			Hint("Otherwise: "+project.SetTrunkAdvice, "")
 	}

@@ -33,13 +33,16 @@ type overviewData struct {
 }
 
 var phaseTitles = map[string]string{
-	adoption.NotStarted: "Setup has not begun", adoption.InProgress: "Setup is under way", adoption.Done: "Setup is done",
+	adoption.NotStarted: "Setup has not begun",
+	adoption.InProgress: "Setup is under way",
+	adoption.Done:       "Setup is done",
 }
 
 // Overview says how far setup has come.
 func Overview(s state.State) verb.Report {
 	data := overviewData{
-		Phase: s.Progress.Phase, Completion: s.Completion(), Proven: s.Progress.Proven, NextCommand: s.Progress.Next.Command,
+		Phase: s.Progress.Phase, Completion: s.Completion(), Proven: s.Progress.Proven,
+		NextCommand: s.Progress.Next.Command,
 	}
 	fields := []page.Field{{Label: "Config", Value: "none; status, start and identity work without one"}}
 	if c := s.Project.Config; c.Path != "" {
