@@ -93,21 +93,23 @@ type probed struct {
 	Head    string `json:"head"`
 }
 
+const probedFormat record.Format[probed] = 1
+
 func probedPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "setup-probe.json")
 }
 
 // RecordProbe notes that a commit passed in a worktree.
 func RecordProbe(checkout project.Checkout, head string) error {
-	return record.Write(probedPath(checkout), probed{record.Version, head})
+	return probedFormat.Write(probedPath(checkout), probed{probedFormat.Version(), head})
 }
 
 // ForgetProbe is for a setup that has landed, or is to be proven anew.
-func ForgetProbe(checkout project.Checkout) error { return record.Remove(probedPath(checkout)) }
+func ForgetProbe(checkout project.Checkout) error { return probedFormat.Remove(probedPath(checkout)) }
 
 // Probed reports whether `setup done` last passed on that commit.
 func Probed(checkout project.Checkout, head string) bool {
-	stored, _ := record.Read[probed](probedPath(checkout))
+	stored, _ := probedFormat.Read(probedPath(checkout))
 	return stored != nil && stored.Head == head
 }
 

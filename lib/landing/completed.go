@@ -28,11 +28,13 @@ type completedFile struct {
 	Tasks   []Completed `json:"tasks"`
 }
 
+const completedFormat record.Format[completedFile] = 1
+
 func completedPath(p *project.Project) string { return filepath.Join(p.StateDir(), "landed.json") }
 
 // RecentlyCompleted lists the last few landings, newest first.
 func RecentlyCompleted(p *project.Project) []Completed {
-	if file, _ := record.Read[completedFile](completedPath(p)); file != nil {
+	if file, _ := completedFormat.Read(completedPath(p)); file != nil {
 		return file.Tasks
 	}
 	return nil
@@ -42,7 +44,7 @@ func RecentlyCompleted(p *project.Project) []Completed {
 func (c Completed) Remember(p *project.Project) error {
 	earlier := slices.DeleteFunc(RecentlyCompleted(p), func(other Completed) bool { return other.Head == c.Head })
 	tasks := append([]Completed{c}, earlier[:min(len(earlier), mostCompleted-1)]...)
-	return record.Write(completedPath(p), completedFile{record.Version, tasks})
+	return completedFormat.Write(completedPath(p), completedFile{completedFormat.Version(), tasks})
 }
 
 // WhyKept says why a task's worktree outlasts the landing of head, and what to do.

@@ -24,6 +24,8 @@ type Exception struct {
 	ResolvedBy string `json:"resolved_by,omitempty"`
 }
 
+const exceptionFormat record.Format[Exception] = 1
+
 // Skipped is a check that an exception went without. Its State is "failed", "stale", "unrun" or "removed".
 type Skipped struct {
 	Check string `json:"check"`
@@ -34,14 +36,14 @@ func exceptionsDir(p *project.Project) string { return filepath.Join(p.StateDir(
 
 // Exceptions lists them, oldest first. With an error, it lists those that could be read.
 func Exceptions(p *project.Project) ([]*Exception, error) {
-	_, all, err := record.ReadAll[Exception](exceptionsDir(p))
+	_, all, err := exceptionFormat.ReadAll(exceptionsDir(p))
 	return all, err
 }
 
 // Write stores the exception.
 func (e *Exception) Write(p *project.Project) error {
-	e.Version = record.Version
-	return record.Write(filepath.Join(exceptionsDir(p), filepath.Base(e.LandingID)+".json"), e)
+	e.Version = exceptionFormat.Version()
+	return exceptionFormat.Write(filepath.Join(exceptionsDir(p), filepath.Base(e.LandingID)+".json"), *e)
 }
 
 // Owes reports whether the check was skipped.

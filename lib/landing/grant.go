@@ -15,13 +15,15 @@ type Grant struct {
 	GrantedAt time.Time `json:"granted_at"`
 }
 
+const grantFormat record.Format[Grant] = 1
+
 func grantPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "effort-grant")
 }
 
 // ReadGrant returns nil if the branch has no grant, or none that can be read.
 func ReadGrant(checkout project.Checkout, branch string) *Grant {
-	if grant, _ := record.Read[Grant](grantPath(checkout)); grant != nil && grant.Branch == branch && !grant.GrantedAt.IsZero() {
+	if grant, _ := grantFormat.Read(grantPath(checkout)); grant != nil && grant.Branch == branch && !grant.GrantedAt.IsZero() {
 		return grant
 	}
 	return nil
@@ -29,8 +31,8 @@ func ReadGrant(checkout project.Checkout, branch string) *Grant {
 
 // GiveGrant grants the branch that is checked out.
 func GiveGrant(checkout project.Checkout, now time.Time) error {
-	return record.Write(grantPath(checkout), Grant{record.Version, checkout.Branch, now.UTC()})
+	return grantFormat.Write(grantPath(checkout), Grant{grantFormat.Version(), checkout.Branch, now.UTC()})
 }
 
 // RevokeGrant is also how a landing spends one.
-func RevokeGrant(checkout project.Checkout) error { return record.Remove(grantPath(checkout)) }
+func RevokeGrant(checkout project.Checkout) error { return grantFormat.Remove(grantPath(checkout)) }

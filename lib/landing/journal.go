@@ -34,6 +34,9 @@ type Journal struct {
 	Holder string `json:"holder,omitempty"`
 }
 
+// JournalFormat is how a Journal is stored.
+const JournalFormat record.Format[Journal] = 1
+
 // LockPath is the lock by which landings take turns.
 func LockPath(p *project.Project) string { return p.LockPath("landing") }
 
@@ -44,6 +47,6 @@ func JournalPath(p *project.Project) string { return filepath.Join(p.StateDir(),
 func UnderWay(p *project.Project) (journal *Journal, live bool) {
 	// A landing that begins or ends between two looks must not pass for a dead one.
 	live = lock.Held(LockPath(p))
-	journal, _ = record.Read[Journal](JournalPath(p))
+	journal, _ = JournalFormat.Read(JournalPath(p))
 	return journal, journal != nil && (live || lock.Held(LockPath(p)))
 }

@@ -29,13 +29,15 @@ type Submission struct {
 	Setback string `json:"setback,omitempty"`
 }
 
+const submissionFormat record.Format[Submission] = 1
+
 func submissionPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "submission")
 }
 
 // ReadSubmission returns nil if the checkout has none for the branch that it holds.
 func ReadSubmission(checkout project.Checkout) (*Submission, error) {
-	s, err := record.Read[Submission](submissionPath(checkout))
+	s, err := submissionFormat.Read(submissionPath(checkout))
 	if s != nil && (s.Head == "" || s.Head != s.Proof.Head || s.Proof.Mode != proof.Strict) {
 		return nil, errors.New(submissionPath(checkout) + " holds no Proof of its commit")
 	}
@@ -47,12 +49,14 @@ func ReadSubmission(checkout project.Checkout) (*Submission, error) {
 
 // Write replaces the checkout's submission.
 func (s *Submission) Write(checkout project.Checkout) error {
-	s.Version = record.Version
-	return record.Write(submissionPath(checkout), s)
+	s.Version = submissionFormat.Version()
+	return submissionFormat.Write(submissionPath(checkout), *s)
 }
 
 // Withdraw takes a checkout out of the queue.
-func Withdraw(checkout project.Checkout) error { return record.Remove(submissionPath(checkout)) }
+func Withdraw(checkout project.Checkout) error {
+	return submissionFormat.Remove(submissionPath(checkout))
+}
 
 // Rejudge gives a submission of the checkout's HEAD the gate's newest verdict, which is nil for a failure.
 // The checkout's own records will not last, once work goes on.

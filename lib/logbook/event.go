@@ -41,7 +41,7 @@ type Run struct {
 	Invocation string `json:"invocation"`
 	Verb       string `json:"verb"`
 	// Look must follow Verb, where isLook finds it without parsing the line.
-	Look        bool     `json:"look,omitempty"`
+	Look        bool     `json:"look"`
 	Surface     string   `json:"surface"`
 	Driver      Driver   `json:"driver"`
 	Branch      *string  `json:"branch"`

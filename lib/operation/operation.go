@@ -17,9 +17,6 @@ import (
 	"git-discern/lib/text"
 )
 
-// version is the format of Record.
-const version = 1
-
 const kept = 7 * 24 * time.Hour
 
 // State is what has become of a run.
@@ -52,6 +49,8 @@ type Record struct {
 	EndedAt   time.Time   `json:"ended_at,omitzero"`
 	Jobs      []Job       `json:"jobs"`
 }
+
+const format record.Format[Record] = 1
 
 // The states of a job before it has a step's outcome.
 const (
@@ -102,7 +101,7 @@ func Find(p *project.Project, handle string) (*Record, error) {
 	}
 	// The lock comes first: a run writes its verdict before it lets go.
 	alive := lock.Held(filepath.Join(folder(p, handle), "lock"))
-	found, err := record.Read[Record](filepath.Join(folder(p, handle), recordName))
+	found, err := format.Read(filepath.Join(folder(p, handle), recordName))
 	if err != nil {
 		return nil, result.Errorf(result.ReadFailed, "the record of the run %s cannot be read: %w", handle, err).
 			Hint("Nothing rests on it, and the next run makes a new one. Its logs may still be there.",
@@ -135,7 +134,7 @@ func Start(p *project.Project, verb string, jobs []Job) (*Run, error) {
 	tidy(p)
 	summary := Summary{Verb: verb, Branch: p.Here.Branch, Handle: newHandle(), Latest: "starting"}
 	run := &Run{
-		Record: Record{Version: version, Summary: summary, State: Running, StartedAt: time.Now().UTC(), Jobs: jobs},
+		Record: Record{Version: format.Version(), Summary: summary, State: Running, StartedAt: time.Now().UTC(), Jobs: jobs},
 		Dir:    folder(p, summary.Handle),
 	}
 	var err error
@@ -152,7 +151,7 @@ func Start(p *project.Project, verb string, jobs []Job) (*Run, error) {
 }
 
 // Save publishes the record as it now is.
-func (r *Run) Save() error { return record.Write(filepath.Join(r.Dir, recordName), r.Record) }
+func (r *Run) Save() error { return format.Write(filepath.Join(r.Dir, recordName), r.Record) }
 
 // End saves how the run ended: with the failure, or if that is nil with the message.
 func (r *Run) End(message string, failure *result.Error) {

@@ -15,6 +15,8 @@ type mainRecord struct {
 	Path          string `json:"path"`
 }
 
+const mainFormat record.Format[mainRecord] = 1
+
 func (p *Project) mainRecordPath() string { return filepath.Join(p.StateDir(), "main-checkout.json") }
 
 // RememberMain lets the other worktrees find the main checkout, if that is Here and git could not
@@ -23,7 +25,7 @@ func (p *Project) RememberMain() error {
 	if p.Here.GitDir != p.CommonDir || p.Here.Path == "" || filepath.Join(p.Here.Path, ".git") == p.CommonDir {
 		return nil
 	}
-	return record.Write(p.mainRecordPath(), mainRecord{SchemaVersion: 1, Path: p.Here.Path})
+	return mainFormat.Write(p.mainRecordPath(), mainRecord{SchemaVersion: mainFormat.Version(), Path: p.Here.Path})
 }
 
 // mainPath corrects git's list, which derives the main checkout's path from the git directory's.
@@ -35,7 +37,7 @@ func (p *Project) mainPath(listed string, linked []Checkout) string {
 	isMain := func(path string) bool {
 		return Checkout{Worktree: git.Worktree{Path: path}, GitDir: p.CommonDir}.Linked()
 	}
-	if remembered, _ := record.Read[mainRecord](p.mainRecordPath()); remembered != nil && isMain(remembered.Path) {
+	if remembered, _ := mainFormat.Read(p.mainRecordPath()); remembered != nil && isMain(remembered.Path) {
 		return remembered.Path
 	}
 	if listed = Resolve(listed); listed != p.CommonDir {

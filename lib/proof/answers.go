@@ -3,8 +3,6 @@ package proof
 import (
 	"path/filepath"
 	"time"
-
-	"git-discern/lib/record"
 )
 
 // The conclusions of an answer.
@@ -45,7 +43,7 @@ func answersPath(stateDir string) string { return filepath.Join(stateDir, "check
 
 // ReadAnswers lists a checkout's questions, open or answered.
 func ReadAnswers(stateDir string) ([]Answer, error) {
-	file, err := record.Read[answersFile](answersPath(stateDir))
+	file, err := answersFormat.Read(answersPath(stateDir))
 	if file == nil {
 		return nil, explain(answersPath(stateDir), err)
 	}
@@ -55,9 +53,9 @@ func ReadAnswers(stateDir string) ([]Answer, error) {
 // WriteAnswers replaces them.
 func WriteAnswers(stateDir string, answers []Answer) error {
 	if len(answers) == 0 {
-		return remove(answersPath(stateDir))
+		return remove(answersFormat, answersPath(stateDir))
 	}
-	return write(answersPath(stateDir), answersFile{answersVersion, answers})
+	return write(answersFormat, answersPath(stateDir), answersFile{answersFormat.Version(), answers})
 }
 
 // Unmet names the checkpoints for which landing needs a variance.

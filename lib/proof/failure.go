@@ -3,8 +3,6 @@ package proof
 import (
 	"path/filepath"
 	"time"
-
-	"git-discern/lib/record"
 )
 
 // Failure is a commit on which a check failed.
@@ -22,15 +20,15 @@ func failurePath(stateDir string) string { return filepath.Join(stateDir, "gate-
 
 // LastFailure is the checkout's last red run, or nil if a pass has followed it.
 func LastFailure(stateDir string) *Failure {
-	failure, _ := record.Read[Failure](failurePath(stateDir))
+	failure, _ := failureFormat.Read(failurePath(stateDir))
 	return failure
 }
 
 // Store makes f the checkout's last failure.
 func (f Failure) Store(stateDir string) error {
-	f.Version = failureVersion
-	return write(failurePath(stateDir), f)
+	f.Version = failureFormat.Version()
+	return write(failureFormat, failurePath(stateDir), f)
 }
 
 // ForgetFailure is for a run that passed.
-func ForgetFailure(stateDir string) error { return remove(failurePath(stateDir)) }
+func ForgetFailure(stateDir string) error { return remove(failureFormat, failurePath(stateDir)) }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"git-discern/lib/git"
-	"git-discern/lib/record"
 )
 
 // The modes of a pass. One in Report mode did not enforce checkpoints, and cannot land.
@@ -112,7 +111,7 @@ func path(stateDir string) string { return filepath.Join(stateDir, "gate-proof")
 // empty, and a working tree that could not be read is not clean.
 func Inspect(stateDir, head string, clean bool) Inspection {
 	found := Inspection{Path: path(stateDir), Head: head}
-	stored, err := record.Read[Record](found.Path)
+	stored, err := proofFormat.Read(found.Path)
 	_, notJSON := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case notJSON:
@@ -151,7 +150,7 @@ func (i Inspection) as(status Status, reason string) Inspection {
 }
 
 func (r *Record) wellFormed() bool {
-	return r.Version == proofVersion && r.Head != "" && r.Proof.Head != "" &&
+	return r.Version == proofFormat.Version() && r.Head != "" && r.Proof.Head != "" &&
 		(r.Mode == Strict || r.Mode == Report) && !r.Completion.At.IsZero() && r.Completion.Checks != nil
 }
 
@@ -171,14 +170,14 @@ func (r *Record) changedAnswer(stateDir string) (id string) {
 
 // Store completes r with its version, short head and line, and makes it the checkout's Proof.
 func (r *Record) Store(stateDir string) error {
-	r.Version, r.Proof.Head = proofVersion, r.Head[:min(12, len(r.Head))]
+	r.Version, r.Proof.Head = proofFormat.Version(), r.Head[:min(12, len(r.Head))]
 	r.Completion.Checks = append([]Check{}, r.Completion.Checks...)
 	r.Proof.Line = r.line()
-	return write(path(stateDir), r)
+	return write(proofFormat, path(stateDir), *r)
 }
 
 // Withdraw removes the checkout's Proof.
-func Withdraw(stateDir string) error { return remove(path(stateDir)) }
+func Withdraw(stateDir string) error { return remove(proofFormat, path(stateDir)) }
 
 // The starts of the labels of checks that are not plain jobs.
 const (

@@ -11,14 +11,26 @@ import (
 
 // The formats of the three records.
 const (
-	proofVersion   = 1
-	failureVersion = 1
-	answersVersion = 1
+	proofFormat   record.Format[Record]      = 1
+	failureFormat record.Format[Failure]     = 1
+	answersFormat record.Format[answersFile] = 1
 )
 
-func write(path string, value any) error { return explain(path, record.Write(path, value)) }
+func write[T any](format record.Format[T], path string, value T) error {
+	return explain(path, format.Write(path, value))
+}
 
-func remove(path string) error { return explain(path, record.Remove(path)) }
+func remove[T any](format record.Format[T], path string) error {
+	return explain(path, format.Remove(path))
+}
+
+// RequireReplaceable fails if a newer release wrote the checkout's Proof, so that no new one could be stored.
+func RequireReplaceable(stateDir string) error {
+	if _, err := proofFormat.Read(path(stateDir)); errors.Is(err, record.ErrNewer) {
+		return explain(path(stateDir), err)
+	}
+	return nil
+}
 
 // explain says how to go on if what lies at path is the trouble. A run of the gate makes each of these records anew.
 func explain(path string, err error) error {

@@ -15,9 +15,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Version is the format that this release writes. A record carries it in a
-// field named "version" or "schema_version".
-const Version = 1
+// Format is one kind of record, and its value is the version that this release reads and writes.
+// Each kind declares its own, so that a change to one makes no other unreadable to older releases.
+// A record carries the number in a field named "version" or "schema_version".
+type Format[T any] int
+
+// Version is for that field.
+func (f Format[T]) Version() int { return int(f) }
 
 // largest bounds what is read and what is written alike. It leaves room for a removal's list of millions of paths.
 const largest = 1 << 30
@@ -25,13 +29,13 @@ const largest = 1 << 30
 // ErrNewer means that a later release wrote the record.
 var ErrNewer = errors.New("it was written by a newer git discern")
 
-func load(path string) ([]byte, error) {
+func (f Format[T]) load(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
 		return nil, fmt.Errorf("%s: not a regular file of at most 1 GiB", path)
 	}
 	content, err := os.ReadFile(path)
 	for _, version := range gjson.GetManyBytes(content, "version", "schema_version") {
-		if version.Num > Version {
+		if version.Num > float64(f) {
 			return nil, fmt.Errorf("%s: %w", path, ErrNewer)
 		}
 	}
@@ -39,8 +43,8 @@ func load(path string) ([]byte, error) {
 }
 
 // Read returns the record at path, or nil if there is none.
-func Read[T any](path string) (*T, error) {
-	content, err := load(path)
+func (f Format[T]) Read(path string) (*T, error) {
+	content, err := f.load(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -57,8 +61,8 @@ func Read[T any](path string) (*T, error) {
 }
 
 // Write replaces the record at path, and makes its folder if need be. It refuses one that Read would refuse.
-func Write(path string, value any) error {
-	if _, err := load(path); errors.Is(err, ErrNewer) {
+func (f Format[T]) Write(path string, value T) error {
+	if _, err := f.load(path); errors.Is(err, ErrNewer) {
 		return err
 	}
 	content, err := json.MarshalIndent(mapStrings(value, escape), "", "  ")
@@ -72,12 +76,17 @@ func Write(path string, value any) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, append(content, '\n'), 0o666, renameio.WithTempDir(dir))
+	err = renameio.WriteFile(path, append(content, '\n'), 0o666, renameio.WithTempDir(dir))
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		// It names a temporary file, and an "open" that could be taken for a read.
+		return &fs.PathError{Op: "write", Path: path, Err: failed.Err}
+	}
+	return err
 }
 
 // Remove deletes the record at path, if there is one.
-func Remove(path string) error {
-	if _, err := load(path); errors.Is(err, ErrNewer) {
+func (f Format[T]) Remove(path string) error {
+	if _, err := f.load(path); errors.Is(err, ErrNewer) {
 		return err
 	}
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
@@ -88,14 +97,14 @@ func Remove(path string) error {
 
 // ReadAll reads every record in a folder, in the order of their names. The error
 // tells of those that could not be read; the others are still returned.
-func ReadAll[T any](dir string) (paths []string, values []*T, failures error) {
+func (f Format[T]) ReadAll(dir string) (paths []string, values []*T, failures error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, err
 	}
 	for _, entry := range entries {
 		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".json" {
-			value, err := Read[T](path)
+			value, err := f.Read(path)
 			if failures = errors.Join(failures, err); value != nil {
 				paths, values = append(paths, path), append(values, value)
 			}

@@ -34,15 +34,17 @@ type generated struct {
 	Before []string `json:"before,omitzero"`
 }
 
+const generatedFormat record.Format[generated] = 1
+
 func generatedPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "setup-generated.json")
 }
 
 // readGenerated takes a damaged record for an empty one, since only advice rests on it.
 func readGenerated(checkout project.Checkout) generated {
-	stored, _ := record.Read[generated](generatedPath(checkout))
+	stored, _ := generatedFormat.Read(generatedPath(checkout))
 	if stored == nil {
-		return generated{Version: record.Version}
+		return generated{Version: generatedFormat.Version()}
 	}
 	return *stored
 }
@@ -64,7 +66,7 @@ func WatchSetup(checkout project.Checkout) (finish func() ([]git.Change, error),
 			before = stored.Before
 		}
 		stored.Before = before
-		if err := record.Write(generatedPath(checkout), stored); err != nil {
+		if err := generatedFormat.Write(generatedPath(checkout), stored); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +83,7 @@ func recordGenerated(checkout project.Checkout, before []string) (made []git.Cha
 		return nil, err
 	}
 	isOld := setOf(before)
-	now := generated{Version: record.Version, Edited: map[string]string{}}
+	now := generated{Version: generatedFormat.Version(), Edited: map[string]string{}}
 	for _, change := range changes {
 		switch {
 		case isOld[change.Path]:
@@ -97,7 +99,7 @@ func recordGenerated(checkout project.Checkout, before []string) (made []git.Cha
 		made = append(made, change)
 	}
 	if len(made) == 0 {
-		return nil, record.Remove(generatedPath(checkout))
+		return nil, generatedFormat.Remove(generatedPath(checkout))
 	}
 	if len(now.Untracked) > fewFiles {
 		folders, err := client.Read("ls-files", "-z", "--others", "--exclude-standard", "--directory")
@@ -107,7 +109,7 @@ func recordGenerated(checkout project.Checkout, before []string) (made []git.Cha
 		now.Untracked = collapse(now.Untracked, git.Records(folders), before)
 	}
 	now.Untracked = now.Untracked[:min(len(now.Untracked), mostGenerated)]
-	return made, record.Write(generatedPath(checkout), now)
+	return made, generatedFormat.Write(generatedPath(checkout), now)
 }
 
 // collapse puts a folder in place of its files, if it has many and none that was there before.

@@ -33,12 +33,15 @@ type Resource struct {
 	File string `json:"-"`
 }
 
+// LedgerFormat is how a Resource is stored.
+const LedgerFormat record.Format[Resource] = 1
+
 // LedgerDir holds one file per resource. It is shared, so that it outlasts a worktree.
 func LedgerDir(p *project.Project) string { return filepath.Join(p.StateDir(), "resources") }
 
 // Ledger lists every worktree's resources. With an error, it lists those that could be read.
 func Ledger(p *project.Project) ([]*Resource, error) {
-	files, resources, err := record.ReadAll[Resource](LedgerDir(p))
+	files, resources, err := LedgerFormat.ReadAll(LedgerDir(p))
 	for i, resource := range resources {
 		resource.File = files[i]
 	}

@@ -28,6 +28,8 @@ type Metadata struct {
 	OwnerLock string `json:"owner_lock,omitempty"`
 }
 
+const metadataFormat record.Format[Metadata] = 1
+
 // Origin is the commit that a task began at, and the name it was asked for by.
 type Origin struct {
 	Ref    string `json:"ref"`
@@ -40,7 +42,7 @@ func metadataPath(checkout project.Checkout) string {
 
 // ReadMetadata returns the zero value for a worktree that has none.
 func ReadMetadata(checkout project.Checkout) (Metadata, error) {
-	stored, err := record.Read[Metadata](metadataPath(checkout))
+	stored, err := metadataFormat.Read(metadataPath(checkout))
 	if stored == nil {
 		return Metadata{}, err
 	}
@@ -49,8 +51,8 @@ func ReadMetadata(checkout project.Checkout) (Metadata, error) {
 
 // Write stores the metadata with the worktree.
 func (m Metadata) Write(checkout project.Checkout) error {
-	m.SchemaVersion = record.Version
-	return record.Write(metadataPath(checkout), m)
+	m.SchemaVersion = metadataFormat.Version()
+	return metadataFormat.Write(metadataPath(checkout), m)
 }
 
 // Summary is a task as results show it.

@@ -21,6 +21,9 @@ type Parked struct {
 	Recovery string `json:"recovery,omitempty"`
 }
 
+// ParkedFormat is how a Parked is stored.
+const ParkedFormat record.Format[Parked] = 1
+
 func parkedDir(p *project.Project) string { return filepath.Join(p.StateDir(), "parked-tasks") }
 
 // ParkedPath is where a branch's record is stored.
@@ -29,7 +32,7 @@ func ParkedPath(p *project.Project, branch string) string { return hashedRecord(
 // ListParked lists the parked tasks whose branch is idle: it exists, and no
 // worktree has it. With an error, it lists those that could be read.
 func ListParked(p *project.Project, idle func(branch string) bool) ([]*Parked, error) {
-	_, parked, err := record.ReadAll[Parked](parkedDir(p))
+	_, parked, err := ParkedFormat.ReadAll(parkedDir(p))
 	parked = slices.DeleteFunc(parked, func(task *Parked) bool { return !idle(task.Branch) })
 	slices.SortStableFunc(parked, func(a, b *Parked) int { return b.ParkedAt.Compare(a.ParkedAt) })
 	return parked, err

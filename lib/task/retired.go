@@ -19,6 +19,8 @@ type retired struct {
 	RemovedAt     time.Time `json:"removed_at"`
 }
 
+const retiredFormat record.Format[retired] = 1
+
 const (
 	retiredKept    = 256
 	retiredKeptFor = 90 * 24 * time.Hour
@@ -35,17 +37,17 @@ func Retire(p *project.Project, path string, now time.Time) error {
 	dir := retiredDir(p)
 	// Prune comes here once for each task, so the notes are read only when there are too many.
 	if entries, _ := os.ReadDir(dir); len(entries) >= retiredKept {
-		files, known, _ := record.ReadAll[retired](dir)
+		files, known, _ := retiredFormat.ReadAll(dir)
 		removedAt := map[string]time.Time{}
 		for i, file := range files {
 			removedAt[file] = known[i].RemovedAt
 		}
 		slices.SortFunc(files, func(a, b string) int { return removedAt[b].Compare(removedAt[a]) })
 		for _, file := range files[min(len(files), retiredKept-1):] {
-			_ = record.Remove(file)
+			_ = retiredFormat.Remove(file)
 		}
 	}
-	return record.Write(hashedRecord(dir, path), retired{record.Version, path, now.UTC().Truncate(time.Second)})
+	return retiredFormat.Write(hashedRecord(dir, path), retired{retiredFormat.Version(), path, now.UTC().Truncate(time.Second)})
 }
 
 // Reappeared is a removed worktree's path that exists again, as when an editor or
@@ -62,7 +64,7 @@ type Reappeared struct {
 
 // FindReappeared looks at every retired path that is not one of the checkouts.
 func FindReappeared(p *project.Project, checkouts []project.Checkout) (found []Reappeared) {
-	_, known, _ := record.ReadAll[retired](retiredDir(p))
+	_, known, _ := retiredFormat.ReadAll(retiredDir(p))
 	for _, old := range known {
 		info, err := os.Lstat(old.Path)
 		if err != nil || time.Since(old.RemovedAt) > retiredKeptFor ||

@@ -39,6 +39,8 @@ type Journal struct {
 	Steps   []Step `json:"steps"`
 }
 
+const journalFormat record.Format[Journal] = 1
+
 // JournalPath is where a worktree's journal is stored.
 func JournalPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "worktree-setup-steps.json")
@@ -46,8 +48,8 @@ func JournalPath(checkout project.Checkout) string {
 
 // ReadJournal lists the configured steps with what the worktree recorded of each.
 func ReadJournal(checkout project.Checkout, commands []string) (*Journal, error) {
-	stored, err := record.Read[Journal](JournalPath(checkout))
-	journal := &Journal{Version: record.Version, Steps: []Step{}}
+	stored, err := journalFormat.Read(JournalPath(checkout))
+	journal := &Journal{Version: journalFormat.Version(), Steps: []Step{}}
 	seen := map[string]int{}
 	for _, command := range commands {
 		seen[command]++
@@ -66,7 +68,7 @@ func ReadJournal(checkout project.Checkout, commands []string) (*Journal, error)
 
 // Write stores the journal with the worktree.
 func (j *Journal) Write(checkout project.Checkout) error {
-	return record.Write(JournalPath(checkout), j)
+	return journalFormat.Write(JournalPath(checkout), *j)
 }
 
 // Unfinished is the step that was begun and not completed, if there is one.

@@ -1,14 +1,12 @@
 package prove
 
 import (
-	"errors"
 	"time"
 
 	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/git-discern-gate/internal/fingerprint"
 	"git-discern/lib/git"
 	"git-discern/lib/proof"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 )
@@ -30,16 +28,6 @@ func requireProvable(s *checkout.State, request Request) error {
 	if len(s.Uncommitted) > 0 {
 		return s.DirtyRefusal("Proof is for a commit").
 			Hint("Or check the work as it is, without Proof.", "git discern prepare && git discern test")
-	}
-	return nil
-}
-
-// requireReplaceableProof spares the user a run whose Proof could not be stored.
-func requireReplaceableProof(s *checkout.State) error {
-	path := inspectProof(s).Path
-	if _, err := record.Read[struct{}](path); errors.Is(err, record.ErrNewer) {
-		return result.Errorf(result.PreconditionFailed, "%w", err).
-			Hint("Upgrade git discern. Or delete that Proof, and run the gate again.", text.Command("rm", path))
 	}
 	return nil
 }

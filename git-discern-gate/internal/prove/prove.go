@@ -135,7 +135,8 @@ func (a *attempt) prove(ctx context.Context) error {
 		a.outcome.EarlierFailure = failure
 		return repeatRefusal(failure, a.request)
 	}
-	if err := requireReplaceableProof(a.checkout); err != nil {
+	// This spares the user a run whose Proof could not be stored.
+	if err := proof.RequireReplaceable(a.checkout.Here.StateDir()); err != nil {
 		return err
 	}
 	if err := requireOwnCode(a.checkout); err != nil {
