@@ -88,7 +88,8 @@ func (w *world) checkLandingWorks() {
 				break
 			}
 			w.t.Logf("%s: %s", command, removal)
-			w.must(dir, removal[strings.Index(removal, "rm /"):])
+			_, paste, _ := strings.Cut(removal, " Run: ")
+			w.must(dir, paste)
 		}
 		w.t.Fatalf("after the hints, %s still fails", command)
 	}
