@@ -82,7 +82,7 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 	}
 	mendable := first(func(row *assess.Row) bool { return isRed(row) && !row.Folder.Gone() && row.Path != "" })
 	// A folder that is gone has no mend that is sure to be harmless, and should not hold up a landing.
-	lost := first(func(row *assess.Row) bool { return row.Folder.Gone() && !row.Locked })
+	lost := first(func(row *assess.Row) bool { return row.Folder.Gone() && (!row.Locked || row.LeftByKill()) })
 	steps = append(steps, present(mendable)...)
 	begin := startTask(s)
 	if len(steps) > 0 || lost.Text != "" {

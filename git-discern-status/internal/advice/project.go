@@ -9,7 +9,6 @@ import (
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/adoption"
 	"git-discern/lib/git"
-	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
@@ -18,37 +17,16 @@ import (
 
 // provideTrunk is for a project that has no trunk to measure tasks against. Its Text is empty for any other.
 func provideTrunk(s *snapshot.Snapshot) result.Hint {
-	const id = "trunk-missing"
-	switch t := s.Trunk; {
-	case s.Focus != nil && s.Focus.Head == "" && len(s.Refs) == 0:
-		return firstCommit(s.Focus)
-	case t.Name == "":
-		return newHint(id, "", "No branch looks like the trunk. %s", project.SetTrunkAdvice)
-	case t.Base.ID != "":
+	problem := s.Trunk.Problem
+	if problem == nil {
 		return result.Hint{}
-	case s.LandsByPullRequest() && !hasRefBelow(s, git.Remotes):
-		return newHint(id, "git fetch --all",
-			"Tasks land by pull request, but no remote has been fetched. Add one if there is none.")
-	case s.LandsByPullRequest():
-		return newHint(id, fetchCommand(s),
-			"Tasks land by pull request, but there is no %s to measure them against.", t.BaseName())
-	case t.Remote.ID != "":
-		return newHint(id, gitCommand("branch", "--track", t.Name, t.Remote.Name),
-			"The trunk %s exists only on the remote.", t.Name)
 	}
-	return newHint(id, "", "The trunk %s does not exist. %s", s.Trunk.Name, project.SetTrunkAdvice)
-}
-
-func firstCommit(c *snapshot.Checkout) result.Hint {
-	const sentence = "There are no commits yet, and a task needs one to start from."
-	switch remedy := c.Changes.Remedy; remedy.ID {
-	case "":
-		return newHint("no-commits", gitIn(c, "commit", "--allow-empty", "--message", "Begin"), sentence)
-	case "commit":
-		return newHint("no-commits", remedy.Command, sentence)
-	default:
-		return newHint(remedy.ID, remedy.Command, "%s %s", sentence, remedy.Text)
+	id := "trunk-missing"
+	if len(s.Refs) == 0 {
+		id = "no-commits"
 	}
+	sentence := strings.ToUpper(problem.Message[:1]) + problem.Message[1:]
+	return newHint(id, problem.Hints[0].Command, "%s. %s", sentence, problem.Hints[0].Text)
 }
 
 func hasRefBelow(s *snapshot.Snapshot, prefix string) bool {
@@ -60,13 +38,13 @@ func hasRefBelow(s *snapshot.Snapshot, prefix string) bool {
 	return false
 }
 
-// fetchCommand names the trunk's remote only if that is known to exist. Git's own default may be an absent origin.
-func fetchCommand(s *snapshot.Snapshot, flags ...string) string {
+// unshallowCommand names the trunk's remote only if that is known to exist. Git's own default may be an absent origin.
+func unshallowCommand(s *snapshot.Snapshot) string {
 	remote := s.Trunk.RemoteName
 	if !hasRefBelow(s, git.Remotes+remote+"/") {
 		remote = "--all"
 	}
-	return gitCommand(slices.Concat([]string{"fetch"}, flags, []string{remote})...)
+	return gitCommand("fetch", "--unshallow", remote)
 }
 
 func trunkProblems(s *snapshot.Snapshot) (hints []result.Hint) {
@@ -77,7 +55,7 @@ func trunkProblems(s *snapshot.Snapshot) (hints []result.Hint) {
 	isCut := func(c *snapshot.Checkout) bool { return errors.Is(c.History.Err, history.ErrShallow) }
 	switch standing := s.Standing(t.Drift); {
 	case slices.ContainsFunc(s.Shown(), isCut):
-		hints = append(hints, newHint("shallow-clone", fetchCommand(s, "--unshallow"),
+		hints = append(hints, newHint("shallow-clone", unshallowCommand(s),
 			"This clone is too shallow to count commits against the trunk."))
 	case standing == trunk.Lagging || standing == trunk.Stale:
 		hints = append(hints, newHint("trunk-behind", t.CatchUpCommand, "The local trunk is %s: %s behind %s.",

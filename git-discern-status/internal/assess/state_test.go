@@ -47,7 +47,7 @@ func missing(c *snapshot.Checkout)     { c.Folder.State = snapshot.Missing }
 
 func ended(verb, outcome, head string) fact {
 	return func(c *snapshot.Checkout) {
-		c.Activity.Logged.LastAction = &logbook.Entry{Verb: verb, Outcome: outcome, Head: head}
+		c.Activity.Logged.LastAction = &logbook.Entry{Verb: verb, Outcome: outcome, Head: head, Extras: &logbook.Extras{}}
 	}
 }
 

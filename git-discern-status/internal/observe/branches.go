@@ -14,7 +14,7 @@ import (
 )
 
 // findBranch fills in TaskBranch, TaskHead and Published, and Stopped for a detached HEAD.
-func findBranch(c *snapshot.Checkout, refs map[string]git.Ref, t trunk.Trunk) {
+func findBranch(c *snapshot.Checkout, refs map[string]git.Ref, t trunk.Trunk, remotes project.Remotes) {
 	c.TaskBranch, c.TaskHead = c.Branch, c.Head
 	if c.Branch == "" {
 		c.Stopped = entryOf(c).Stopped()
@@ -22,23 +22,7 @@ func findBranch(c *snapshot.Checkout, refs map[string]git.Ref, t trunk.Trunk) {
 			c.TaskBranch, c.TaskHead = c.Stopped.Branch, tip.ID
 		}
 	}
-	c.Published, c.PushRemote = publishedCopy(c.TaskBranch, refs, t)
-}
-
-// publishedCopy is a branch's counterpart on a remote, if it has one, and the remote to push it to.
-func publishedCopy(branch string, refs map[string]git.Ref, t trunk.Trunk) (_ git.Ref, remote string) {
-	local := refs[git.Heads+branch]
-	upstream := refs[local.Upstream]
-	// A branch made from the remote trunk tracks that trunk, which does not make it the branch's own copy.
-	if strings.HasPrefix(upstream.Name, git.Remotes) && (upstream.Name != t.Remote.Name || branch == t.Name) {
-		return upstream, local.Remote
-	}
-	remote = t.RemoteName
-	// "." is git's name for this repository, which a branch that tracks a local one pushes to.
-	if local.PushRemote != "" && local.PushRemote != "." {
-		remote = local.PushRemote
-	}
-	return refs[git.Remotes+remote+"/"+branch], remote
+	c.Published, c.PushRemote = t.PublishedCopy(c.TaskBranch, refs, remotes)
 }
 
 // readHistory fills in History for the shown checkouts, and the trunk's Drift. With
@@ -135,6 +119,7 @@ func tryMerges(p *project.Project, s *snapshot.Snapshot) {
 }
 
 func completeTrunk(p *project.Project, s *snapshot.Snapshot) {
+	s.Trunk.Problem = s.Trunk.Missing(p, s.Refs)
 	if s.Trunk.Remote.ID != "" {
 		s.Trunk.FetchedAt = trunk.FetchedAt(p)
 	}

@@ -66,7 +66,8 @@ func folderAt(path string) snapshot.Folder {
 
 func adviseRelink(p *project.Project, c *snapshot.Checkout) result.Hint {
 	lost := c.Folder.State == snapshot.Missing || c.Folder.Unlinked || c.Current && c.Prunable
-	if !lost || c.GitDir == p.CommonDir {
+	// A removal moves the folder aside itself, and a repair would get in the way of finishing it.
+	if !lost || c.GitDir == p.CommonDir || c.Records.HalfRemoved {
 		return result.Hint{}
 	}
 	return p.LinkAdvice(entryOf(c))

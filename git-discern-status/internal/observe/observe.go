@@ -72,8 +72,13 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 		s.FromMain = s.Focus.Main
 	}
 	s.Fleet = asked.All || s.FromMain && !asked.Local && asked.Task == "" && len(s.Tasks()) > 0
+	var remotes project.Remotes
+	if s.LandsByPullRequest() {
+		// This can cost a git call, and matters only to advice to push. On a failure, the trunk's remote is named.
+		remotes, _ = p.Remotes()
+	}
 	for _, c := range s.Checkouts {
-		findBranch(c, s.Refs, s.Trunk.Trunk)
+		findBranch(c, s.Refs, s.Trunk.Trunk, remotes)
 		if s.Trunk.Holder == nil && s.Trunk.Name != "" && c.TaskBranch == s.Trunk.Name {
 			s.Trunk.Holder = c
 		}
@@ -107,6 +112,7 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 // complete reads what can be asked only once every shown checkout's changes and history are known.
 func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
 	forgetNestedWorktrees(s)
+	markInterrupted(s)
 	readFocus(p, s)
 	if needsEveryBranch(s) {
 		readHistory(ctx, p, s, true)
@@ -122,7 +128,6 @@ func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
 	}
 	tryMerges(p, s)
 	readResources(p, s)
-	markInterrupted(s)
 	completeTrunk(p, s)
 	s.Clashes = findClashes(s)
 	s.Adoption = readAdoption(p, s)

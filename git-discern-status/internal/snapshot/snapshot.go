@@ -66,6 +66,8 @@ type Installed struct{ Worktree, Gate, Accept, Setup bool }
 // Trunk is the trunk's refs, and how they stand.
 type Trunk struct {
 	trunk.Trunk
+	// Problem says why there is no Base to measure tasks against, and what to do. It is nil if there is one.
+	Problem *result.Error
 	// Drift measures the local trunk against the remote one. It is nil unless both exist.
 	Drift     *history.Measurement
 	FetchedAt time.Time

@@ -98,6 +98,8 @@ func gitCell(c *snapshot.Checkout) page.Cell {
 	switch missing := c.Folder.State == snapshot.Missing; {
 	case c.Records.BusyWith != "":
 		return page.Cell{Text: "being set up", Tone: page.Accent}
+	case c.Records.HalfRemoved:
+		return page.Cell{Text: "half removed", Tone: page.Bad}
 	case missing && !c.Folder.Gone():
 		return page.Cell{Text: "moved", Tone: page.Bad}
 	case missing && c.Locked:
@@ -233,6 +235,8 @@ func detailNotes(p *page.Page, s *snapshot.Snapshot, c *snapshot.Checkout) (note
 		notes = append(notes, "someone else's branch, set up by the trunk's settings")
 	}
 	switch {
+	case c.Records.HalfRemoved:
+		// The lock is the removal's own.
 	case c.LockReason != "":
 		notes = append(notes, "locked: "+c.LockReason)
 	case c.Locked && c.Folder.State != snapshot.Missing:
