@@ -68,7 +68,8 @@ func (opts options) check(canRedraw bool) error {
 		return result.Errorf(result.InvalidArguments, "--all and --local cannot be combined").
 			Hint("--all already includes this checkout.", "git discern status --all")
 	case opts.watch && !canRedraw:
-		return result.Errorf(result.InvalidArguments, "--watch needs a terminal, and none of --json, --markdown and --plain").
+		return result.Errorf(result.InvalidArguments,
+			"--watch needs a terminal, and none of --json, --markdown and --plain").
 			Hint("Ask once instead.", opts.CommandWith())
 	}
 	return nil

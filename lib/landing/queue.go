@@ -70,7 +70,8 @@ func ReadQueue(p *project.Project, t trunk.Trunk, checkouts []project.Checkout) 
 		var err error
 		if submissions[i], err = ReadSubmission(checkout); err != nil {
 			q.Entries = append(q.Entries, Entry{
-				Effort: task.ID(p, checkout), Branch: checkout.Branch, Checkout: checkout, Reason: "Its submission cannot be read: " + err.Error() + ".",
+				Effort: task.ID(p, checkout), Branch: checkout.Branch, Checkout: checkout,
+				Reason: "Its submission cannot be read: " + err.Error() + ".",
 			})
 		} else if submissions[i] != nil {
 			heads = append(heads, submissions[i].Head)
@@ -149,7 +150,8 @@ func (w whereabouts) add(repo git.Client, tip string, heads []string) error {
 		return nil
 	}
 	// Git is as silent about a commit that gc has collected as about one that the trunk has.
-	existing, err := repo.ReadFrom(strings.Join(unlisted, "\n")+"\n", "rev-list", "--no-walk", "--ignore-missing", "--stdin")
+	input = strings.Join(unlisted, "\n") + "\n"
+	existing, err := repo.ReadFrom(input, "rev-list", "--no-walk", "--ignore-missing", "--stdin")
 	for id := range strings.FieldsSeq(existing) {
 		w.landed[id] = true
 	}
@@ -167,7 +169,8 @@ func reaches(commits map[string][]string, from, tip string, seen map[string]bool
 func (q Queue) entry(checkout project.Checkout, s *Submission) Entry {
 	grant := ReadGrant(checkout, s.Branch)
 	e := Entry{
-		Effort: s.EffortID, Branch: s.Branch, Head: s.Head, SubmittedAt: s.SubmittedAt, Variances: s.Proof.Unmet(), Checkout: checkout,
+		Effort: s.EffortID, Branch: s.Branch, Head: s.Head, SubmittedAt: s.SubmittedAt,
+		Variances: s.Proof.Unmet(), Checkout: checkout,
 		AuthoritySource: q.Rules().Judge(grant, s.Paths, s.Proof.Unmet()).Source,
 	}
 	if e.AuthoritySource == EffortGrant {
@@ -194,7 +197,9 @@ func (q Queue) arrange() {
 		}
 	}
 	slices.SortFunc(q.Entries, func(a, b Entry) int {
-		return cmp.Or(strings.Compare(b.Authority, a.Authority), since(a).Compare(since(b)), strings.Compare(a.Effort, b.Effort))
+		return cmp.Or(
+			strings.Compare(b.Authority, a.Authority), since(a).Compare(since(b)), strings.Compare(a.Effort, b.Effort),
+		)
 	})
 	for i := range q.Entries {
 		q.Entries[i].Position = i + 1

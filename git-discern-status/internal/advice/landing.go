@@ -21,7 +21,8 @@ func land(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case submission == nil && (c.Current || c.Landing.Queued != nil) && !granted,
 		submission != nil && submission.Reason != "":
 		// A plain accept would submit it too, but then fail for want of consent.
-		return newHint("accept", gitIn(c, "discern", "accept", "queue"), "%s is proven. Submit it for landing.", subject(c))
+		return newHint("accept", gitIn(c, "discern", "accept", "queue"),
+			"%s is proven. Submit it for landing.", subject(c))
 	}
 	if obstacle := clearTrunkCheckout(s, c); obstacle.Text != "" {
 		return obstacle

@@ -110,7 +110,8 @@ func refreshProblems(s *snapshot.Snapshot) []result.Hint {
 	switch found := s.Adoption; {
 	case found.Versions.Outdated():
 		return present(newHint("managed-version", "",
-			"git discern %s last refreshed this project. This is the older %s, which cannot tell whether %s is current.",
+			"git discern %s last refreshed this project. "+
+				"This is the older %s, which cannot tell whether %s is current.",
 			found.Versions.Adopted, found.Versions.Running, adoption.AgentsFile))
 	case found.RefreshErr != nil:
 		return present(newHint("refresh-failed", ifInstalled(s.Installed.Setup, "git discern doctor"),

@@ -26,7 +26,8 @@ func repair(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case c.Folder.Relink.Text != "" && !c.Current:
 		return c.Folder.Relink
 	case c.Folder.State != snapshot.Directory:
-		return newHint("worktree-unreadable", text.Command("ls", "-ld", c.Path), "The folder of %s cannot be read.", c.Name())
+		return newHint("worktree-unreadable", text.Command("ls", "-ld", c.Path),
+			"The folder of %s cannot be read.", c.Name())
 	case c.NeedsSetup():
 		mend := c.Records.Setup.Repair
 		return newHint("setup-incomplete", ifInstalled(s.Installed.Worktree, mend.Command),
@@ -37,7 +38,8 @@ func repair(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case !c.Readable():
 		return newHint("worktree-unreadable", "", "Git cannot read %s: %s", c.Name(), firstLine(c.Changes.Err))
 	}
-	return newHint("settings-unreadable", "", "The settings of %s cannot be read: %s", c.Name(), firstLine(c.Settings.Err))
+	return newHint("settings-unreadable", "",
+		"The settings of %s cannot be read: %s", c.Name(), firstLine(c.Settings.Err))
 }
 
 func firstLine(err error) string {
@@ -57,7 +59,8 @@ func lookForFolder(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case c.Folder.HalfAdded:
 		return removeHalfAdded(c)
 	case c.Locked:
-		return newHint("worktree-away", "", "%s is locked and its folder is away. Bring it back to %s.", c.Name(), c.Path)
+		return newHint("worktree-away", "",
+			"%s is locked and its folder is away. Bring it back to %s.", c.Name(), c.Path)
 	case needsRescue(s, c):
 		return rescue(c)
 	}
@@ -66,6 +69,7 @@ func lookForFolder(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 
 // forgetFolder is for a task whose folder is gone, and is right only if that will not come back.
 func forgetFolder(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
+	ours := c.Records.Adopted && s.Installed.Worktree
 	switch {
 	case c.Folder.HalfAdded:
 		return removeHalfAdded(c)
@@ -74,8 +78,13 @@ func forgetFolder(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 			"%s is locked and its folder is away. Unlock it only if it will not come back.", c.Name())
 	case needsRescue(s, c):
 		return rescue(c)
-	case c.Records.Adopted && s.Installed.Worktree:
+	case ours && c.History.Counted && c.History.Own == 0:
 		return c.Folder.Relink
+	case ours && c.Branch != "":
+		// drop refuses a task that has commits of its own.
+		return newHint("worktree-missing", gitCommand("discern", "worktree", "park", c.Path),
+			"The folder of %s is gone. If it was moved, run git worktree repair NEW-PATH in the main checkout. "+
+				"Only if it was deleted, park the task, which keeps its commits.", c.Name())
 	}
 	return newHint("worktree-missing", gitCommand("worktree", "remove", c.Path),
 		"%s Its branch stays.", c.Folder.Relink.Text)
@@ -211,7 +220,8 @@ func clashProblems(s *snapshot.Snapshot) (hints []result.Hint) {
 		if _, recorded := mover.RecordedPort(); recorded {
 			lines += `\n` + identity.PortVariable + "=" + strconv.Itoa(free.Port())
 		}
-		hint.Command = text.Command("printf", `\n`+lines+`\n`) + " >>" + text.Quote(filepath.Join(mover.Path, clash.EnvFile))
+		file := filepath.Join(mover.Path, clash.EnvFile)
+		hint.Command = text.Command("printf", `\n`+lines+`\n`) + " >>" + text.Quote(file)
 		hints = append(hints, hint)
 	}
 	return hints

@@ -30,7 +30,8 @@ func ForRow(s *snapshot.Snapshot, row *assess.Row) result.Hint {
 		return repair(s, c)
 	case c.Records.HalfUpdated:
 		return newHint("update-interrupted", ifInstalled(s.Installed.Worktree, gitIn(c, "discern", "update")),
-			"The update of %s was interrupted, and may have left half a merge. Run it again before any commit.", c.Name())
+			"The update of %s was interrupted, and may have left half a merge. Run it again before any commit.",
+			c.Name())
 	case row.State == assess.Stopped:
 		return resumeGit(c)
 	case row.State == assess.ChecksFailed && !editedSinceFailure(c):
@@ -58,7 +59,8 @@ func await(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		if c.Current {
 			where = "here"
 		}
-		return newHint("operation-running", ifInstalled(s.Installed.Gate, gitCommand("discern", "progress", run.Handle)),
+		return newHint("operation-running",
+			ifInstalled(s.Installed.Gate, gitCommand("discern", "progress", run.Handle)),
 			"A %s is under way %s: %s.", run.Verb, where, run.Latest)
 	}
 	switch run := c.Activity.Running; {
@@ -79,7 +81,8 @@ func resumeGit(c *snapshot.Checkout) result.Hint {
 	case kind == "":
 		return newHint(id, gitIn(c, "status"), "%s has %s to resolve.", subject(c), conflicts)
 	case c.Unmerged() > 0:
-		return newHint(id, gitIn(c, "status"), "%s has %s to resolve before its git %s can go on.", subject(c), conflicts, kind)
+		return newHint(id, gitIn(c, "status"),
+			"%s has %s to resolve before its git %s can go on.", subject(c), conflicts, kind)
 	case kind == "bisect":
 		return newHint(id, gitIn(c, "bisect", "reset"), "%s is in a git bisect. End it when you are done.", subject(c))
 	case kind != "merge" && kind != "rebase" && !c.Dirty() || kind == "rebase" && c.Dirty():
@@ -230,7 +233,8 @@ func publish(c *snapshot.Checkout) result.Hint {
 	h := &c.History
 	switch {
 	case h.Unpushed != nil && *h.Unpushed == 0:
-		return newHint("pull-request", "", "%s is pushed. Open its pull request, or wait for it to be merged.", subject(c))
+		return newHint("pull-request", "",
+			"%s is pushed. Open its pull request, or wait for it to be merged.", subject(c))
 	case h.Unpulled > 0:
 		return newHint("diverged", gitIn(c, "log", "--oneline", "--left-right", "HEAD..."+c.Published.Name),
 			"%s and %s have diverged. See what each has, then pull, or push with --force-with-lease.",

@@ -47,7 +47,8 @@ func missing(c *snapshot.Checkout)     { c.Folder.State = snapshot.Missing }
 
 func ended(verb, outcome, head string) fact {
 	return func(c *snapshot.Checkout) {
-		c.Activity.Logged.LastAction = &logbook.Entry{Verb: verb, Outcome: outcome, Head: head, Extras: &logbook.Extras{}}
+		last := logbook.Entry{Verb: verb, Outcome: outcome, Head: head, Extras: &logbook.Extras{}}
+		c.Activity.Logged.LastAction = &last
 	}
 }
 
@@ -68,7 +69,7 @@ func TestClassify(t *testing.T) {
 		halfMerged = func(c *snapshot.Checkout) { c.Records.HalfUpdated = true }
 		redRecord  = func(c *snapshot.Checkout) { c.GateFailure = &proof.Failure{} }
 		generated  = func(c *snapshot.Checkout) { c.Changes.Generated = c.Changes.Files }
-		granted    = func(c *snapshot.Checkout) { c.Landing.Authority = &landing.Authority{Source: landing.EffortGrant} }
+		granted    = func(c *snapshot.Checkout) { c.Landing.Authority = &landing.Authority{Source: "a grant"} }
 		untried    = func(c *snapshot.Checkout) { c.TrialMerge = &history.TrialMerge{Err: errors.New("no")} }
 	)
 	for name, c := range map[string]struct {
@@ -85,8 +86,12 @@ func TestClassify(t *testing.T) {
 		"an untried merge is no conflict":   {[]fact{proven, behind, untried}, Ready},
 		"granted":                           {[]fact{proven, granted}, Approved},
 		"submitted":                         {[]fact{proven, submitted(landing.Entry{Head: "abc"})}, AwaitingOwner},
-		"an older commit submitted":         {[]fact{proven, submitted(landing.Entry{Head: "old", Reason: "x"})}, Ready},
-		"submitted, and set back":           {[]fact{proven, submitted(landing.Entry{Head: "abc", Reason: "x"})}, LandFailed},
+		"an older commit submitted": {
+			[]fact{proven, submitted(landing.Entry{Head: "old", Reason: "x"})}, Ready,
+		},
+		"submitted, and set back": {
+			[]fact{proven, submitted(landing.Entry{Head: "abc", Reason: "x"})}, LandFailed,
+		},
 		"submitted and granted": {
 			[]fact{proven, submitted(landing.Entry{Head: "abc", AuthoritySource: landing.EffortGrant})}, Queued,
 		},
@@ -118,9 +123,10 @@ func TestClassify(t *testing.T) {
 
 func TestSampleKeepsLiveWorkAndTheUsersOwnRow(t *testing.T) {
 	own := checkoutWith(empty, func(c *snapshot.Checkout) { c.Current = true })
-	s := &snapshot.Snapshot{Now: now, Config: config.Default(), Fleet: true, Focus: own, Checkouts: []*snapshot.Checkout{
+	s := &snapshot.Snapshot{Now: now, Config: config.Default(), Fleet: true, Focus: own}
+	s.Checkouts = []*snapshot.Checkout{
 		own, checkoutWith(behind), checkoutWith(old), checkoutWith(old), checkoutWith(dirty), checkoutWith(missing),
-	}}
+	}
 	for size, want := range map[int][]State{
 		6: {Broken, Stale, Stale, Editing, Behind, Empty},
 		4: {Broken, Stale, Editing, Empty},

@@ -75,7 +75,9 @@ func landingsOf(s *snapshot.Snapshot) landings {
 		}
 		found.EmergencyValidation = append(found.EmergencyValidation, v)
 		if e.Head == tip {
-			found.LandedException = &landedException{tip, landing.NotesRef, e.LandingID, e.Reason, len(e.Exceptions), v.State}
+			found.LandedException = &landedException{
+				tip, landing.NotesRef, e.LandingID, e.Reason, len(e.Exceptions), v.State,
+			}
 		}
 	}
 	return found

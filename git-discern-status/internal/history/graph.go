@@ -36,7 +36,8 @@ func readGraph(ctx context.Context, client git.Client, tips []string) (*graph, e
 	if floor != "" {
 		input += "^" + floor + "\n"
 	}
-	listing, err := client.WithContext(ctx).ReadFrom(input, "rev-list", "--topo-order", "--timestamp", "--parents", "--stdin")
+	listing, err := client.WithContext(ctx).ReadFrom(input,
+		"rev-list", "--topo-order", "--timestamp", "--parents", "--stdin")
 	if err != nil {
 		return nil, err
 	}

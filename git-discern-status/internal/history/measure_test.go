@@ -37,7 +37,8 @@ func TestMeasureAgreesWithGit(t *testing.T) {
 			fmt.Fprintf(&stream, "reset refs/heads/x\ncommit refs/heads/x\nmark :%d\n", n+1)
 			fmt.Fprintf(&stream, "committer T <t@example.com> %d +0000\ndata 0\n", 1e9+n)
 			if n > 0 && rapid.IntRange(0, 15).Draw(t, "root") < 15 {
-				for i, parent := range rapid.SliceOfNDistinct(rapid.IntRange(1, n), 1, min(2, n), rapid.ID).Draw(t, "parents") {
+				parents := rapid.SliceOfNDistinct(rapid.IntRange(1, n), 1, min(2, n), rapid.ID)
+				for i, parent := range parents.Draw(t, "parents") {
 					fmt.Fprintf(&stream, "%s :%d\n", []string{"from", "merge"}[i], n+1-parent)
 				}
 			}
@@ -88,8 +89,9 @@ func TestMeasureAgreesWithGit(t *testing.T) {
 			if tips[i].Role == Branch {
 				got, filter = slices.Sorted(slices.Values(m.Layer.Added(everyFile))), "--diff-filter=A"
 			}
-			if want := ask("", "diff", "--name-only", "--no-renames", filter, forks[0], head); !slices.Equal(got, want) {
-				t.Fatalf("files %v, want %v", got, want)
+			files := ask("", "diff", "--name-only", "--no-renames", filter, forks[0], head)
+			if !slices.Equal(got, files) {
+				t.Fatalf("files %v, want %v", got, files)
 			}
 		}
 	})

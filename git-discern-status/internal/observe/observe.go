@@ -18,9 +18,12 @@ import (
 	"git-discern/lib/verb"
 )
 
+// Opener finds the project.
+type Opener func() (*project.Project, error)
+
 // Look costs one `git status` for each checkout that is shown. Nearly all else comes
-// from a fixed number of git calls, made while those run. open finds the project.
-func Look(ctx context.Context, open func() (*project.Project, error), asked request.Request) (*snapshot.Snapshot, error) {
+// from a fixed number of git calls, made while those run.
+func Look(ctx context.Context, open Opener, asked request.Request) (*snapshot.Snapshot, error) {
 	// The `git status` of the user's own checkout is the slowest call, so it does not wait to learn where that is.
 	// Under these variables the working directory need not be in that checkout.
 	startEarly := asked.Task == "" && os.Getenv("GIT_DIR")+os.Getenv("GIT_WORK_TREE") == ""

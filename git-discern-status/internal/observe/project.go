@@ -73,7 +73,8 @@ func findFreeWorktree(p *project.Project, s *snapshot.Snapshot) snapshot.FreeWor
 	}
 	name := "new-task"
 	for n := 2; ; n++ {
-		free := snapshot.FreeWorktree{Branch: s.Config.Repository.BranchPrefix + name, Path: filepath.Join(folder, name)}
+		branch := s.Config.Repository.BranchPrefix + name
+		free := snapshot.FreeWorktree{Branch: branch, Path: filepath.Join(folder, name)}
 		if !s.HasBranch(free.Branch) && folderAt(free.Path).State != snapshot.Directory {
 			return free
 		}

@@ -54,7 +54,8 @@ func renderTable(p *page.Page, s *snapshot.Snapshot, a *assess.Assessment) {
 	}
 	p.Table(columns, rows)
 	if left := len(a.Rows) - len(shown); left > 0 {
-		p.Item(page.Dim, "Not shown: "+text.Count(left, "more task")+".", s.Request.CommandWith("--verbose", "--markdown"))
+		p.Item(page.Dim, "Not shown: "+text.Count(left, "more task")+".",
+			s.Request.CommandWith("--verbose", "--markdown"))
 	}
 	if s.ShowsOthers() {
 		p.Gap()
@@ -287,7 +288,8 @@ func landingNotes(s *snapshot.Snapshot, row *assess.Row) (notes []string) {
 			outside += " and " + strconv.Itoa(more) + " more"
 		}
 		notes = append(notes, "outside the granted scopes: "+outside)
-	case row.Consent() == "" && authority != nil && authority.Source == landing.EffortGrant && row.Landing.Queued == nil:
+	case row.Consent() != "" || row.Landing.Queued != nil:
+	case authority != nil && authority.Source == landing.EffortGrant:
 		notes = append(notes, "has a grant to land")
 	}
 	if container := row.History.ContainedIn; container != "" {
