@@ -1,4 +1,5 @@
 // Command git-discern-worktree makes, sets up, updates and removes the worktrees of tasks.
+// This package declares the flags, joins the packages under internal/, and tells the logbook what happened.
 package main
 
 import (
@@ -17,7 +18,7 @@ func main() {
 	app.Example("Run a command in another task, with its port and names.",
 		"git discern worktree exec fix-login -- make serve")
 	app.Example("See which worktrees have landed and could go.", "git discern worktree prune --dry-run")
-	c := commands{app, map[string]verb.Handler{}}
+	c := declarations{app, map[string]verb.Handler{}}
 	c.declareStart()
 	c.declareUpdate()
 	c.declareSetup()
@@ -31,32 +32,27 @@ func main() {
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) { return c.handlers[call.Command](call) }))
 }
 
-type commands struct {
+type declarations struct {
 	*verb.App
 	handlers map[string]verb.Handler
 }
 
-// query gives a command that only looks its handler.
-func (c commands) query(command *kingpin.CmdClause, handle verb.Handler) *kingpin.CmdClause {
-	c.handlers[command.FullCommand()] = handle
+func optionalTask(command *kingpin.CmdClause, name *string) {
+	command.Arg("task", "The default is the one you stand in.").StringVar(name)
+}
+
+// handle gives a command a handler that opens the project itself.
+func (c declarations) handle(command *kingpin.CmdClause, handler verb.Handler) *kingpin.CmdClause {
+	c.handlers[command.FullCommand()] = handler
 	return command
 }
 
-// effect gives a command that changes something its handler, and --dry-run.
-func (c commands) effect(command *kingpin.CmdClause, handle func(*run) (verb.Report, error)) *kingpin.CmdClause {
-	return c.query(verb.WithDryRun(command), func(call *verb.Call) (verb.Report, error) {
-		r, err := begin(call, "")
-		if err != nil {
-			return verb.Report{}, err
-		}
-		defer r.releaseLocks()
-		if err := clearKilledStarts(r); err != nil {
-			return verb.Report{}, err
-		}
-		return handle(r)
-	})
+// query gives a command that only looks its handler.
+func (c declarations) query(command *kingpin.CmdClause, handler handler) *kingpin.CmdClause {
+	return c.handle(command, func(call *verb.Call) (verb.Report, error) { return look(call, handler) })
 }
 
-func optionalTask(command *kingpin.CmdClause, name *string) {
-	command.Arg("task", "The default is the one you stand in.").StringVar(name)
+// effect gives a command that changes something its handler, and --dry-run.
+func (c declarations) effect(command *kingpin.CmdClause, handler handler) *kingpin.CmdClause {
+	return c.handle(verb.WithDryRun(command), func(call *verb.Call) (verb.Report, error) { return act(call, handler) })
 }

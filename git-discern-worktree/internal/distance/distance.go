@@ -1,4 +1,4 @@
-// Package distance counts how far a checkout and the local trunk are behind the remote trunk.
+// Package distance counts how far a checkout and the local trunk are from the remote trunk.
 package distance
 
 import (
@@ -10,20 +10,20 @@ import (
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
-	"git-discern/lib/page"
 	"git-discern/lib/project"
-	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
 
-type distance struct {
+// Counts are the commits that only the remote trunk has, and that only the other side has.
+type Counts struct {
 	Behind int `json:"behind"`
 	Ahead  int `json:"ahead"`
 }
 
-type distanceData struct {
+// Result has no counts where there is no true count to give.
+type Result struct {
 	Standing           trunk.Standing       `json:"standing"`
 	LocalTrunkStanding trunk.Standing       `json:"local_trunk_standing"`
 	Worktree           string               `json:"worktree"`
@@ -31,21 +31,21 @@ type distanceData struct {
 	Trunk              string               `json:"trunk,omitempty"`
 	RemoteTrunk        string               `json:"remote_trunk,omitempty"`
 	RemoteHead         string               `json:"remote_head,omitempty"`
-	Checkout           *distance            `json:"checkout,omitempty"`
-	LocalTrunk         *distance            `json:"local_trunk,omitempty"`
+	Checkout           *Counts              `json:"checkout,omitempty"`
+	LocalTrunk         *Counts              `json:"local_trunk,omitempty"`
 	Thresholds         config.TrunkDistance `json:"thresholds"`
 	FetchedAt          time.Time            `json:"fetched_at,omitzero"`
 	Message            string               `json:"message"`
 	Remedy             string               `json:"remedy,omitempty"`
 }
 
-// Report measures the project's Here. It fetches nothing.
-func Report(p *project.Project) (verb.Report, error) {
+// Measure is for the project's own checkout. It goes by the last fetch.
+func Measure(p *project.Project) (Result, error) {
 	t, _, err := trunk.Read(p)
 	if err != nil {
-		return verb.Report{}, err
+		return Result{}, err
 	}
-	d := distanceData{
+	d := Result{
 		Worktree: p.Here.Path, Trunk: t.Name, OnTrunk: t.Name != "" && p.Here.Branch == t.Name,
 		Thresholds: p.Config.TrunkDistance, FetchedAt: trunk.FetchedAt(p).UTC().Truncate(time.Second),
 	}
@@ -53,15 +53,15 @@ func Report(p *project.Project) (verb.Report, error) {
 		d.RemoteTrunk, d.RemoteHead = git.ShortName(t.Remote.Name), t.Remote.ID
 		var checkoutErr, localErr error
 		verb.Together(
-			func() { d.Checkout, checkoutErr = measure(p, t.Remote.ID, p.Here.Head, p.Here.MergeHeads()...) },
+			func() { d.Checkout, checkoutErr = countCommits(p, t.Remote.ID, p.Here.Head, p.Here.MergeHeads()...) },
 			func() {
 				if !d.OnTrunk {
-					d.LocalTrunk, localErr = measure(p, t.Remote.ID, t.Local.ID)
+					d.LocalTrunk, localErr = countCommits(p, t.Remote.ID, t.Local.ID)
 				}
 			},
 		)
 		if err := cmp.Or(checkoutErr, localErr); err != nil {
-			return verb.Report{}, err
+			return Result{}, err
 		}
 	}
 	if d.OnTrunk {
@@ -70,29 +70,31 @@ func Report(p *project.Project) (verb.Report, error) {
 	d.Standing, d.LocalTrunkStanding = d.Checkout.judge(d.Thresholds), d.LocalTrunk.judge(d.Thresholds)
 	d.Message = d.describe(p)
 	d.Remedy, err = d.remedy(p, t)
-	return d.report(), err
+	return d, err
 }
 
-// measure returns nil if there is no true count to give. The commits that a merge
+// countCommits returns nil if there is no true count to give. The commits that a merge
 // brings in count as present, since the commit being made will hold them.
-func measure(p *project.Project, remote, head string, merging ...string) (*distance, error) {
+func countCommits(p *project.Project, remote, head string, merging ...string) (*Counts, error) {
 	switch {
 	case head == "":
 		return nil, nil
 	case head == remote && len(merging) == 0:
-		return &distance{}, nil
+		return &Counts{}, nil
 	}
 	tips := append([]string{head}, merging...)
 	if p.Shallow {
 		// History that is cut on one side only would give a false count.
-		ours, oursErr := p.Git.Commits(slices.Concat([]string{"--max-parents=0"}, tips)...)
-		theirs, theirsErr := p.Git.Commits("--max-parents=0", remote)
-		if err := cmp.Or(oursErr, theirsErr); err != nil || len(git.Shared(ours, theirs)) != max(len(ours),
-			len(theirs)) {
+		ownRoots, ownErr := p.Git.Commits(slices.Concat([]string{"--max-parents=0"}, tips)...)
+		remoteRoots, remoteErr := p.Git.Commits("--max-parents=0", remote)
+		if err := cmp.Or(ownErr, remoteErr); err != nil {
 			return nil, err
 		}
+		if len(git.Shared(ownRoots, remoteRoots)) != max(len(ownRoots), len(remoteRoots)) {
+			return nil, nil
+		}
 	}
-	var d distance
+	var d Counts
 	count := func(args []string, into ...any) error {
 		output, err := p.Git.Read(slices.Concat([]string{"rev-list", "--count"}, args, []string{"--"})...)
 		if err == nil {
@@ -109,14 +111,14 @@ func measure(p *project.Project, remote, head string, merging ...string) (*dista
 	return &d, count(append(tips, "^"+remote), &d.Ahead)
 }
 
-func (d *distance) judge(limits config.TrunkDistance) trunk.Standing {
+func (d *Counts) judge(limits config.TrunkDistance) trunk.Standing {
 	if d == nil {
 		return trunk.Unmeasured
 	}
 	return trunk.Judge(d.Behind, limits)
 }
 
-func (d distanceData) describe(p *project.Project) string {
+func (d Result) describe(p *project.Project) string {
 	switch {
 	case d.Trunk == "":
 		return "no branch looks like the trunk"
@@ -141,7 +143,7 @@ func (d distanceData) describe(p *project.Project) string {
 	return behind + ", which the thresholds allow"
 }
 
-func (d distanceData) remedy(p *project.Project, t trunk.Trunk) (string, error) {
+func (d Result) remedy(p *project.Project, t trunk.Trunk) (string, error) {
 	var commands []string
 	checkoutBehind := d.Checkout != nil && d.Checkout.Behind > 0
 	if checkoutBehind && len(p.Here.MergeHeads()) > 0 {
@@ -160,34 +162,4 @@ func (d distanceData) remedy(p *project.Project, t trunk.Trunk) (string, error) 
 		commands = append(commands, p.Here.GitCommand("merge", "--no-edit", t.Remote.Name))
 	}
 	return strings.Join(commands, " && "), nil
-}
-
-func (d distanceData) report() verb.Report {
-	report := verb.Report{Data: d, Message: d.Message}
-	if d.Remedy != "" {
-		report.Hints = []result.Hint{{ID: "trunk-behind", Text: "Catch up with " + d.RemoteTrunk + ".",
-			Command: d.Remedy}}
-	}
-	report.Render = func(p *page.Page) {
-		counts := func(of *distance, standing trunk.Standing) string {
-			if of == nil {
-				return ""
-			}
-			return p.Join(string(standing), fmt.Sprintf("%d behind, %d ahead", of.Behind, of.Ahead))
-		}
-		fetched := "never"
-		if !d.FetchedAt.IsZero() {
-			fetched = text.Ago(d.FetchedAt, time.Now())
-		}
-		p.Title(string(d.Standing) + ": " + d.Message)
-		if d.RemoteTrunk != "" {
-			p.Fields(
-				page.Field{Label: "This checkout", Value: counts(d.Checkout, d.Standing)},
-				page.Field{Label: "Local " + d.Trunk, Value: counts(d.LocalTrunk, d.LocalTrunkStanding)},
-				page.Field{Label: "Fetched", Value: fetched},
-			)
-		}
-		p.Hints("Next action", report.Hints)
-	}
-	return report
 }

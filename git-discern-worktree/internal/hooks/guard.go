@@ -43,25 +43,41 @@ func remember(checkout project.Checkout, entries []entry) error {
 	return record.Write(snapshotPath(checkout), snapshot{snapshotVersion, task.IsTemporary(checkout), entries})
 }
 
-// Guard runs one of the project's commands in a worktree, and returns its error. What the command
-// did to the shared hooks is undone if the worktree is temporary. In a task it stands, but hooks
-// that point at the task are pointed at the main checkout if that has the same files.
-func Guard(p *project.Project, checkout project.Checkout, warn func(string), command func() error) error {
+// Guard keeps one of the project's commands from leaving the shared hooks pointing at its worktree.
+type Guard struct {
+	project  *project.Project
+	checkout project.Checkout
+	before   []entry
+	// err is why the hooks could not be recorded. The command runs all the same.
+	err error
+}
+
+// NewGuard records the shared hooks. Call it before the command, and Tidy after it.
+func NewGuard(p *project.Project, checkout project.Checkout) Guard {
+	g := Guard{project: p, checkout: checkout}
 	if checkout.Main {
-		return command()
+		return g
 	}
-	before, err := readShared(p)
-	if err == nil {
-		err = remember(checkout, before)
+	g.before, g.err = readShared(p)
+	if g.err == nil {
+		g.err = remember(checkout, g.before)
 	}
-	commandErr := command()
+	return g
+}
+
+// Tidy undoes what the command did to the shared hooks, if the worktree is temporary. In a task that stands,
+// but hooks that point at the task are pointed at the main checkout if that has the same files.
+func (g Guard) Tidy(warn func(string)) {
+	if g.checkout.Main {
+		return
+	}
+	err := g.err
 	if err == nil {
-		err = tidyAfterCommand(p, checkout, before)
+		err = tidyAfterCommand(g.project, g.checkout, g.before)
 	}
 	if err != nil {
-		warn("cannot keep the shared hooks from pointing at " + checkout.Path + ": " + err.Error())
+		warn("cannot keep the shared hooks from pointing at " + g.checkout.Path + ": " + err.Error())
 	}
-	return commandErr
 }
 
 func tidyAfterCommand(p *project.Project, checkout project.Checkout, before []entry) error {

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -88,15 +90,28 @@ type Change struct {
 	renameFrom string
 }
 
-// Apply carries the change out.
-func (c Change) Apply(p *project.Project) error {
+// Steps carry the changes out.
+func Steps(p *project.Project, changes []Change) (steps []plan.Step) {
+	for _, c := range changes {
+		steps = append(steps, plan.Step{Kind: "git", Label: c.Label, Note: c.Note, Effect: applyChange{p, c}})
+	}
+	return steps
+}
+
+type applyChange struct {
+	project *project.Project
+	change  Change
+}
+
+func (a applyChange) Apply(context.Context) error {
+	c := a.change
 	switch {
 	case c.removes:
-		return c.entry.remove(p)
+		return c.entry.remove(a.project)
 	case c.renameFrom != "":
 		return os.Rename(c.renameFrom, c.entry.Name)
 	}
-	return c.entry.write(p)
+	return c.entry.write(a.project)
 }
 
 func (f hookFile) write(note, content string) Change {

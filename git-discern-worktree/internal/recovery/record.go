@@ -24,11 +24,14 @@ import (
 // KeptFor is how long a record lasts, unless its task is parked.
 const KeptFor = 30 * 24 * time.Hour
 
-// The values of RemovedBy. Any other names the command whose new worktree was undone.
+// The values of RemovedBy.
 const (
 	ByPark  = "park"
 	ByDrop  = "drop"
 	ByPrune = "prune"
+	// These two are for a new worktree that was undone.
+	ByFailedStart   = "start"
+	ByFailedRestore = "restore"
 )
 
 // Record is what a removal saved. While the removal is under way, it is also its journal.

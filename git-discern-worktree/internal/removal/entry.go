@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 
+	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/hooks"
 	"git-discern/git-discern-worktree/internal/inventory"
@@ -27,7 +28,7 @@ func listedPath(gitDir string) string {
 }
 
 // entryOf describes the record's worktree as it stands aside, and reports whether git still lists it.
-func (r Remover) entryOf(saved *recovery.Record) (checkout project.Checkout, listed bool) {
+func (r *Remover) entryOf(saved *recovery.Record) (checkout project.Checkout, listed bool) {
 	checkout.GitDir = filepath.Join(r.Project.CommonDir, "worktrees", saved.GitName)
 	if saved.GitName == "" || !files.Exists(checkout.GitDir) {
 		return checkout, false
@@ -104,8 +105,8 @@ func retargetSubmodules(gitDir, from, to string) error {
 
 // unlist moves one entry out of git's list of worktrees. A rename leaves no half of it after a kill, as
 // `git worktree remove` can. And `git worktree prune` would also take the worktrees on an unmounted disk.
-func (r Remover) unlist(ctx context.Context, gitDir, to string) error {
-	registry, err := r.LockRegistry(ctx)
+func (r *Remover) unlist(ctx context.Context, gitDir, to string) error {
+	registry, err := r.Locks.Registry(ctx)
 	if err != nil {
 		return err
 	}
@@ -119,16 +120,16 @@ func (r Remover) unlist(ctx context.Context, gitDir, to string) error {
 	return nil
 }
 
-// Discard deletes a worktree that holds nobody's work, and to which there is no ObstacleToDiscard.
-func (r Remover) Discard(ctx context.Context, checkout project.Checkout) error {
+// deleteWorktree deletes a folder and git's entry for it, and saves nothing.
+func (r *Remover) deleteWorktree(ctx context.Context, checkout project.Checkout) error {
 	if err := files.RemoveAll(checkout.Path); err != nil {
 		return refuse("%s cannot be deleted: %w", checkout.Name(), err).
-			Hint("When nothing writes there any more, try again.", command("drop", checkout.Path))
+			Hint("When nothing writes there any more, try again.", cmdline.Worktree("drop", checkout.Path))
 	}
 	if !files.Exists(checkout.GitDir) {
 		return nil
 	}
-	hooks.Release(r.Project, checkout, r.Warn)
+	hooks.Release(r.Project, checkout, r.Runner.Warn)
 	const prefix = "discarding-"
 	// A kill may have left one.
 	entries, _ := os.ReadDir(r.Project.StateDir())

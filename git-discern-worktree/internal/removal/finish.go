@@ -20,7 +20,7 @@ import (
 
 // finish does all that follows the storing of the record, and may be run again after any kill.
 // v is the inventory that the record was made from, if this process took it.
-func (r Remover) finish(ctx context.Context, saved *recovery.Record, v *inventory.Inventory) error {
+func (r *Remover) finish(ctx context.Context, saved *recovery.Record, v *inventory.Inventory) error {
 	// The entry goes first, so that no commit can be made while the files go.
 	if err := r.removeEntry(ctx, saved); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (r Remover) finish(ctx context.Context, saved *recovery.Record, v *inventor
 	if err := r.removeFolder(saved, v); err != nil {
 		return err
 	}
-	if err := r.SettleBranch(ctx, saved); err != nil {
+	if err := r.ParkOrDeleteBranch(ctx, saved); err != nil {
 		return err
 	}
 	if err := task.Retire(r.Project, saved.Path, saved.RemovedAt); err != nil {
@@ -38,7 +38,7 @@ func (r Remover) finish(ctx context.Context, saved *recovery.Record, v *inventor
 }
 
 // removeEntry takes git's entry for the worktree off its list, and saves what was committed up to that moment.
-func (r Remover) removeEntry(ctx context.Context, saved *recovery.Record) error {
+func (r *Remover) removeEntry(ctx context.Context, saved *recovery.Record) error {
 	// At this depth the entry's link to the common git directory still holds, so git can go on reading it.
 	unlisted := filepath.Join(r.Project.StateDir(), "removing-"+saved.Name)
 	if checkout, listed := r.entryOf(saved); listed && !files.Exists(unlisted) {
@@ -46,7 +46,7 @@ func (r Remover) removeEntry(ctx context.Context, saved *recovery.Record) error 
 			return err
 		}
 		checkout.Path = saved.Path
-		hooks.Release(r.Project, checkout, r.Warn)
+		hooks.Release(r.Project, checkout, r.Runner.Warn)
 		if err := r.unlist(ctx, checkout.GitDir, unlisted); err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func (r Remover) removeEntry(ctx context.Context, saved *recovery.Record) error 
 	return files.RemoveAll(unlisted)
 }
 
-func (r Remover) saveLateCommits(ctx context.Context, saved *recovery.Record, now project.Checkout) error {
+func (r *Remover) saveLateCommits(ctx context.Context, saved *recovery.Record, now project.Checkout) error {
 	moved := now.Head != "" && hasMoved(saved, now)
 	if moved {
 		r.noteLateCommit(saved)
@@ -91,7 +91,7 @@ func (r Remover) saveLateCommits(ctx context.Context, saved *recovery.Record, no
 
 // removeFolder deletes what an inventory knows to be no loss, and moves all the rest to the recovery folder.
 // A program that stands in the folder is still writing, so nothing is ever deleted for not being on a list.
-func (r Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) error {
+func (r *Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) error {
 	aside := saved.Aside()
 	if files.IsFolder(aside) && saved.GitName != "" {
 		if v == nil {
@@ -101,7 +101,7 @@ func (r Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) er
 			return failure
 		}
 		if late := v.Clear(aside, saved.Files); len(late) > 0 {
-			r.Warn("also saved what was written in " + saved.ID + " during its removal: " + text.List(late, 6))
+			r.Runner.Warn("also saved what was written in " + saved.ID + " during its removal: " + text.List(late, 6))
 			saved.Files = slices.Concat(saved.Files, late)
 			if err := saved.Write(r.Project); err != nil {
 				return err
@@ -113,14 +113,14 @@ func (r Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) er
 	displaced := saved.Folder(r.Project, "displaced")
 	err := files.Gather(aside, saved.Folder(r.Project, "files"), displaced)
 	if files.Exists(displaced) {
-		r.Warn("some files of " + saved.ID + " were written again after they had been saved; the earlier ones are in " +
+		r.Runner.Warn("some files of " + saved.ID + " were written again after they had been saved; the earlier ones are in " +
 			displaced)
 	}
 	return err
 }
 
-// SettleBranch parks the record's branch, or deletes it if it is ours and has not moved.
-func (r Remover) SettleBranch(ctx context.Context, saved *recovery.Record) error {
+// ParkOrDeleteBranch parks the record's branch, or deletes it if it is ours and has not moved.
+func (r *Remover) ParkOrDeleteBranch(ctx context.Context, saved *recovery.Record) error {
 	if saved.RemovedBy == recovery.ByPark && saved.Branch != "" {
 		return record.Write(task.ParkedPath(r.Project, saved.Branch), task.Parked{
 			SchemaVersion: record.Version, ID: saved.ID, Branch: saved.Branch, Head: saved.Head,
@@ -139,7 +139,7 @@ func (r Remover) SettleBranch(ctx context.Context, saved *recovery.Record) error
 		return c.Holds(saved.Branch) && files.Exists(c.GitDir)
 	})
 	if tip != saved.Head || inUse {
-		r.Warn("the branch " + saved.Branch + " is in use again, and stays")
+		r.Runner.Warn("the branch " + saved.Branch + " is in use again, and stays")
 		saved.DeletesBranch = false
 		return saved.Write(r.Project)
 	}

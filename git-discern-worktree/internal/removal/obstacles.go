@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/git-discern-worktree/internal/recovery"
@@ -21,11 +22,6 @@ import (
 
 func refuse(format string, args ...any) *result.Error {
 	return result.Errorf(result.PreconditionFailed, format, args...)
-}
-
-// command is one of this verb's, ready to paste.
-func command(words ...string) string {
-	return text.Command(append([]string{"git", "discern", "worktree"}, words...)...)
 }
 
 // moveAway is the command that frees a path and deletes nothing.
@@ -43,14 +39,14 @@ func InTheWay(path string) *result.Error {
 }
 
 // Obstacle is what forbids the removal even by force. It is found before anything is touched.
-func (r Remover) Obstacle(t *Target) *result.Error {
+func (r *Remover) Obstacle(t *Target) *result.Error {
 	checkout := t.Checkout
 	if checkout.Locked {
 		return refuse("%s", strings.TrimSuffix(t.ID+" is locked: "+checkout.LockReason, ": ")).
 			Hint("If the lock has served its purpose, lift it.",
 				text.Command("git", "worktree", "unlock", checkout.Path))
 	}
-	if failure := r.notOurs(t.ID, checkout); failure != nil {
+	if failure := r.wrongFolder(t.ID, checkout); failure != nil {
 		return failure
 	}
 	nested := slices.Clone(t.Inventory.Nested)
@@ -70,9 +66,9 @@ func (r Remover) Obstacle(t *Target) *result.Error {
 }
 
 // ObstacleToDiscard is Obstacle for a worktree that is deleted with all that it holds.
-func (r Remover) ObstacleToDiscard(checkout project.Checkout) *result.Error {
+func (r *Remover) ObstacleToDiscard(checkout project.Checkout) *result.Error {
 	if !task.HalfAdded(checkout) {
-		if failure := r.notOurs(checkout.Name(), checkout); failure != nil {
+		if failure := r.wrongFolder(checkout.Name(), checkout); failure != nil {
 			return failure
 		}
 	}
@@ -87,8 +83,8 @@ func ObstacleToClear(path string) *result.Error {
 	return barred("it", path, inventory.FindBarriers(path))
 }
 
-// notOurs refuses a folder that is another repository's, and a worktree whose link only needs mending.
-func (r Remover) notOurs(id string, checkout project.Checkout) *result.Error {
+// wrongFolder refuses a folder that is another repository's, and a worktree whose link only needs mending.
+func (r *Remover) wrongFolder(id string, checkout project.Checkout) *result.Error {
 	if checkout.Linked() {
 		listed := checkout
 		listed.Path = listedPath(checkout.GitDir)
@@ -114,7 +110,7 @@ func (r Remover) notOurs(id string, checkout project.Checkout) *result.Error {
 	return failure
 }
 
-func (r Remover) holdsOthers(t *Target, nested []string) *result.Error {
+func (r *Remover) holdsOthers(t *Target, nested []string) *result.Error {
 	if len(nested) == 0 {
 		return nil
 	}
@@ -123,7 +119,7 @@ func (r Remover) holdsOthers(t *Target, nested []string) *result.Error {
 	outside := t.Checkout.Path + "-" + filepath.Base(first)
 	if slices.ContainsFunc(r.Checkouts, func(c project.Checkout) bool { return c.Path == first }) {
 		if !files.Exists(first) {
-			return failure.Hint("Remove that first.", command("drop", first))
+			return failure.Hint("Remove that first.", cmdline.Worktree("drop", first))
 		}
 		return failure.Hint("Move it out.", text.Command("git", "worktree", "move", first, outside))
 	}
@@ -131,7 +127,7 @@ func (r Remover) holdsOthers(t *Target, nested []string) *result.Error {
 }
 
 // readOnly refuses if we may not write in one of the folders that a removal changes, outside the worktree.
-func (r Remover) readOnly(id string, checkout project.Checkout) *result.Error {
+func (r *Remover) readOnly(id string, checkout project.Checkout) *result.Error {
 	folders := []string{filepath.Dir(checkout.GitDir), checkout.GitDir, r.Project.StateDir(), recovery.Dir(r.Project)}
 	if files.Exists(checkout.Path) {
 		folders = append(folders, filepath.Dir(checkout.Path))
@@ -188,7 +184,7 @@ func (t *Target) UnsavedWork() *result.Error {
 }
 
 // Refusal is UnsavedWork with the way on, and nil if the removal is forced.
-func (r Remover) Refusal(t *Target) *result.Error {
+func (r *Remover) Refusal(t *Target) *result.Error {
 	if t.Force {
 		return nil
 	}
@@ -196,7 +192,7 @@ func (r Remover) Refusal(t *Target) *result.Error {
 	case work == nil:
 		return nil
 	case t.By != recovery.ByPark:
-		return work.Hint("To drop it all the same, with that saved for 30 days:", command("drop", "--force", t.ID))
+		return work.Hint("To drop it all the same, with that saved for 30 days:", cmdline.Worktree("drop", "--force", t.ID))
 	case len(work.Hints) > 0:
 		return work
 	case len(t.Inventory.Changes) == 0:

@@ -10,11 +10,14 @@ import (
 	"errors"
 	"os"
 
+	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/git-discern-worktree/internal/landed"
+	"git-discern/git-discern-worktree/internal/locks"
+	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
-	"git-discern/lib/lock"
+	"git-discern/git-discern-worktree/internal/resources"
 	"git-discern/lib/project"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
@@ -24,11 +27,14 @@ import (
 
 // Remover removes the worktrees of one project.
 type Remover struct {
-	Project *project.Project
-	// Checkouts is git's list. One list serves many removals, since reading it costs as much as it is long.
-	Checkouts    []project.Checkout
-	LockRegistry func(context.Context) (*lock.Lock, error)
-	Warn         func(message string)
+	Project   *project.Project
+	Runner    plan.Runner
+	Locks     *locks.Set
+	Resources resources.Manager
+	// OnRemoved is told of each task whose removal has finished.
+	OnRemoved func(*recovery.Record)
+	// Checkouts is git's list, as Relist last read it. One list serves many removals, since a long one is slow to read.
+	Checkouts []project.Checkout
 }
 
 // Target is a worktree to remove, as it was when the removal was judged.
@@ -43,6 +49,9 @@ type Target struct {
 	// Force saves uncommitted work instead of refusing it.
 	Force       bool
 	KeepsBranch bool
+
+	// Saved is the record of the removal, once that has finished.
+	Saved *recovery.Record
 }
 
 // DeletesBranch is true only for a branch that we made for the task.
@@ -52,7 +61,7 @@ func (t *Target) DeletesBranch() bool {
 }
 
 // LookAgain takes a new inventory in place, for a removal that was judged a while ago.
-func (r Remover) LookAgain(t *Target) error {
+func (r *Remover) LookAgain(t *Target) error {
 	now, err := readHead(t.Checkout)
 	if err != nil {
 		return err
@@ -66,7 +75,7 @@ func (r Remover) LookAgain(t *Target) error {
 }
 
 // judge refuses what has happened in a worktree since its removal was decided on.
-func (r Remover) judge(t *Target, now project.Checkout, v *inventory.Inventory) error {
+func (r *Remover) judge(t *Target, now project.Checkout, v *inventory.Inventory) error {
 	if now.Head != t.Checkout.Head || now.Branch != t.Checkout.Branch {
 		return refuse("%s has moved to another commit meanwhile, and stays", t.ID).
 			Hint("See what is new, and then run the command again.", t.Checkout.GitCommand("log", "-1"))
@@ -82,8 +91,8 @@ func (r Remover) judge(t *Target, now project.Checkout, v *inventory.Inventory) 
 	return nil
 }
 
-// Remove takes away a worktree to which there is no Obstacle, and returns the record of what it saved.
-func (r Remover) Remove(ctx context.Context, t *Target) (*recovery.Record, error) {
+// remove takes away a worktree to which there is no Obstacle, and returns the record of what it saved.
+func (r *Remover) remove(ctx context.Context, t *Target) (*recovery.Record, error) {
 	saved := recovery.New(r.Project, t.ID, t.By, t.Checkout.Path)
 	saved.GitName, saved.Branch, saved.Head = t.Checkout.Name(), t.Checkout.Branch, t.Checkout.Head
 	saved.DeletesBranch, saved.Task, saved.DeclaredCaches = t.DeletesBranch(), t.Metadata, t.DeclaredCaches
@@ -94,13 +103,13 @@ func (r Remover) Remove(ctx context.Context, t *Target) (*recovery.Record, error
 }
 
 // Clear moves something that is no worktree into the recovery folder, whole.
-func (r Remover) Clear(ctx context.Context, id, path string) error {
+func (r *Remover) Clear(ctx context.Context, id, path string) error {
 	saved := recovery.New(r.Project, id, recovery.ByPrune, path)
 	saved.Files = []string{"."}
 	return r.begin(ctx, saved, nil)
 }
 
-func (r Remover) begin(ctx context.Context, saved *recovery.Record, t *Target) error {
+func (r *Remover) begin(ctx context.Context, saved *recovery.Record, t *Target) error {
 	// Once begun, this is quicker to finish than to explain.
 	ctx = context.WithoutCancel(ctx)
 	if err := record.Write(saved.Journal(r.Project), saved); err != nil {
@@ -114,9 +123,9 @@ func (r Remover) begin(ctx context.Context, saved *recovery.Record, t *Target) e
 	return r.saveAndFinish(ctx, saved, t)
 }
 
-// Resume finishes a removal that was killed, or takes it back if it had not touched the worktree.
+// resume finishes a removal that was killed, or takes it back if it had not touched the worktree.
 // It brings saved, which is the journal, up to date.
-func (r Remover) Resume(ctx context.Context, saved *recovery.Record) error {
+func (r *Remover) resume(ctx context.Context, saved *recovery.Record) error {
 	ctx = context.WithoutCancel(ctx)
 	if !saved.HasBegun(r.Project) {
 		return r.abandon(ctx, saved)
@@ -133,14 +142,14 @@ func (r Remover) Resume(ctx context.Context, saved *recovery.Record) error {
 }
 
 // saveAndFinish goes on from the rename. With no target to judge by, it saves whatever it finds.
-func (r Remover) saveAndFinish(ctx context.Context, saved *recovery.Record, t *Target) error {
+func (r *Remover) saveAndFinish(ctx context.Context, saved *recovery.Record, t *Target) error {
 	v, err := r.save(ctx, saved, t)
 	if err != nil {
 		if r.moveBack(saved) == nil {
 			return errors.Join(rolledBack(saved, err), r.abandon(ctx, saved))
 		}
 		// Something has taken the old path, so the only way is forward.
-		r.Warn(err.Error() + "; its folder cannot be put back, so all of that is saved")
+		r.Runner.Warn(err.Error() + "; its folder cannot be put back, so all of that is saved")
 		if v, err = r.save(ctx, saved, nil); err != nil {
 			return halfway(saved, err)
 		}
@@ -153,7 +162,7 @@ const mostAttempts = 3
 
 // save takes the inventory of the folder that was moved aside, and stores the record.
 // There is no inventory if git has no entry for the folder.
-func (r Remover) save(ctx context.Context, saved *recovery.Record, t *Target) (*inventory.Inventory, error) {
+func (r *Remover) save(ctx context.Context, saved *recovery.Record, t *Target) (*inventory.Inventory, error) {
 	checkout, listed := r.entryOf(saved)
 	if !listed {
 		if err := saved.KeepHead(ctx, r.Project.Repo()); err != nil {
@@ -196,13 +205,13 @@ func hasMoved(saved *recovery.Record, now project.Checkout) bool {
 }
 
 // noteLateCommit keeps the branch, since nobody has judged what is on it now.
-func (r Remover) noteLateCommit(saved *recovery.Record) {
-	r.Warn(saved.ID + " moved to another commit during its removal; that commit is saved, and no branch is deleted")
+func (r *Remover) noteLateCommit(saved *recovery.Record) {
+	r.Runner.Warn(saved.ID + " moved to another commit during its removal; that commit is saved, and no branch is deleted")
 	saved.DeletesBranch, saved.Task.Started = false, true
 }
 
 // moveBack undoes the rename, and what was done to git's entry since.
-func (r Remover) moveBack(saved *recovery.Record) error {
+func (r *Remover) moveBack(saved *recovery.Record) error {
 	if checkout, listed := r.entryOf(saved); listed {
 		if err := retargetSubmodules(checkout.GitDir, saved.Aside(), saved.Path); err != nil {
 			return err
@@ -220,7 +229,7 @@ func (r Remover) moveBack(saved *recovery.Record) error {
 	return os.Rename(saved.Aside(), saved.Path)
 }
 
-func (r Remover) abandon(ctx context.Context, saved *recovery.Record) error {
+func (r *Remover) abandon(ctx context.Context, saved *recovery.Record) error {
 	if err := saved.Forget(ctx, r.Project); err != nil {
 		return err
 	}
@@ -251,7 +260,7 @@ func halfway(saved *recovery.Record, err error) error {
 // FinishCommand finishes one removal that has begun.
 func FinishCommand(saved *recovery.Record) string {
 	if saved.RemovedBy == recovery.ByPark {
-		return command("park", saved.ID)
+		return cmdline.Worktree("park", saved.ID)
 	}
-	return command("drop", saved.ID)
+	return cmdline.Worktree("drop", saved.ID)
 }

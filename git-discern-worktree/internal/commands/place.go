@@ -1,0 +1,37 @@
+package commands
+
+import (
+	"git-discern/lib/config"
+	"git-discern/lib/identity"
+	"git-discern/lib/project"
+)
+
+// DirVariable holds the path of the worktree in which a command runs.
+const DirVariable = "DISCERN_WORKTREE_DIR"
+
+// Place is the worktree in which commands run. It decides their tokens and their environment.
+type Place struct {
+	Checkout project.Checkout
+	Identity identity.Identity
+	Config   *config.Config
+}
+
+// Variables are added to the environment of each of the project's commands.
+func (p Place) Variables() []string {
+	env := []string{DirVariable + "=" + p.Checkout.Path, "DISCERN_PROJECT_SLUG=" + p.Identity.Slug}
+	for _, variable := range p.Identity.Variables(p.Config.Worktree.ResourceNames()) {
+		env = append(env, variable.Name+"="+variable.Value)
+	}
+	return env
+}
+
+// Expand replaces the tokens of a configured command. Resource is empty outside a resource's commands.
+func (p Place) Expand(configured, resource string) string {
+	return expand(configured, p.Identity, p.Checkout.Path, resource)
+}
+
+// In prepares one of the project's configured commands. Resource is empty outside a resource's commands.
+func (s Shell) In(p Place, label, configured, resource string) Guarded {
+	command := Command{Label: label, Script: p.Expand(configured, resource), Dir: p.Checkout.Path, Env: p.Variables()}
+	return Guarded{Shell: s, Checkout: p.Checkout, Command: command}
+}

@@ -1,0 +1,97 @@
+package provision
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"git-discern/git-discern-worktree/internal/cmdline"
+	"git-discern/git-discern-worktree/internal/env"
+	"git-discern/git-discern-worktree/internal/plan"
+	"git-discern/lib/config"
+	"git-discern/lib/identity"
+)
+
+func (s *Setup) envFiles() env.Files {
+	w := s.Worktree
+	return env.Files{
+		Root: w.Checkout.Path, Listed: w.Settings.Config.Worktree.EnvFiles, Warn: s.runner.Warn, Mend: s.ignoreCommand,
+	}
+}
+
+// ignoreCommand makes git ignore files, and then has setup write them.
+func (s *Setup) ignoreCommand(paths ...string) string {
+	return s.project.IgnoreCommand(paths...) + " && " + cmdline.Worktree("setup", s.Worktree.Identity.ID)
+}
+
+// inheritSteps copy the values of the declared keys from the main checkout.
+func (s *Setup) inheritSteps() []plan.Step {
+	keys := slices.DeleteFunc(slices.Clone(s.Worktree.Settings.Config.Worktree.InheritEnv), identity.IsVariable)
+	if len(keys) == 0 {
+		return nil
+	}
+	return []plan.Step{{Kind: "env", Label: "inherit", Note: strings.Join(keys, ", "), Effect: inheritValues{s, keys}}}
+}
+
+type inheritValues struct {
+	setup *Setup
+	keys  []string
+}
+
+func (i inheritValues) Apply(context.Context) error {
+	s, envFiles := i.setup, i.setup.envFiles()
+	main, err := s.project.Main()
+	if main == nil || len(envFiles.Listed) == 0 {
+		s.runner.Warn("there is no main checkout, or no env file, to inherit from")
+		return err
+	}
+	return envFiles.Inherit(main.Path, i.keys, namesOf(s.Worktree.exported()))
+}
+
+// exportSteps write the worktree's own values to its env files. A new file is made only with
+// mayCreate, which is for after the one-time steps have had their chance to make one.
+func (s *Setup) exportSteps(mayCreate bool) []plan.Step {
+	variables := s.Worktree.exported()
+	if len(variables) == 0 {
+		return nil
+	}
+	// Only the port, which the project asked for, is worth a file where there is none at all.
+	effect := exportValues{s.envFiles(), variables, mayCreate, s.Worktree.Settings.Config.Worktree.ExportPort}
+	return []plan.Step{{Kind: "env", Label: "env", Note: strings.Join(namesOf(variables), ", "), Effect: effect}}
+}
+
+type exportValues struct {
+	files                env.Files
+	variables            []identity.Variable
+	mayCreate, needsFile bool
+}
+
+func (e exportValues) Apply(context.Context) error {
+	return e.files.Export(e.variables, e.mayCreate, e.needsFile)
+}
+
+// exported lists the worktree's own values that its config wants in the env files.
+func (w Worktree) exported() (variables []identity.Variable) {
+	c, id := w.Settings.Config.Worktree, w.Identity
+	add := func(name, value string) { variables = append(variables, identity.Variable{Name: name, Value: value}) }
+	if c.ExportPort {
+		add(identity.PortVariable, strconv.Itoa(id.Port()))
+	}
+	if slices.ContainsFunc(c.Resources, config.Resource.Managed) {
+		add(identity.HandleVariable, id.Handle())
+	}
+	for _, resource := range c.Resources {
+		if resource.Managed() {
+			add(identity.ResourceVariable(resource.Name), id.Resource(resource.Name))
+		}
+	}
+	return variables
+}
+
+func namesOf(variables []identity.Variable) (names []string) {
+	for _, variable := range variables {
+		names = append(names, variable.Name)
+	}
+	return names
+}

@@ -1,0 +1,195 @@
+// Package provision brings a worktree to the state that its config describes: its ignored files, env values,
+// resources, one-time steps and ensure commands. Setup.Steps has their order.
+package provision
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"git-discern/git-discern-worktree/internal/commands"
+	"git-discern/git-discern-worktree/internal/plan"
+	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/git-discern-worktree/internal/resources"
+	"git-discern/git-discern-worktree/internal/trust"
+	"git-discern/lib/config"
+	"git-discern/lib/identity"
+	"git-discern/lib/project"
+	"git-discern/lib/task"
+)
+
+// Provisioner sets up the worktrees of one project.
+type Provisioner struct {
+	Project   *project.Project
+	Runner    plan.Runner
+	Shell     commands.Shell
+	Resources resources.Manager
+}
+
+// Worktree is what to set up. It need not exist while its steps are planned.
+type Worktree struct {
+	Checkout project.Checkout
+	Settings trust.Settings
+	Identity identity.Identity
+	// Temporary is true for a verb's scratch space, such as a probe.
+	Temporary bool
+	// Saved is the work of a removed task that is to come back into the worktree, or nil.
+	Saved *recovery.Record
+}
+
+// Place is the worktree as its commands see it.
+func (w Worktree) Place() commands.Place {
+	return commands.Place{Checkout: w.Checkout, Identity: w.Identity, Config: w.Settings.Config}
+}
+
+// Outcome is what a setup has to report. Its fields are part of the results of start and setup.
+type Outcome struct {
+	trust.Summary
+}
+
+// Setup plans the steps for one worktree. A step that has something to report writes it to Outcome.
+type Setup struct {
+	Worktree Worktree
+	Outcome  Outcome
+
+	project   *project.Project
+	runner    plan.Runner
+	shell     commands.Shell
+	resources resources.Manager
+	// triedSaved is set once the step that brings saved work back has begun.
+	triedSaved bool
+}
+
+// For begins the setup of a worktree.
+func (p Provisioner) For(w Worktree) *Setup {
+	return &Setup{
+		Worktree: w, Outcome: Outcome{Summary: w.Settings.Summary},
+		project: p.Project, runner: p.Runner, shell: p.Shell, resources: p.Resources,
+	}
+}
+
+// Open begins the setup of a worktree that exists, by the settings that it is trusted with.
+func (p Provisioner) Open(checkout project.Checkout) (*Setup, error) {
+	settings, err := trust.Read(p.Project, checkout)
+	if err != nil {
+		return nil, err
+	}
+	return p.openWith(checkout, settings)
+}
+
+// OpenAs is Open for a caller that has itself decided whether the worktree is trusted.
+func (p Provisioner) OpenAs(checkout project.Checkout, untrusted bool) (*Setup, error) {
+	settings, err := trust.Assume(p.Project, checkout, untrusted)
+	if err != nil {
+		return nil, err
+	}
+	return p.openWith(checkout, settings)
+}
+
+func (p Provisioner) openWith(checkout project.Checkout, settings trust.Settings) (*Setup, error) {
+	id, err := settings.Identity(p.Project, checkout)
+	if err != nil {
+		return nil, err
+	}
+	w := Worktree{Checkout: checkout, Settings: settings, Identity: id, Temporary: task.IsTemporary(checkout)}
+	return p.For(w), nil
+}
+
+// Options vary the steps of a setup.
+type Options struct {
+	// Automatic is set when a git hook or an agent's start-up runs setup, and not a person.
+	// It replays no failed step, and a failed ensure command is only a warning.
+	Automatic bool
+	// Retry and MarkComplete each name an unfinished one-time step, and say what is to become of it.
+	Retry, MarkComplete string
+
+	// newSettings makes a ready worktree run the one-time steps that it has not run yet.
+	newSettings bool
+	// preparation comes before any other step that is listed.
+	preparation []plan.Step
+}
+
+// Steps lists what is left to do. For a ready worktree that is no one-time step.
+func (s *Setup) Steps(opts Options) ([]plan.Step, error) {
+	// A task that comes back must get its work first, and a worktree in which to set another id.
+	checkNamesLate := s.Worktree.Saved != nil
+	resourceSteps, err := s.resources.CreateSteps(s.Worktree.Place(), checkNamesLate)
+	if err != nil {
+		return nil, err
+	}
+	includes, err := s.includeSteps()
+	if err != nil {
+		return nil, err
+	}
+	if task.IsReady(s.Worktree.Checkout) && !opts.newSettings {
+		return slices.Concat(
+			opts.preparation, includes, s.savedWorkSteps(), s.inheritSteps(), s.watched(resourceSteps),
+			s.exportSteps(true), s.EnsureSteps(true),
+		), nil
+	}
+	journal, verdict, err := s.readJournal(opts)
+	if err != nil {
+		return nil, err
+	}
+	oneTime := s.oneTimeSteps(journal)
+	if len(oneTime) > 0 {
+		// A step may need the values, and may also replace the file that holds them.
+		oneTime = slices.Concat(s.exportSteps(false), oneTime, s.inheritSteps())
+	}
+	ready := plan.Step{Kind: "task-metadata", Label: "ready", Note: s.Worktree.Identity.ID, Effect: markReady{s}}
+	return slices.Concat(
+		verdict,
+		opts.preparation,
+		includes,
+		s.inheritSteps(),
+		s.watched(slices.Concat(resourceSteps, oneTime)),
+		// One-time steps may write over saved work, and ensure commands may need it.
+		s.savedWorkSteps(),
+		s.exportSteps(true),
+		s.EnsureSteps(opts.Automatic),
+		[]plan.Step{ready},
+	), nil
+}
+
+// EnsureSteps run the repository's ensure commands, and then the worktree's.
+func (s *Setup) EnsureSteps(advisory bool) []plan.Step {
+	return s.ensureSteps(s.Worktree.Settings.Config.Worktree.Ensure, advisory)
+}
+
+// RepositoryEnsureSteps are for the checkout that holds the trunk, which has no worktree's commands to run.
+func (s *Setup) RepositoryEnsureSteps() []plan.Step { return s.ensureSteps(nil, false) }
+
+func (s *Setup) ensureSteps(worktreeCommands []string, advisory bool) (steps []plan.Step) {
+	add := func(kind string, configured []string) {
+		for _, command := range configured {
+			run := s.shell.In(s.Worktree.Place(), fmt.Sprintf("ensure %d", len(steps)+1), command, "")
+			steps = append(steps, plan.Step{
+				Kind: kind, Label: run.Command.Label, Note: run.Command.Script, Advisory: advisory, Effect: run,
+			})
+		}
+	}
+	add("repository-ensure", s.Worktree.Settings.Config.Repository.Ensure)
+	add("setup-ensure", worktreeCommands)
+	return s.watched(steps)
+}
+
+// markReady is the last step. It warns first of names that the worktree shares with another.
+type markReady struct{ setup *Setup }
+
+func (m markReady) Apply(context.Context) error {
+	s, w := m.setup, m.setup.Worktree
+	warning := w.Identity.DBWarning()
+	if warning != "" && slices.ContainsFunc(w.Settings.Config.Worktree.Resources, config.Resource.Managed) {
+		s.runner.Warn(warning)
+	}
+	checkouts, _ := s.project.Checkouts()
+	for _, other := range checkouts {
+		id, err := s.project.IdentityOf(other, w.Settings.Config)
+		if err == nil && other.GitDir != w.Checkout.GitDir && id.Port() == w.Identity.Port() {
+			s.runner.Warn(fmt.Sprintf(
+				"%s has port %d too; to get another, set %s in this worktree's env file and run setup again",
+				other.Path, id.Port(), identity.IDVariable))
+		}
+	}
+	return task.MarkReady(w.Checkout)
+}

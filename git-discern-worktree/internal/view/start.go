@@ -1,0 +1,74 @@
+package view
+
+import (
+	"strconv"
+	"strings"
+
+	"git-discern/git-discern-worktree/internal/create"
+	"git-discern/git-discern-worktree/internal/provision"
+	"git-discern/lib/page"
+	"git-discern/lib/result"
+	"git-discern/lib/task"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+type startData struct {
+	ID          string       `json:"id"`
+	Branch      string       `json:"branch"`
+	Path        string       `json:"path"`
+	Port        int          `json:"port"`
+	From        string       `json:"from"`
+	BehindTrunk int          `json:"behind_trunk,omitempty"`
+	Task        task.Summary `json:"task"`
+	NameNote    string       `json:"name_note,omitempty"`
+	provision.Outcome
+}
+
+func describeStart(d *create.Draft) startData {
+	id := d.Setup.Worktree.Identity
+	return startData{
+		ID: id.ID, Branch: d.Checkout.Branch, Path: d.Checkout.Path, Port: id.Port(),
+		From: d.From, BehindTrunk: d.BehindTrunk, NameNote: d.NameNote,
+		Task: d.Metadata.Summarize(id.ID, d.Checkout.Branch, nil), Outcome: d.Setup.Outcome,
+	}
+}
+
+// StartPreview is the dry run of a start.
+func StartPreview(d *create.Draft) verb.Report {
+	data := describeStart(d)
+	details := []string{"A real run draws the end of a new id afresh."}
+	if len(data.PassedOver) > 0 {
+		details = append(details, "Without --trust, the trunk's settings replace the branch's "+
+			strings.Join(data.PassedOver, ", ")+".")
+	}
+	preview := Preview("Start "+data.Task.Title, d.Steps, details...)
+	preview.Data = data
+	return preview
+}
+
+// Started reports a new worktree. With onlyPath, its page is the path alone.
+func Started(d *create.Draft, onlyPath bool) verb.Report {
+	data := describeStart(d)
+	hints := []result.Hint{{ID: "enter-worktree", Text: "Work in the new worktree.",
+		Command: text.Command("cd", data.Path)}}
+	if data.BehindTrunk > 0 {
+		hints = append(hints, result.Hint{ID: "update",
+			Text:    "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.",
+			Command: text.Command("git", "discern", "update", data.ID)})
+	}
+	hints = append(hints, data.Hints(data.ID)...)
+	return verb.Report{Data: data, Hints: hints, Render: func(p *page.Page) {
+		if onlyPath {
+			p.Verbatim(data.Path)
+			return
+		}
+		p.Title("Ready: " + data.Task.Title)
+		p.Fields(
+			page.Field{Label: "Id", Value: data.ID},
+			page.Field{Label: "Branch", Value: p.Join(data.Branch, "from "+data.From)},
+			page.Field{Label: "Port", Value: strconv.Itoa(data.Port)},
+		)
+		p.Hints("Next action", hints)
+	}}
+}
