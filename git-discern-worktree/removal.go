@@ -29,7 +29,8 @@ func (c declarations) declareRemoval() {
 
 func remove(ctx context.Context, w wiring, request drop.Request) (verb.Report, error) {
 	planner := drop.Planner{
-		Project: w.project, Runner: w.call, Locks: w.locks, Finder: w.finder(), Remover: w.remover(), FindTask: w.findTask,
+		Project: w.project, Runner: w.call, Locks: w.locks, Finder: w.finder(), Remover: w.remover(),
+		FindTask: w.findTask,
 	}
 	planned, err := planner.Plan(ctx, request)
 	if err != nil {

@@ -63,12 +63,14 @@ func (opts *startOptions) start(ctx context.Context, w wiring) (verb.Report, err
 }
 
 func (c declarations) declareProbe() {
-	c.effect(c.Command("probe", "Prove that HEAD passes the gate in a fresh worktree, and remove that again."), runProbe)
+	command := c.Command("probe", "Prove that HEAD passes the gate in a fresh worktree, and remove that again.")
+	c.effect(command, runProbe)
 }
 
 func runProbe(ctx context.Context, w wiring) (verb.Report, error) {
 	prober := probe.Prober{
-		Project: w.project, Runner: w.call, Locks: w.locks, Creator: w.creator(), Remover: w.remover(), Spawn: w.call.Spawn,
+		Project: w.project, Runner: w.call, Locks: w.locks, Creator: w.creator(), Remover: w.remover(),
+		Spawn: w.call.Spawn,
 	}
 	head := git.ShortID(w.project.Here.Head)
 	if w.call.DryRun() {

@@ -134,5 +134,7 @@ func (w wiring) creator() create.Creator {
 }
 
 func (w wiring) restorer() restore.Restorer {
-	return restore.Restorer{Project: w.project, Runner: w.call, Locks: w.locks, Finder: w.finder(), Creator: w.creator()}
+	return restore.Restorer{
+		Project: w.project, Runner: w.call, Locks: w.locks, Finder: w.finder(), Creator: w.creator(),
+	}
 }

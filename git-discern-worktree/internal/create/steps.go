@@ -14,7 +14,6 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 )
@@ -50,7 +49,7 @@ func (r register) Apply(ctx context.Context) error {
 			Hint("Free that folder, or choose another with [worktree].root.", "")
 	}
 	entry := registration.Record{
-		Version: record.Version, GitName: d.Checkout.Name(), Path: d.Checkout.Path,
+		GitName: d.Checkout.Name(), Path: d.Checkout.Path,
 		Branch: d.Checkout.Branch, MakesBranch: d.MakesBranch, Head: d.Checkout.Head, Task: d.Metadata,
 	}
 	if err := entry.Register(ctx, r.project, d.From); err != nil {

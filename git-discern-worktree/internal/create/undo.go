@@ -96,7 +96,8 @@ func (c Creator) removeUnfinished(ctx context.Context, d *Draft) (*recovery.Reco
 		return nil, err
 	}
 	saved := target.Saved
-	if saved.Uncommitted != "" || saved.Strays || saved.Head != d.Checkout.Head || files.Exists(saved.Folder(c.Project)) {
+	holdsCommits := saved.Uncommitted != "" || saved.Strays || saved.Head != d.Checkout.Head
+	if holdsCommits || files.Exists(saved.Folder(c.Project)) {
 		return saved, nil
 	}
 	// If this fails, the record expires like any other.

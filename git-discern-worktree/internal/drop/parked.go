@@ -43,7 +43,8 @@ func (p Planner) planSaved(ctx context.Context, request Request, saved *recovery
 	}
 	saved.RemovedBy, saved.RemovedAt = recovery.ByDrop, time.Now().UTC()
 	step := plan.Step{
-		Kind: "git", Label: "remove", Note: "the parked task " + saved.ID, Effect: dropParked{p.Project, p.Remover, saved},
+		Kind: "git", Label: "remove", Note: "the parked task " + saved.ID,
+		Effect: dropParked{p.Project, p.Remover, saved},
 	}
 	return Plan{"Drop " + saved.ID, []plan.Step{step}, &removal.Target{Saved: saved}}, nil
 }

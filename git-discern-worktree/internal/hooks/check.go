@@ -14,7 +14,8 @@ import (
 
 // Problem is a reason why hooks fail or do not run.
 type Problem struct {
-	// Kind is "broken" for a hook that names what is gone, "lacking" for a checkout that runs no hooks, or "blocks_lfs".
+	// Kind is "broken" for a hook that names what is gone, "lacking" for a checkout that runs no hooks,
+	// or "blocks_lfs".
 	Kind   string `json:"kind"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix"`
@@ -28,7 +29,8 @@ func (p Problem) Advice() string { return strings.ToUpper(p.Detail[:1]) + p.Deta
 func (p Problem) String() string { return p.Detail + ". " + p.Fix + " Run: " + p.Command }
 
 // LackingAdvice says how to give every new worktree its folder of hooks.
-const LackingAdvice = "Add the command that installs the hooks to [repository].ensure, or list the folder in .worktreeinclude."
+const LackingAdvice = "Add the command that installs the hooks to [repository].ensure, " +
+	"or list the folder in .worktreeinclude."
 
 // LackedFolder is core.hooksPath if that is a relative path which the checkout lacks, so that git
 // runs no hooks there. usedHere is Project.HooksDir, which spares the usual repository a git call.
@@ -154,7 +156,8 @@ func (e entry) check(p *project.Project) *Problem {
 	home := p.Home()
 	broken := func(path string) *Problem {
 		return &Problem{Kind: "broken", Detail: e.label() + " names " + path + ", which is not there",
-			Fix: "Install the project's hooks again in " + home + ", or do without this one.", Command: e.disableCommand(p)}
+			Fix:     "Install the project's hooks again in " + home + ", or do without this one.",
+			Command: e.disableCommand(p)}
 	}
 	if gone := goneCheckouts(p, e); len(gone) > 0 {
 		problem := broken(gone[0])

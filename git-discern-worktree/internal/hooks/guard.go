@@ -20,7 +20,7 @@ type snapshot struct {
 	Entries       []entry `json:"entries"`
 }
 
-const snapshotVersion = 1
+const snapshotFormat record.Format[snapshot] = 1
 
 func snapshotPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "hooks.json")
@@ -40,7 +40,8 @@ func remember(checkout project.Checkout, entries []entry) error {
 	if exists(snapshotPath(checkout)) {
 		return nil
 	}
-	return record.Write(snapshotPath(checkout), snapshot{snapshotVersion, task.IsTemporary(checkout), entries})
+	taken := snapshot{snapshotFormat.Version(), task.IsTemporary(checkout), entries}
+	return snapshotFormat.Write(snapshotPath(checkout), taken)
 }
 
 // Guard keeps one of the project's commands from leaving the shared hooks pointing at its worktree.
@@ -117,7 +118,7 @@ func release(p *project.Project, checkout project.Checkout, warn func(string)) e
 		return err
 	}
 	// Without a snapshot that can be read, the hooks can still be pointed at the main checkout.
-	before, _ := record.Read[snapshot](snapshotPath(checkout))
+	before, _ := snapshotFormat.Read(snapshotPath(checkout))
 	if before == nil {
 		before = &snapshot{}
 	}
@@ -166,7 +167,8 @@ func mend(p *project.Project, e entry, folder string, before []entry) (mended en
 	if !safe {
 		return e, e.label() + " still points at " + folder + "." + advice
 	}
-	return mended, e.label() + " pointed at " + folder + ", and now needs " + home + lacked[0] + ", which is not there." + advice
+	return mended, e.label() + " pointed at " + folder + ", and now needs " + home + lacked[0] +
+		", which is not there." + advice
 }
 
 func (e entry) disableCommand(p *project.Project) string {

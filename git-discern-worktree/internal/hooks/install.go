@@ -37,7 +37,8 @@ var (
 	// Git LFS refuses to install over a post-checkout hook that has any line but its own. This hook runs
 	// just before: git has written the new worktree's files, and has the worktree locked and named in the environment.
 	afterIndex = trigger{"post-index-change",
-		`test "$1" != 1 || test -z "${GIT_WORK_TREE-}" || test ! -f "${GIT_DIR-}/locked" || ` + runSetup + " " + mark + "\n"}
+		`test "$1" != 1 || test -z "${GIT_WORK_TREE-}" || test ! -f "${GIT_DIR-}/locked" || ` +
+			runSetup + " " + mark + "\n"}
 )
 
 // hookFile is a trigger's hook as it is now.

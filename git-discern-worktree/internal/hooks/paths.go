@@ -27,7 +27,8 @@ func (e entry) text() string {
 func pathsBelow(folder string) *regexp.Regexp {
 	const delimiters = "\\s\"'`;:|&<>()={}"
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(folder, "\uFFFD"))
-	return regexp.MustCompile(`(^|[-!` + delimiters + `])` + quoted + `((?:/[^` + delimiters + `]*)?)($|[` + delimiters + `])`)
+	return regexp.MustCompile(`(^|[-!` + delimiters + `])` + quoted +
+		`((?:/[^` + delimiters + `]*)?)($|[` + delimiters + `])`)
 }
 
 // uses lists the paths in a folder that the entry names, each relative to it and with a slash first.

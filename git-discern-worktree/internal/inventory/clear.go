@@ -34,8 +34,8 @@ func (v *Inventory) compare(commonDir, root, head string) error {
 	}
 	defer os.RemoveAll(scratch)
 	client := git.Client{
-		Dir: root, GitDir: commonDir, WorkTree: root, Env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch,
-			"index")},
+		Dir: root, GitDir: commonDir, WorkTree: root,
+		Env:      []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")},
 		Settings: append([]string{"core.sparseCheckout=false", "core.splitIndex=false"}, withoutMonitor...),
 	}
 	if _, err := client.Write("read-tree", "--no-recurse-submodules", head); err != nil {
@@ -72,7 +72,7 @@ func (v *Inventory) compare(commonDir, root, head string) error {
 // Clear deletes from root the caches, the tracked files that are still as git saw them, and the empty
 // folders. It does not touch the saved paths. It returns what else it found there, and left.
 func (v *Inventory) Clear(root string, saved []string) (late []string) {
-	s := sweep{root: root, saved: files.SetOf(saved), tracked: v.tracked, known: files.Set{}}
+	s := clearing{root: root, saved: files.SetOf(saved), tracked: v.tracked, known: files.Set{}}
 	for _, path := range slices.Concat(v.Edited, v.hidden) {
 		delete(s.tracked, path)
 	}
@@ -102,7 +102,8 @@ func (v *Inventory) Clear(root string, saved []string) (late []string) {
 	return s.late
 }
 
-type sweep struct {
+// clearing is one run of Clear.
+type clearing struct {
 	root    string
 	saved   files.Set
 	tracked map[string]fs.FileInfo
@@ -112,7 +113,7 @@ type sweep struct {
 }
 
 // clear empties a folder as far as it may. bare is set once that is known to hold only folders.
-func (s *sweep) clear(folder string, bare bool) {
+func (s *clearing) clear(folder string, bare bool) {
 	if info, err := os.Lstat(filepath.Join(s.root, folder)); err == nil {
 		files.MakeWritable(filepath.Join(s.root, folder), info)
 	}
@@ -134,7 +135,8 @@ func (s *sweep) clear(folder string, bare bool) {
 
 func holdsFiles(folder string) (found bool) {
 	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
-		if found = err != nil || !entry.IsDir(); found {
+		found = err != nil || !entry.IsDir()
+		if found {
 			return fs.SkipAll
 		}
 		return nil

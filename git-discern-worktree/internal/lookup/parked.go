@@ -81,7 +81,7 @@ func (f Finder) SavedWith(parked *task.Parked) (*recovery.Record, error) {
 	}
 	saved := recovery.New(f.Project, parked.ID, recovery.ByPark, "")
 	saved.Name = filepath.Base(parked.Recovery)
-	stored, err := record.Read[recovery.Record](saved.File(f.Project))
+	stored, err := recovery.Format.Read(saved.File(f.Project))
 	switch {
 	case errors.Is(err, record.ErrNewer):
 		return nil, err

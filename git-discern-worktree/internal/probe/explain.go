@@ -16,7 +16,6 @@ import (
 
 // explain turns a failure of setup or of the gate into one of the probe, whose worktree is gone by then.
 func (p Prober) explain(ctx context.Context, stage string, err error, lacked []Lacking) *result.Error {
-	again := cmdline.Worktree("probe")
 	verdict := &Result{Head: p.Project.Here.Head, FailedStage: stage}
 	failure := verb.Explain(err)
 	failure.Data = verdict
@@ -25,7 +24,7 @@ func (p Prober) explain(ctx context.Context, stage string, err error, lacked []L
 		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool { return hint.Command == "" })
 	}
 	if ctx.Err() != nil {
-		return failure.Hint("The probe has no verdict. Try it again.", again)
+		return suggestRetry(failure, "The probe has no verdict. Try it again.")
 	}
 	what := "the gate failed in a fresh worktree"
 	if stage == stageSetup {
@@ -41,12 +40,19 @@ func (p Prober) explain(ctx context.Context, stage string, err error, lacked []L
 		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool {
 			return hint.Command == diagnostic.ReproduceCmd
 		})
-		failure.Diagnostics[i].ReproduceCmd = again
+		failure.Diagnostics[i].ReproduceCmd = cmdline.Worktree("probe")
 		output += "\n" + diagnostic.Output
 	}
 	verdict.Lacked = lacked
 	failure.Hints = append(failure.Hints, lackAdvice(lacked, output, p.Project.Home())...)
-	return failure.Hint("When you have committed a fix, try it again.", again)
+	return suggestRetry(failure, "When you have committed a fix, try it again.")
+}
+
+// suggestRetry adds a hint with an ID of its own, by which `setup done` knows to leave it out.
+func suggestRetry(failure *result.Error, advice string) *result.Error {
+	hint := result.Hint{ID: "probe-again", Text: advice, Command: cmdline.Worktree("probe")}
+	failure.Hints = append(failure.Hints, hint)
+	return failure
 }
 
 // explainTeardown fails a probe whose gate passed, since every task would leave the same behind.

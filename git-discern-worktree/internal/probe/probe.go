@@ -119,7 +119,8 @@ func (p Prober) prepare() (*config.Config, error) {
 	}
 	changes, err := p.Project.Git.Changes()
 	if len(changes) > 0 {
-		p.Runner.Warn("the probe has only what is committed, and not your changes to " + text.List(git.Paths(changes), 5))
+		p.Runner.Warn("the probe has only what is committed, and not your changes to " +
+			text.List(git.Paths(changes), 5))
 	}
 	return c, err
 }

@@ -19,15 +19,17 @@ type withheldFiles struct {
 	Paths   []string `json:"paths"`
 }
 
+const withheldFormat record.Format[withheldFiles] = 1
+
 func withheldPath(checkout project.Checkout) string {
 	return filepath.Join(checkout.StateDir(), "include-withheld.json")
 }
 
 func writeWithheld(checkout project.Checkout, paths []string) error {
 	if len(paths) == 0 {
-		return record.Remove(withheldPath(checkout))
+		return withheldFormat.Remove(withheldPath(checkout))
 	}
-	return record.Write(withheldPath(checkout), withheldFiles{record.Version, paths})
+	return withheldFormat.Write(withheldPath(checkout), withheldFiles{withheldFormat.Version(), paths})
 }
 
 // includeSteps copy the ignored files of the main checkout that .worktreeinclude names.
@@ -35,7 +37,7 @@ func writeWithheld(checkout project.Checkout, paths []string) error {
 func (s *Setup) includeSteps() ([]plan.Step, error) {
 	var only []string
 	if task.IsReady(s.Worktree.Checkout) {
-		withheld, _ := record.Read[withheldFiles](withheldPath(s.Worktree.Checkout))
+		withheld, _ := withheldFormat.Read(withheldPath(s.Worktree.Checkout))
 		if withheld == nil || len(withheld.Paths) == 0 {
 			return nil, nil
 		}

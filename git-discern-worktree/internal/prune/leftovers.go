@@ -74,7 +74,8 @@ func (c clearReappeared) Apply(ctx context.Context) error {
 // planExpired is for what removals saved more than 30 days ago.
 func (p Pruner) planExpired(found *Plan) {
 	for _, saved := range p.Finder.Saved() {
-		if time.Since(saved.RemovedAt) <= recovery.KeptFor || saved.IsParked() || files.Exists(saved.Journal(p.Project)) {
+		isRecent := time.Since(saved.RemovedAt) <= recovery.KeptFor
+		if isRecent || saved.IsParked() || files.Exists(saved.Journal(p.Project)) {
 			continue
 		}
 		size, age := text.Size(files.Size(saved.Folder(p.Project))), text.Ago(saved.RemovedAt, time.Now())

@@ -168,7 +168,7 @@ func (r restoration) returnIndex() error {
 	if err != nil {
 		return err
 	}
-	return feed(r.client, git.Records(missing), "checkout-index", "--index", "-z", "--stdin")
+	return writeRecords(r.client, git.Records(missing), "checkout-index", "--index", "-z", "--stdin")
 }
 
 func (r restoration) trackedPaths() (files.Set, error) {
@@ -199,7 +199,7 @@ func (r restoration) returnIntents() error {
 	}
 	client := r.client
 	client.Settings = []string{"core.safecrlf=false"}
-	if err := feed(client, intended, "update-index", "--add", "--replace", "-z", "--stdin"); err != nil {
+	if err := writeRecords(client, intended, "update-index", "--add", "--replace", "-z", "--stdin"); err != nil {
 		return err
 	}
 	_, err = client.Write("reset", "--quiet", "--no-refresh", "--intent-to-add", before, "--", ".")
@@ -210,7 +210,8 @@ func (r restoration) returnConflicts() error {
 	if !r.hasItsIndex() {
 		return nil
 	}
-	return feed(r.client, slices.Concat(r.saved.unmerge(), r.saved.Conflicts), "update-index", "-z", "--index-info")
+	entries := slices.Concat(r.saved.unmerge(), r.saved.Conflicts)
+	return writeRecords(r.client, entries, "update-index", "-z", "--index-info")
 }
 
 func (r restoration) returnMarks() error {
@@ -238,7 +239,7 @@ func (r restoration) mark(option string, paths []string, tracked files.Set) erro
 			}
 		}
 	}
-	return feed(r.client, paths, "update-index", option, "-z", "--stdin")
+	return writeRecords(r.client, paths, "update-index", option, "-z", "--stdin")
 }
 
 func (r restoration) returnBranchConfig() error {

@@ -115,8 +115,8 @@ func (g *gitState) WriteSettings(checkout project.Checkout) error {
 	return nil
 }
 
-// feed runs a command that writes on records, if there are any.
-func feed(client git.Client, records []string, args ...string) (err error) {
+// writeRecords gives records to a git command on its stdin. It starts no git if there are none.
+func writeRecords(client git.Client, records []string, args ...string) (err error) {
 	if len(records) > 0 {
 		_, err = client.WriteFrom(git.Terminated(records), args...)
 	}

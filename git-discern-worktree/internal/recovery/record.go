@@ -66,6 +66,9 @@ type Record struct {
 	Restored bool `json:"restored,omitempty"`
 }
 
+// Format reads and writes records and journals alike.
+const Format record.Format[Record] = 1
+
 // rawStrings are stored as bytes, so that a name need not be UTF-8.
 type rawStrings []string
 
@@ -83,7 +86,7 @@ func New(p *project.Project, id, removedBy, path string) *Record {
 	now := time.Now().UTC()
 	stamp := strings.Replace(now.Format("20060102T150405.000Z"), ".", "", 1)
 	return &Record{
-		Version: record.Version, Name: fmt.Sprintf("%s-%s-%08x", stamp, id, rand.Uint32()), ID: id,
+		Version: Format.Version(), Name: fmt.Sprintf("%s-%s-%08x", stamp, id, rand.Uint32()), ID: id,
 		RemovedBy: removedBy, RemovedAt: now.Truncate(time.Millisecond),
 		Path: path, HadFolder: files.Exists(path), CommonDir: p.CommonDir,
 	}
@@ -131,12 +134,12 @@ func (saved *Record) Write(p *project.Project) error {
 	if err := os.MkdirAll(Dir(p), 0o700); err != nil {
 		return err
 	}
-	return record.Write(saved.File(p), saved)
+	return Format.Write(saved.File(p), *saved)
 }
 
 // List returns the records of a folder, newest first. The error tells of those that cannot be read.
 func List(dir string) (valid []*Record, _ error) {
-	paths, records, err := record.ReadAll[Record](dir)
+	paths, records, err := Format.ReadAll(dir)
 	for i, saved := range slices.Backward(records) {
 		// Paths to delete are made from these.
 		if saved.Name == "" || filepath.Base(paths[i]) != saved.Name+".json" || !filepath.IsAbs(saved.Path) {
@@ -208,13 +211,13 @@ func (saved *Record) Forget(ctx context.Context, p *project.Project) error {
 	if err := p.Repo().UpdateRefs(ctx, "", deletions...); err != nil {
 		return err
 	}
-	return record.Remove(saved.File(p))
+	return Format.Remove(saved.File(p))
 }
 
 // Unpark removes the record that offers the task for resuming, unless another task has parked the branch since.
 func (saved *Record) Unpark(p *project.Project) error {
 	path := task.ParkedPath(p, saved.Branch)
-	parked, err := record.Read[task.Parked](path)
+	parked, err := task.ParkedFormat.Read(path)
 	switch {
 	case errors.Is(err, record.ErrNewer):
 		return err
@@ -223,5 +226,5 @@ func (saved *Record) Unpark(p *project.Project) error {
 	case parked == nil || parked.Recovery != saved.Name:
 		return nil
 	}
-	return record.Remove(path)
+	return task.ParkedFormat.Remove(path)
 }

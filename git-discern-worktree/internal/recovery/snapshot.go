@@ -123,7 +123,7 @@ func snapshot(client git.Client, checkout project.Checkout, state gitState) (sta
 	client.Env = append(slices.Clone(client.Env), "GIT_INDEX_FILE="+scratch)
 	parents := []string{checkout.Head}
 	// An index with conflicts makes no tree, so they get a commit of their own.
-	if err := feed(client, state.unmerge(), "update-index", "-z", "--index-info"); err != nil {
+	if err := writeRecords(client, state.unmerge(), "update-index", "-z", "--index-info"); err != nil {
 		return "", "", err
 	}
 	tree, err := git.Line(client.Write("write-tree"))
@@ -161,7 +161,7 @@ func commitSides(client git.Client, conflicts []string) (string, error) {
 	if _, err := client.Write("read-tree", "--empty"); err != nil {
 		return "", err
 	}
-	if err := feed(client, entries, "update-index", "-z", "--index-info"); err != nil {
+	if err := writeRecords(client, entries, "update-index", "-z", "--index-info"); err != nil {
 		return "", err
 	}
 	tree, err := git.Line(client.Write("write-tree"))

@@ -10,7 +10,6 @@ import (
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/locks"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/task"
 )
 
@@ -39,12 +38,12 @@ func recoverOne(ctx context.Context, p *project.Project, gitName string, warn fu
 	if gitName == "" || strings.HasPrefix(gitName, ".") || strings.Contains(gitName, "/") {
 		return errors.New("its record is damaged")
 	}
-	g, err := record.Read[Record](recordPath(p, gitName))
+	g, err := format.Read(recordPath(p, gitName))
 	if g == nil {
 		return err
 	}
 	if metadata, _ := task.ReadMetadata(g.checkout(p)); metadata.CreatedFrom != nil {
-		return record.Remove(recordPath(p, gitName))
+		return format.Remove(recordPath(p, gitName))
 	}
 	if g.isComplete(p) {
 		return g.finish(p)

@@ -28,6 +28,8 @@ type Record struct {
 	Task        task.Metadata `json:"task"`
 }
 
+const format record.Format[Record] = 1
+
 func recordPath(p *project.Project, gitName string) string {
 	return filepath.Join(task.StartsDir(p), gitName+".json")
 }
@@ -41,7 +43,8 @@ func (g Record) checkout(p *project.Project) project.Checkout {
 
 // Register leaves a worktree that has its metadata and no files, or else nothing. It needs the registry lock.
 func (g Record) Register(ctx context.Context, p *project.Project, from string) error {
-	if err := record.Write(recordPath(p, g.GitName), g); err != nil {
+	g.Version = format.Version()
+	if err := format.Write(recordPath(p, g.GitName), g); err != nil {
 		return err
 	}
 	// The branch is made apart, since `worktree add -b` may write the shared config and leaves its branch when
@@ -93,7 +96,7 @@ func (g Record) finish(p *project.Project) error {
 	if err := g.Task.Write(g.checkout(p)); err != nil {
 		return err
 	}
-	return record.Remove(recordPath(p, g.GitName))
+	return format.Remove(recordPath(p, g.GitName))
 }
 
 // isComplete reports that git has written the whole entry. It locks an entry first, and unlocks it last.
@@ -130,7 +133,7 @@ func (g Record) rollBack(ctx context.Context, p *project.Project) error {
 			return err
 		}
 	}
-	return record.Remove(recordPath(p, g.GitName))
+	return format.Remove(recordPath(p, g.GitName))
 }
 
 // deleteUnusedBranch leaves a branch that has moved from head, or is checked out.

@@ -13,7 +13,6 @@ import (
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 )
@@ -34,7 +33,7 @@ func (r *Remover) finish(ctx context.Context, saved *recovery.Record, v *invento
 	if err := task.Retire(r.Project, saved.Path, saved.RemovedAt); err != nil {
 		return err
 	}
-	return record.Remove(saved.Journal(r.Project))
+	return recovery.Format.Remove(saved.Journal(r.Project))
 }
 
 // removeEntry takes git's entry for the worktree off its list, and saves what was committed up to that moment.
@@ -113,8 +112,8 @@ func (r *Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) e
 	displaced := saved.Folder(r.Project, "displaced")
 	err := files.Gather(aside, saved.Folder(r.Project, "files"), displaced)
 	if files.Exists(displaced) {
-		r.Runner.Warn("some files of " + saved.ID + " were written again after they had been saved; the earlier ones are in " +
-			displaced)
+		r.Runner.Warn("some files of " + saved.ID + " were written again after they had been saved; " +
+			"the earlier ones are in " + displaced)
 	}
 	return err
 }
@@ -122,8 +121,9 @@ func (r *Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) e
 // ParkOrDeleteBranch parks the record's branch, or deletes it if it is ours and has not moved.
 func (r *Remover) ParkOrDeleteBranch(ctx context.Context, saved *recovery.Record) error {
 	if saved.RemovedBy == recovery.ByPark && saved.Branch != "" {
-		return record.Write(task.ParkedPath(r.Project, saved.Branch), task.Parked{
-			SchemaVersion: record.Version, ID: saved.ID, Branch: saved.Branch, Head: saved.Head,
+		return task.ParkedFormat.Write(task.ParkedPath(r.Project, saved.Branch), task.Parked{
+			SchemaVersion: task.ParkedFormat.Version(),
+			ID:            saved.ID, Branch: saved.Branch, Head: saved.Head,
 			ParkedAt: saved.RemovedAt.Truncate(time.Second), Task: saved.Task, Recovery: saved.Name,
 		})
 	}

@@ -192,7 +192,8 @@ func (r *Remover) Refusal(t *Target) *result.Error {
 	case work == nil:
 		return nil
 	case t.By != recovery.ByPark:
-		return work.Hint("To drop it all the same, with that saved for 30 days:", cmdline.Worktree("drop", "--force", t.ID))
+		return work.Hint("To drop it all the same, with that saved for 30 days:",
+			cmdline.Worktree("drop", "--force", t.ID))
 	case len(work.Hints) > 0:
 		return work
 	case len(t.Inventory.Changes) == 0:

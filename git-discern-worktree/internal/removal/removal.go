@@ -19,7 +19,6 @@ import (
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/resources"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -112,12 +111,12 @@ func (r *Remover) Clear(ctx context.Context, id, path string) error {
 func (r *Remover) begin(ctx context.Context, saved *recovery.Record, t *Target) error {
 	// Once begun, this is quicker to finish than to explain.
 	ctx = context.WithoutCancel(ctx)
-	if err := record.Write(saved.Journal(r.Project), saved); err != nil {
+	if err := recovery.Format.Write(saved.Journal(r.Project), *saved); err != nil {
 		return err
 	}
 	if saved.HadFolder {
 		if err := os.Rename(saved.Path, saved.Aside()); err != nil {
-			return errors.Join(err, record.Remove(saved.Journal(r.Project)))
+			return errors.Join(err, recovery.Format.Remove(saved.Journal(r.Project)))
 		}
 	}
 	return r.saveAndFinish(ctx, saved, t)
@@ -134,7 +133,8 @@ func (r *Remover) resume(ctx context.Context, saved *recovery.Record) error {
 		return r.saveAndFinish(ctx, saved, nil)
 	}
 	// The record knows more than the journal. If it is damaged, the files still tell what to save.
-	if stored, _ := record.Read[recovery.Record](saved.File(r.Project)); stored != nil && stored.Name == saved.Name {
+	stored, _ := recovery.Format.Read(saved.File(r.Project))
+	if stored != nil && stored.Name == saved.Name {
 		stored.Path = saved.Path
 		*saved = *stored
 	}
@@ -206,7 +206,8 @@ func hasMoved(saved *recovery.Record, now project.Checkout) bool {
 
 // noteLateCommit keeps the branch, since nobody has judged what is on it now.
 func (r *Remover) noteLateCommit(saved *recovery.Record) {
-	r.Runner.Warn(saved.ID + " moved to another commit during its removal; that commit is saved, and no branch is deleted")
+	r.Runner.Warn(saved.ID + " moved to another commit during its removal; " +
+		"that commit is saved, and no branch is deleted")
 	saved.DeletesBranch, saved.Task.Started = false, true
 }
 
@@ -233,7 +234,7 @@ func (r *Remover) abandon(ctx context.Context, saved *recovery.Record) error {
 	if err := saved.Forget(ctx, r.Project); err != nil {
 		return err
 	}
-	return record.Remove(saved.Journal(r.Project))
+	return recovery.Format.Remove(saved.Journal(r.Project))
 }
 
 func rolledBack(saved *recovery.Record, err error) error {

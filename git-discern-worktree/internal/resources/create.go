@@ -10,7 +10,6 @@ import (
 	"git-discern/git-discern-worktree/internal/commands"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/plan"
-	"git-discern/lib/record"
 	"git-discern/lib/task"
 )
 
@@ -27,7 +26,7 @@ func (m Manager) CreateSteps(place commands.Place, checkLate bool) (steps []plan
 	}
 	for order, resource := range declared {
 		entry := &task.Resource{
-			Version: record.Version, Owner: place.Checkout.Name(), Name: resource.Name,
+			Version: task.LedgerFormat.Version(), Owner: place.Checkout.Name(), Name: resource.Name,
 			Handle: place.Identity.Resource(resource.Name), Order: order, Phase: task.Intended,
 			Retries: resource.Retries, Prunable: resource.Prunable, Env: place.Variables(),
 			Destroy: place.Expand(resource.Destroy, resource.Name),
@@ -85,17 +84,17 @@ func (c createResource) Apply(ctx context.Context) error {
 		// The worktree has changed its id, and still owns what it made under the old one.
 		file = strings.TrimSuffix(file, ".json") + ownerEnd + entry.Handle + ".json"
 	}
-	if err := record.Write(file, entry); err != nil {
+	if err := task.LedgerFormat.Write(file, *entry); err != nil {
 		return err
 	}
 	// Of two runs that want one name, at least one sees the other's entry, since each looks after writing its own.
 	if err := m.requireFreeName(c.place, entry); err != nil {
-		_ = record.Remove(file)
+		_ = task.LedgerFormat.Remove(file)
 		return err
 	}
 	if err := m.retry(ctx, entry.Retries, c.command.Apply); err != nil {
 		return err
 	}
 	entry.Phase = task.Created
-	return record.Write(file, entry)
+	return task.LedgerFormat.Write(file, *entry)
 }

@@ -13,7 +13,6 @@ import (
 	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -93,5 +92,5 @@ func (m Manager) destroy(ctx context.Context, entry *task.Resource, dir string) 
 		return verb.Explain(err).Hint("If "+entry.Handle+" is gone already, take it off the ledger.",
 			text.Command("rm", entry.File))
 	}
-	return record.Remove(entry.File)
+	return task.LedgerFormat.Remove(entry.File)
 }

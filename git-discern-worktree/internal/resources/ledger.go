@@ -13,7 +13,6 @@ import (
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -35,7 +34,7 @@ func OwnedBy(p *project.Project, owner string) (own []*task.Resource, _ error) {
 		if !strings.HasPrefix(filepath.Base(file), owner+ownerEnd) {
 			continue
 		}
-		entry, err := record.Read[task.Resource](file)
+		entry, err := task.LedgerFormat.Read(file)
 		if err != nil {
 			return nil, result.Errorf(result.ReadFailed, "cannot read the record of a resource of %s: %w", owner, err).
 				Hint("Destroy that resource by hand if it exists, then delete the record.", text.Command("rm", file))

@@ -12,7 +12,6 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -21,7 +20,7 @@ import (
 // rivalsOf lists the entries of other worktrees that may stand for the same thing as entry.
 func rivalsOf(p *project.Project, entry *task.Resource) (rivals []*task.Resource) {
 	for _, file := range ledgerFiles(p) {
-		other, err := record.Read[task.Resource](file)
+		other, err := task.LedgerFormat.Read(file)
 		if err != nil {
 			other = guessResource(p.Config.Project.Slug, file)
 		}
@@ -96,7 +95,8 @@ func (m Manager) requireFreeName(place commands.Place, entry *task.Resource) err
 		if ignored, _ := (git.Client{Dir: place.Checkout.Path}).Ignores(file); ignored {
 			add := text.Command("printf", `\n%s\n`, line) + " >>" +
 				text.Quote(filepath.Join(place.Checkout.Path, file))
-			return failure.Hint("Give this worktree another id.", add+" && "+cmdline.Worktree("setup", place.Checkout.Path))
+			return failure.Hint("Give this worktree another id.",
+				add+" && "+cmdline.Worktree("setup", place.Checkout.Path))
 		}
 	}
 	return failure.Hint("Give this worktree another id: put "+line+" into an env file of it that git ignores.", "")

@@ -66,7 +66,8 @@ func (u Updater) measure(ctx context.Context, p *Plan) error {
 		return failure.Hint("If they do belong together, merge by hand.",
 			checkout.GitCommand("merge", "--allow-unrelated-histories", p.merge.ref))
 	}
-	diffs, err := repo.Compare(ctx, git.Comparison{From: fork, To: checkout.Head}, git.Comparison{From: fork, To: r.Commit})
+	diffs, err := repo.Compare(ctx,
+		git.Comparison{From: fork, To: checkout.Head}, git.Comparison{From: fork, To: r.Commit})
 	if err != nil {
 		return err
 	}

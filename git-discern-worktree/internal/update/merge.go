@@ -9,7 +9,6 @@ import (
 	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -29,8 +28,8 @@ type merge struct {
 
 func (m *merge) Apply(context.Context) error {
 	r := &m.plan.Result
-	journal := mergeJournal{Version: record.Version, Head: m.checkout.Head, Commit: r.Commit}
-	if err := record.Write(task.UpdateJournalPath(m.checkout), journal); err != nil {
+	journal := mergeJournal{Version: journalFormat.Version(), Head: m.checkout.Head, Commit: r.Commit}
+	if err := journalFormat.Write(task.UpdateJournalPath(m.checkout), journal); err != nil {
 		return err
 	}
 	client := m.settings.Git(m.checkout)
@@ -41,7 +40,7 @@ func (m *merge) Apply(context.Context) error {
 		"--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "-m", message, r.Commit)
 	if mergeErr == nil {
 		m.plan.Attempted = true
-		return record.Remove(task.UpdateJournalPath(m.checkout))
+		return journalFormat.Remove(task.UpdateJournalPath(m.checkout))
 	}
 	changes, err := client.Changes()
 	r.Conflicts = git.Paths(slices.DeleteFunc(changes, func(change git.Change) bool { return !change.Conflicted }))

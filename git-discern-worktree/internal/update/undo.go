@@ -23,9 +23,11 @@ type mergeJournal struct {
 	Commit string `json:"commit"`
 }
 
+const journalFormat record.Format[mergeJournal] = 1
+
 func readJournal(checkout project.Checkout) (*mergeJournal, error) {
 	path := task.UpdateJournalPath(checkout)
-	journal, err := record.Read[mergeJournal](path)
+	journal, err := journalFormat.Read(path)
 	if err == nil && (journal == nil || journal.Head != "" && journal.Commit != "") {
 		return journal, nil
 	}
@@ -83,7 +85,7 @@ func undoMerge(checkout project.Checkout, journal mergeJournal) error {
 	if err != nil {
 		return err
 	}
-	return record.Remove(task.UpdateJournalPath(checkout))
+	return journalFormat.Remove(task.UpdateJournalPath(checkout))
 }
 
 func undoFiles(client git.Client, checkout project.Checkout, journal mergeJournal, head string, merging bool) error {

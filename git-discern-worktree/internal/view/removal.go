@@ -37,7 +37,8 @@ func Removed(p *project.Project, target *removal.Target, steps []result.Step) ve
 	if failures := exceptFailures(steps); failures != "" {
 		sentence += failures
 		hints = append(hints, result.Hint{ID: "prune",
-			Text: "The ledger keeps what was not destroyed, and prune tries again.", Command: cmdline.Worktree("prune")})
+			Text:    "The ledger keeps what was not destroyed, and prune tries again.",
+			Command: cmdline.Worktree("prune")})
 	}
 	return verb.Report{Data: data, Message: sentence + ".", Hints: hints, Render: func(p *page.Page) {
 		branch := data.Branch

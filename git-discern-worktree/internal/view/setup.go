@@ -35,7 +35,8 @@ func TornDown(id, path string, had, kept int) verb.Report {
 	case had == 0:
 		return Sentence(data, id+" has no resources.")
 	case kept > 0:
-		return Sentence(data, destroyed+", and kept "+text.Count(kept, "resource")+" that another worktree may be using.")
+		return Sentence(data, destroyed+", and kept "+text.Count(kept, "resource")+
+			" that another worktree may be using.")
 	}
 	return Sentence(data, destroyed+".",
 		result.Hint{ID: "setup", Text: "Setup creates them again.", Command: cmdline.Worktree("setup", id)})
