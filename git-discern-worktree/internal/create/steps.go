@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/gitcrypt"
 	"git-discern/git-discern-worktree/internal/hooks"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/populate"
@@ -99,7 +100,7 @@ func (c checkOut) Apply(context.Context) error {
 	if err := c.project.RememberMain(); err != nil {
 		c.warn("tasks may not find the main checkout: " + err.Error())
 	}
-	if err := populate.LinkCryptKeys(c.project, d.Checkout); err != nil {
+	if err := gitcrypt.LinkKeys(c.project, d.Checkout); err != nil {
 		return err
 	}
 	if d.isTemporary() {

@@ -88,8 +88,8 @@ func (f Files) Export(variables []identity.Variable, create, wanted bool) error 
 	}
 	for _, folder := range f.folders() {
 		// A package that this branch lacks gets no folder for the sake of a port.
-		present := f.exists(path.Dir(folder[0])) || folder[0] == f.Listed[0]
-		if slices.ContainsFunc(folder, f.exists) || everywhere && present {
+		hasPackage := f.exists(path.Dir(folder[0])) || folder[0] == f.Listed[0]
+		if slices.ContainsFunc(folder, f.exists) || everywhere && hasPackage {
 			if err := w.export(folder, variables, create); err != nil {
 				return err
 			}
@@ -105,11 +105,11 @@ func (w writer) export(folder []string, variables []identity.Variable, create bo
 	}
 	var unwritten []string
 	for _, variable := range variables {
-		present := own[variable.Name]
-		if present.Value == variable.Value {
+		defined := own[variable.Name]
+		if defined.Value == variable.Value {
 			continue
 		}
-		file := w.target(folder, present.File, cmp.Or(present.File, firstUse(folder, own, variable.Name)))
+		file := w.target(folder, defined.File, cmp.Or(defined.File, firstUse(folder, own, variable.Name)))
 		switch {
 		case !create && (file == "" || !w.exists(file)):
 		case file == "":
@@ -136,14 +136,14 @@ func firstUse(folder []string, own map[string]envfile.Definition, key string) st
 	return ""
 }
 
-// from leaves out the files before the one that defines a key, where a value would be overridden.
-func from(folder []string, defining string) []string {
+// notOverridden leaves out the files before the one that defines a key, where a value would be overridden.
+func notOverridden(folder []string, defining string) []string {
 	return folder[max(0, slices.Index(folder, defining)):]
 }
 
 // target chooses the file for a key, or "" if git ignores none that would do.
 func (w writer) target(folder []string, defining, preferred string) string {
-	safe := slices.DeleteFunc(slices.Clone(from(folder, defining)), func(file string) bool {
+	safe := slices.DeleteFunc(slices.Clone(notOverridden(folder, defining)), func(file string) bool {
 		return w.states[file] != ignore.Ignored
 	})
 	// The file that defines the key is the first of them, if it is among them at all.
@@ -171,7 +171,7 @@ func (w writer) warnOfUnwritten(folder []string, own map[string]envfile.Definiti
 	}
 	usable := folder
 	for _, key := range keys {
-		usable = from(usable, own[key].File)
+		usable = notOverridden(usable, own[key].File)
 	}
 	names := text.List(keys, 5)
 	if w.states[folder[0]] == ignore.Blocked {

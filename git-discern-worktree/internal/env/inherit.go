@@ -156,14 +156,14 @@ func (w writer) lacks(from source, key string, own envfile.Definition) bool {
 		return true
 	case w.states[own.File] == ignore.Tracked:
 		// A committed value is a default, unless the main checkout's is only another commit's.
-		return !from.isCommitted(wanted)
+		return !isCommitted(from.main, wanted)
 	}
 	// The main checkout has the same line, and overrides it.
 	return slices.Contains(from.all, own)
 }
 
-func (s source) isCommitted(definition envfile.Definition) bool {
-	content, _, _ := git.Client{Dir: s.main}.File("HEAD", definition.File)
+func isCommitted(root string, definition envfile.Definition) bool {
+	content, _, _ := git.Client{Dir: root}.File("HEAD", definition.File)
 	return slices.Contains(envfile.Parse(content), definition.Entry)
 }
 
@@ -177,7 +177,11 @@ func (w writer) warnOfValues(from source, keys, coming []string) error {
 	everywhere, _ := envfile.Read(from.main, w.Listed)
 	here, _ := envfile.Read(w.Root, w.Listed)
 	for _, key := range keys {
-		if own[key].Raw != from.last[key].Raw || w.states[own[key].File] == ignore.Tracked {
+		if own[key].Raw != from.last[key].Raw {
+			continue
+		}
+		if w.states[own[key].File] == ignore.Tracked {
+			w.warnOfTrackedCopy(own[key], from.last[key])
 			continue
 		}
 		if Mentions(own[key].Value, from.main) {
@@ -196,6 +200,14 @@ func (w writer) warnOfValues(from source, keys, coming []string) error {
 		}
 	}
 	return nil
+}
+
+// warnOfTrackedCopy is for an inherited value in a file that git tracks, where the first release could write one.
+func (w writer) warnOfTrackedCopy(own, original envfile.Definition) {
+	if own.File != original.File && !isCommitted(w.Root, own) {
+		w.Warn(own.Key + " has the main checkout's value in " + own.File + ", which git tracks and would commit; " +
+			"take that line out, and run setup again")
+	}
 }
 
 func howToBring(name string) string {

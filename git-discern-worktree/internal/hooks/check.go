@@ -39,7 +39,7 @@ func LackedFolder(p *project.Project, usedHere string, checkout project.Checkout
 		return ""
 	}
 	folder, err := git.Line(git.Client{Dir: checkout.Path}.Read("config", "--type=path", "core.hooksPath"))
-	if err != nil || filepath.IsAbs(folder) || exists(filepath.Join(checkout.Path, folder)) {
+	if err != nil || filepath.IsAbs(folder) || isReachable(filepath.Join(checkout.Path, folder)) {
 		return ""
 	}
 	return folder
@@ -54,7 +54,7 @@ func Lacking(p *project.Project, usedHere string, checkout project.Checkout) *Pr
 	lacked, source := filepath.Join(checkout.Path, folder), filepath.Join(p.Home(), folder)
 	problem := &Problem{Kind: "lacking",
 		Detail: "no git hook runs in " + checkout.Path + ", which lacks core.hooksPath " + folder}
-	if !exists(source) {
+	if !isReachable(source) {
 		problem.Fix = "Run the project's hook installer there, or take the setting out if nothing uses it."
 		problem.Command = text.Command("git", "-C", p.Home(), "config", "--show-origin", "core.hooksPath")
 		return problem
@@ -93,7 +93,7 @@ func goneCheckouts(p *project.Project, e entry) (folders []string) {
 	for _, path := range e.namedPaths() {
 		var found string
 		// The outermost folder that fits is the checkout.
-		for folder := filepath.Clean(path); !exists(folder); folder = filepath.Dir(folder) {
+		for folder := filepath.Clean(path); !isReachable(folder); folder = filepath.Dir(folder) {
 			parent, below := filepath.Dir(folder), strings.TrimPrefix(path, folder)
 			inRoot := parent == home+".worktrees" || parent == root && root != home
 			if inRoot || strings.HasPrefix(filepath.Base(folder), task.TemporaryPrefix) {
@@ -102,7 +102,7 @@ func goneCheckouts(p *project.Project, e entry) (folders []string) {
 			}
 			// One name alone, such as "sh" in a path of another system, may be in the main checkout by chance.
 			if telling := e.Kind != script || strings.Count(below,
-				"/") > 1; below != "" && telling && exists(home+below) {
+				"/") > 1; below != "" && telling && isReachable(home+below) {
 				found = folder
 			}
 		}
@@ -168,7 +168,7 @@ func (e entry) check(p *project.Project) *Problem {
 	}
 	for _, path := range e.namedPaths() {
 		// A script may name other paths only to try them.
-		if !exists(path) && (e.Kind == symlink || e.Name == hooksPathKey || project.Within(home,
+		if !isReachable(path) && (e.Kind == symlink || e.Name == hooksPathKey || project.Within(home,
 			path) && e.runs(path)) {
 			return broken(path)
 		}

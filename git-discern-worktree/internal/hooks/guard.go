@@ -37,7 +37,7 @@ func Remember(p *project.Project, checkout project.Checkout) error {
 }
 
 func remember(checkout project.Checkout, entries []entry) error {
-	if exists(snapshotPath(checkout)) {
+	if isReachable(snapshotPath(checkout)) {
 		return nil
 	}
 	taken := snapshot{snapshotFormat.Version(), task.IsTemporary(checkout), entries}
@@ -145,7 +145,7 @@ func installedIn(p *project.Project, folder string, before, now []entry) bool {
 	return slices.ContainsFunc(now, func(e entry) bool {
 		earlier, _ := find(before, e.Name)
 		// Husky sets a relative path, and makes that folder only where it runs.
-		strandsMain := e.Name == hooksPathKey && filepath.IsLocal(e.text()) && !exists(filepath.Join(p.Home(),
+		strandsMain := e.Name == hooksPathKey && filepath.IsLocal(e.text()) && !isReachable(filepath.Join(p.Home(),
 			e.text()))
 		return e.pointsAt(folder) || strandsMain && !e.equal(earlier)
 	})

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -55,16 +56,16 @@ func readTriggers(p *project.Project) (checkout, index hookFile, _ error) {
 	if err != nil {
 		return checkout, index, err
 	}
-	var files []hookFile
+	var read []hookFile
 	for _, t := range []trigger{afterCheckout, afterIndex} {
 		path := filepath.Join(folder, t.name)
 		content, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && project.Within(p.CommonDir, path) {
 			return checkout, index, err
 		}
-		files = append(files, hookFile{t, path, string(content)})
+		read = append(read, hookFile{t, path, string(content)})
 	}
-	return files[0], files[1], nil
+	return read[0], read[1], nil
 }
 
 var (
@@ -79,7 +80,7 @@ func (f hookFile) isForLFS() bool {
 		return true
 	}
 	_, err := exec.LookPath("git-lfs")
-	return err == nil && (rest == "" || rest == shebang) && !isThere(f.path+setAside)
+	return err == nil && (rest == "" || rest == shebang) && !files.Exists(f.path+setAside)
 }
 
 // Change is one step of a plan for the hooks.
@@ -151,7 +152,7 @@ func (f hookFile) addLine() ([]Change, error) {
 	switch info, err := os.Lstat(f.path); {
 	case f.hasLine():
 		return nil, nil
-	case err != nil && !isThere(aside):
+	case err != nil && !files.Exists(aside):
 		return []Change{f.write("write", shebang+f.line)}, nil
 	case err != nil:
 		return []Change{f.write("write", wrapper)}, nil
@@ -159,7 +160,7 @@ func (f hookFile) addLine() ([]Change, error) {
 		// It stays in place, since many hooks go by their own name and folder. Our line goes before any exit.
 		first := shellScript.FindString(f.content)
 		return []Change{f.write("add a line to", first+f.line+f.content[len(first):])}, nil
-	case isThere(aside):
+	case files.Exists(aside):
 		return nil, result.Errorf(result.PreconditionFailed, "%s is in the way", aside).
 			Hint("Merge it into the hook, or if it is not needed move it away.",
 				text.Command("mv", aside, aside+".old"))
@@ -192,7 +193,7 @@ func (f hookFile) removeLine() []Change {
 	}
 	rest := strings.Replace(f.content, f.line, "", 1)
 	change := f.write("take our part out of", rest)
-	if rest == shebang+callNext && isThere(f.path+setAside) {
+	if rest == shebang+callNext && files.Exists(f.path+setAside) {
 		change.renameFrom = f.path + setAside
 	} else {
 		change.removes = rest == shebang || rest == shebang+callNext
@@ -208,10 +209,4 @@ func checkTrigger(p *project.Project) *Problem {
 	}
 	return &Problem{Kind: "blocks_lfs", Detail: "git lfs install fails while our line is in " + checkout.path,
 		Fix: "Move the line to another hook.", Command: installCommand}
-}
-
-// isThere is true for a link that leads nowhere too.
-func isThere(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

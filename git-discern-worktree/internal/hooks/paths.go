@@ -53,7 +53,7 @@ func (e entry) pointsAt(folder string) bool { return len(e.uses(folder)) > 0 }
 
 // lackedIn lists what the entry uses in one folder and the other folder does not have.
 func (e entry) lackedIn(other, folder string) []string {
-	return slices.DeleteFunc(e.uses(folder), func(path string) bool { return exists(other + path) })
+	return slices.DeleteFunc(e.uses(folder), func(path string) bool { return isReachable(other + path) })
 }
 
 var plainPath = regexp.MustCompile(`^[\w/.,+@%-]*$`)
@@ -75,7 +75,8 @@ func (e entry) repointed(from, to string) (entry, bool) {
 	return e, safe
 }
 
-func exists(path string) bool {
+// isReachable is false for a link that leads nowhere.
+func isReachable(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }

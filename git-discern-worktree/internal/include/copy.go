@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/ignore"
 	"git-discern/lib/envfile"
 	"git-discern/lib/git"
@@ -70,9 +71,9 @@ func (c Copy) Run(ctx context.Context) (withheld []string, _ error) {
 
 	k := &copier{Copy: c, root: root, scratch: scratch, virtualenvs: map[string]string{".": ""}, problems: problems{}}
 	if c.Only == nil {
-		k.explain(selection)
+		k.reportUnselected(selection)
 	}
-	safe, withheld, err := k.sift(k.candidates(selection.Paths))
+	safe, withheld, err := k.keepIgnored(k.candidates(selection.Paths))
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +84,8 @@ func (c Copy) Run(ctx context.Context) (withheld []string, _ error) {
 	return withheld, nil
 }
 
-// explain accounts for what the patterns name and git does not offer.
-func (c *copier) explain(selection Selection) {
+// reportUnselected accounts for what the patterns name and git does not offer.
+func (c *copier) reportUnselected(selection Selection) {
 	if len(selection.unnamed) > 0 {
 		c.Note("  not looking into ignored folders that no pattern names: " + text.List(selection.unnamed, 5))
 	}
@@ -103,7 +104,7 @@ func (c *copier) explain(selection Selection) {
 			c.problems.add(special, file)
 		}
 		for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-			if exists(filepath.Join(c.Main, folder, ".git")) || isLink(filepath.Join(c.Main, folder)) {
+			if files.Exists(filepath.Join(c.Main, folder, ".git")) || isLink(filepath.Join(c.Main, folder)) {
 				c.problems.add(outOfSight, file)
 			}
 		}
@@ -111,8 +112,8 @@ func (c *copier) explain(selection Selection) {
 }
 
 // candidates leaves out what the worktree has, and what cannot be moved.
-func (c *copier) candidates(paths []string) (files []string) {
-	only := setOf(c.Only)
+func (c *copier) candidates(paths []string) (names []string) {
+	only := files.SetOf(c.Only)
 	for _, file := range paths {
 		if c.Only != nil && !only[file] || c.has(file) || c.isCheckout(file) {
 			continue
@@ -122,25 +123,25 @@ func (c *copier) candidates(paths []string) (files []string) {
 		} else if strings.HasSuffix(file, "/") {
 			c.problems.add(isRepository, path.Clean(file))
 		} else {
-			files = append(files, file)
+			names = append(names, file)
 		}
 	}
-	return files
+	return names
 }
 
-// sift keeps the files that git ignores in the worktree too. The main checkout
+// keepIgnored keeps the files that git ignores in the worktree too. The main checkout
 // may ignore one by a rule that is uncommitted, or that this branch lacks.
-func (c *copier) sift(files []string) (safe, withheld []string, _ error) {
-	if err := c.copyIgnoreFiles(files); err != nil {
+func (c *copier) keepIgnored(names []string) (safe, withheld []string, _ error) {
+	if err := c.copyIgnoreFiles(names); err != nil {
 		return nil, nil, err
 	}
-	files = slices.DeleteFunc(files, func(file string) bool { return path.Base(file) == ".gitignore" && c.has(file) })
-	states, err := ignore.Check(c.Worktree, files)
+	names = slices.DeleteFunc(names, func(file string) bool { return path.Base(file) == ".gitignore" && c.has(file) })
+	states, err := ignore.Check(c.Worktree, names)
 	if err != nil {
 		return nil, nil, err
 	}
 	var unignored []string
-	for _, file := range files {
+	for _, file := range names {
 		switch states[file] {
 		case ignore.Ignored:
 			safe = append(safe, file)
@@ -163,18 +164,18 @@ func (c *copier) sift(files []string) (safe, withheld []string, _ error) {
 }
 
 // ignoredInMain puts the folders that the main checkout ignores whole in place of their files.
-func (c *copier) ignoredInMain(files []string) (paths []string) {
+func (c *copier) ignoredInMain(names []string) (paths []string) {
 	listed, _ := git.Client{Dir: c.Main}.Ignored()
-	ignored := setOf(listed)
-	for _, file := range files {
+	ignored := files.SetOf(listed)
+	for _, file := range names {
 		paths = append(paths, cmp.Or(outermost(ignored, file), file))
 	}
 	return slices.Compact(paths)
 }
 
 // copyIgnoreFiles brings first the .gitignore with which a folder ignores itself, since the rest of it depends on that.
-func (c *copier) copyIgnoreFiles(files []string) error {
-	rules := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+func (c *copier) copyIgnoreFiles(names []string) error {
+	rules := slices.DeleteFunc(slices.Clone(names), func(file string) bool {
 		return path.Base(file) != ".gitignore" || path.Dir(file) == "." || !ignoresAll(c.Main, file)
 	})
 	states, err := ignore.Check(c.Worktree, rules)
@@ -193,9 +194,9 @@ func (c *copier) copyIgnoreFiles(files []string) error {
 }
 
 // copyAll makes the links last, when it is known what they would lead to.
-func (c *copier) copyAll(ctx context.Context, files []string) error {
+func (c *copier) copyAll(ctx context.Context, names []string) error {
 	var links []string
-	for _, file := range files {
+	for _, file := range names {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -205,7 +206,7 @@ func (c *copier) copyAll(ctx context.Context, files []string) error {
 			return err
 		}
 	}
-	coming := setOf(links)
+	coming := files.SetOf(links)
 	for _, link := range links {
 		if err := c.copyLink(link, coming); err != nil {
 			return err
@@ -214,7 +215,7 @@ func (c *copier) copyAll(ctx context.Context, files []string) error {
 	return nil
 }
 
-func (c *copier) has(file string) bool { return exists(filepath.Join(c.Worktree, file)) }
+func (c *copier) has(file string) bool { return files.Exists(filepath.Join(c.Worktree, file)) }
 
 func (c *copier) isCheckout(file string) bool {
 	return strings.HasSuffix(file, "/") && slices.Contains(c.Checkouts, filepath.Join(c.Main, file))
@@ -244,23 +245,10 @@ func (c *copier) virtualenvAround(folder string) string {
 }
 
 func holdsVirtualenv(folder string) bool {
-	return exists(filepath.Join(folder, "pyvenv.cfg")) || exists(filepath.Join(folder, "conda-meta"))
-}
-
-func exists(file string) bool {
-	_, err := os.Lstat(file)
-	return err == nil
+	return files.Exists(filepath.Join(folder, "pyvenv.cfg")) || files.Exists(filepath.Join(folder, "conda-meta"))
 }
 
 func isLink(file string) bool {
 	info, err := os.Lstat(file)
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
-}
-
-func setOf(paths []string) map[string]bool {
-	set := make(map[string]bool, len(paths))
-	for _, file := range paths {
-		set[file] = true
-	}
-	return set
 }

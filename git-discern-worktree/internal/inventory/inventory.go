@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/gitcrypt"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
@@ -173,7 +174,8 @@ func (v *Inventory) findEdited(client git.Client) error {
 }
 
 // findFiltered finds the files of which a clean filter keeps something from git,
-// such as a notebook's outputs. LFS is known to lose nothing.
+// such as a notebook's outputs. LFS and git-crypt lose nothing, and a copy of a
+// decrypted file would be a secret that outlasts `git-crypt lock`.
 func (v *Inventory) findFiltered(client git.Client, blobs map[string]string) error {
 	all := git.Terminated(slices.Sorted(maps.Keys(blobs)))
 	attributes, err := client.ReadFrom(all, "check-attr", "-z", "--stdin", "filter")
@@ -183,7 +185,8 @@ func (v *Inventory) findFiltered(client git.Client, blobs map[string]string) err
 	var filtered []string
 	for answer := range slices.Chunk(git.Records(attributes), 3) {
 		path, filter := answer[0], answer[2]
-		if filter != "unspecified" && filter != "unset" && filter != "lfs" && v.tracked[path].Mode().IsRegular() {
+		losesNothing := filter == "unspecified" || filter == "unset" || filter == "lfs" || gitcrypt.IsFilter(filter)
+		if !losesNothing && v.tracked[path].Mode().IsRegular() {
 			filtered = append(filtered, path)
 		}
 	}

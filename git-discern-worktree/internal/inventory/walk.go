@@ -19,7 +19,7 @@ type Barriers struct {
 	Mounts []string
 	// Foreign belong to another user, such as a container's root, and we cannot move or empty them.
 	Foreign []string
-	// Closed are ours, but their modes forbid reading them.
+	// Closed belong to this user, but their modes forbid reading them.
 	Closed []string
 }
 

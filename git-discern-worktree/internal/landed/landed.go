@@ -106,8 +106,8 @@ func (s search) hasCopies(tip, head string, changes []git.Comparison) (bool, err
 	if len(candidates) < len(changes) {
 		return false, nil
 	}
-	ours, err := s.patchIDs(changes)
-	if err != nil || len(ours) != len(changes) {
+	own, err := s.patchIDs(changes)
+	if err != nil || len(own) != len(changes) {
 		return false, err
 	}
 	theirs, err := s.patchIDs(eachOf(candidates))
@@ -118,11 +118,11 @@ func (s search) hasCopies(tip, head string, changes []git.Comparison) (bool, err
 	unused := map[string]int{}
 	for _, patch := range theirs {
 		unused[patch.id]++
-		if patch.id == ours[0].id {
+		if patch.id == own[0].id {
 			lastCopies = append(lastCopies, patch.commit)
 		}
 	}
-	for _, patch := range ours {
+	for _, patch := range own {
 		// Each copy counts once: a change made, undone and made again needs two.
 		unused[patch.id]--
 		if unused[patch.id] < 0 {

@@ -4,8 +4,11 @@ package populate
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 
+	"git-discern/git-discern-worktree/internal/gitcrypt"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
@@ -38,7 +41,7 @@ func (f Files) Steps() []plan.Step {
 	switch {
 	case task.NeedsCheckout(f.Checkout):
 		return []plan.Step{f.CompleteStep()}
-	case missingCryptKeys(f.Project, f.Checkout) != "":
+	case gitcrypt.LacksKeys(f.Project, f.Checkout):
 		return []plan.Step{{Kind: "git", Label: "unlock", Note: "git-crypt's files", Effect: unlock{f}}}
 	}
 	return nil
@@ -47,16 +50,31 @@ func (f Files) Steps() []plan.Step {
 type complete struct{ files Files }
 
 func (c complete) Apply(context.Context) error {
-	if err := LinkCryptKeys(c.files.Project, c.files.Checkout); err != nil {
+	if err := gitcrypt.LinkKeys(c.files.Project, c.files.Checkout); err != nil {
 		return err
 	}
 	return completeCheckout(c.files.Git, c.files.Checkout, c.files.Warn)
 }
 
+// unlock is for a worktree that was checked out before the repository was unlocked.
 type unlock struct{ files Files }
 
 func (u unlock) Apply(context.Context) error {
-	return unlockWorktree(u.files.Project, u.files.Git, u.files.Checkout)
+	f := u.files
+	if err := gitcrypt.LinkKeys(f.Project, f.Checkout); err != nil {
+		return err
+	}
+	encrypted, err := gitcrypt.StillEncrypted(f.Git, f.Checkout)
+	if err != nil {
+		return err
+	}
+	for _, path := range encrypted {
+		// Git would not write a file that it takes to be up to date.
+		if err := os.Remove(filepath.Join(f.Checkout.Path, path)); err != nil {
+			return err
+		}
+	}
+	return checkOutPaths(f.Git, encrypted, "--index")
 }
 
 func checkOutMissing(client git.Client) error {

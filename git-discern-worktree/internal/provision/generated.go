@@ -12,11 +12,16 @@ import (
 // watched makes a series of steps record what they leave for git to commit, and warn of it.
 // Nothing that brings the user's own work may be among them.
 func (s *Setup) watched(steps []plan.Step) []plan.Step {
-	watcher := &generatedFiles{s.project, s.Worktree.Checkout, s.runner.Warn}
+	watcher := s.Watcher()
 	for i := range steps {
 		steps[i].Watcher = watcher
 	}
 	return steps
+}
+
+// Watcher records what its steps leave for git to commit, so that nobody is advised to commit it.
+func (s *Setup) Watcher() plan.Watcher {
+	return &generatedFiles{s.project, s.Worktree.Checkout, s.runner.Warn}
 }
 
 type generatedFiles struct {

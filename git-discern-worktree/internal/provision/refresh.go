@@ -99,6 +99,7 @@ func (r Refresh) Run(ctx context.Context) error {
 		return nil
 	}
 	failure := verb.Explain(err)
+	failure.Hints = append(failure.Hints, s.resources.HalfMadeHints(w.Checkout)...)
 	journal, err := task.ReadJournal(w.Checkout, w.Settings.Config.Worktree.Steps)
 	if err == nil && journal.Unfinished() != nil && !journal.Unfinished().Failed {
 		return s.askForVerdict(journal.Unfinished(), failure)

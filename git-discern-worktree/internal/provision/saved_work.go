@@ -39,6 +39,10 @@ func (b bringBack) Apply(ctx context.Context) error {
 		s.runner.Warn("the branch has changed these since they were saved, and the saved ones are now in place: " +
 			text.List(older, 6))
 	}
+	if saved.Autostash != "" {
+		s.runner.Warn("a merge or rebase had set edits aside, and they are not in the files. To get them back, " +
+			"first resolve any conflicts. Run: " + s.Worktree.Checkout.GitCommand("stash", "apply", saved.Autostash))
+	}
 	// The record stays for 30 days more, since it may keep commits and displaced files that nothing else does.
 	saved.Restored, saved.RemovedAt = true, time.Now().UTC()
 	if err := saved.Write(s.project); err != nil {

@@ -246,7 +246,7 @@ func (r restoration) returnBranchConfig() error {
 	if len(r.saved.BranchConfig) == 0 || r.checkout.Branch != r.saved.Branch {
 		return nil
 	}
-	present, err := branchConfig(r.client, r.saved.Branch)
+	existing, err := branchConfig(r.client, r.saved.Branch)
 	if err != nil {
 		return err
 	}
@@ -255,7 +255,7 @@ func (r restoration) returnBranchConfig() error {
 		if !hasValue {
 			value = "true"
 		}
-		if slices.ContainsFunc(present, func(other string) bool { return strings.HasPrefix(other+"\n", key+"\n") }) {
+		if slices.ContainsFunc(existing, func(other string) bool { return strings.HasPrefix(other+"\n", key+"\n") }) {
 			continue
 		}
 		if _, err := r.client.Write("config", "--local", "--add", "--", key, value); err != nil {

@@ -56,6 +56,8 @@ type Record struct {
 	Staged        string `json:"staged,omitempty"`
 	Uncommitted   string `json:"uncommitted,omitempty"`
 	Strays        bool   `json:"strays,omitempty"`
+	// Autostash is the stray commit with the edits that a stopped merge or rebase had set aside.
+	Autostash string `json:"autostash,omitempty"`
 
 	Files      rawStrings    `json:"files,omitempty"`
 	Submodules rawStrings    `json:"submodules,omitempty"`

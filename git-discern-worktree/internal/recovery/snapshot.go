@@ -14,7 +14,7 @@ import (
 	"git-discern/lib/project"
 )
 
-// committer makes our own commits in a worktree. They must not fail for want of the user's name or key.
+// committer makes the commits that save a worktree. They must not fail for want of the user's name or key.
 func committer(checkout project.Checkout) git.Client {
 	return git.Client{
 		Dir: checkout.GitDir, GitDir: checkout.GitDir,
@@ -48,7 +48,7 @@ func (saved *Record) Capture(
 			return err
 		}
 	}
-	strays, err := strayCommits(checkout)
+	strays, err := saved.findStrays(checkout)
 	if err != nil && v.Unreadable == nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (saved *Record) Capture(
 // Recapture takes in a commit or a switch that was made in the checkout after Capture. The saved
 // files then come back on top of the new HEAD, and what the refs held before is kept as stray.
 func (saved *Record) Recapture(ctx context.Context, repo git.Client, checkout project.Checkout) error {
-	strays, err := strayCommits(checkout)
+	strays, err := saved.findStrays(checkout)
 	if err != nil {
 		return err
 	}
@@ -171,9 +171,9 @@ func commitSides(client git.Client, conflicts []string) (string, error) {
 	return commitTree(client, tree, "The sides of each conflict")
 }
 
-// strayCommits are those that no branch has, and that the worktree's own reflog
-// and refs keep: left on a detached HEAD, reset away, or held by a stopped merge.
-func strayCommits(checkout project.Checkout) ([]string, error) {
+// findStrays lists the commits that no branch has, and that the worktree's own reflog
+// and refs keep: left on a detached HEAD, reset away, or held by a stopped merge. It also sets Autostash.
+func (saved *Record) findStrays(checkout project.Checkout) ([]string, error) {
 	client := committer(checkout)
 	reflog, err := client.Commits("--walk-reflogs", "--ignore-missing", "HEAD")
 	if err != nil {
@@ -184,21 +184,11 @@ func strayCommits(checkout project.Checkout) ([]string, error) {
 		return nil, err
 	}
 	known := slices.Concat(reflog, strings.Fields(private), checkout.MergeHeads())
-	for _, file := range []string{"rebase-merge/autostash", "rebase-apply/autostash"} {
-		content, _ := files.ReadIfThere(filepath.Join(checkout.GitDir, file))
-		known = append(known, strings.Fields(content)...)
-	}
-	// With reftable these are no files, so git must be asked. One that does not exist gets two words for an answer.
-	answers, err := client.ReadFrom("MERGE_AUTOSTASH\nCHERRY_PICK_HEAD\nREVERT_HEAD\n", "cat-file",
-		"--batch-check=%(objectname)")
+	held, autostash, err := heldByStopped(checkout)
 	if err != nil {
 		return nil, err
 	}
-	for answer := range strings.Lines(answers) {
-		if words := strings.Fields(answer); len(words) == 1 {
-			known = append(known, words[0])
-		}
-	}
+	known, saved.Autostash = append(known, held...), autostash
 	// HEAD alone nearly always has them all, and prune must not read every branch for every task.
 	for _, keepers := range [][]string{{checkout.Head}, {checkout.Head, "--branches", "--remotes"}} {
 		if len(known) == 0 {
@@ -212,4 +202,28 @@ func strayCommits(checkout project.Checkout) ([]string, error) {
 		known = git.Shared(strings.Fields(unreachable), known)
 	}
 	return known, nil
+}
+
+// heldByStopped lists the commits that a stopped command has at hand. Its autostash, if any, is among them.
+func heldByStopped(checkout project.Checkout) (held []string, autostash string, _ error) {
+	for _, file := range []string{"rebase-merge/autostash", "rebase-apply/autostash"} {
+		content, _ := files.ReadIfThere(filepath.Join(checkout.GitDir, file))
+		if id := strings.TrimSpace(content); id != "" {
+			held, autostash = append(held, id), id
+		}
+	}
+	// With reftable these are no files, so git must be asked. One that does not exist gets two words for an answer.
+	answers, err := committer(checkout).ReadFrom("MERGE_AUTOSTASH\nCHERRY_PICK_HEAD\nREVERT_HEAD\n",
+		"cat-file", "--batch-check=%(objectname)")
+	for i, answer := range strings.Split(answers, "\n") {
+		words := strings.Fields(answer)
+		if len(words) != 1 {
+			continue
+		}
+		held = append(held, words[0])
+		if i == 0 {
+			autostash = words[0]
+		}
+	}
+	return held, autostash, err
 }

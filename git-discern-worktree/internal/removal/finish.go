@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/gitcrypt"
 	"git-discern/git-discern-worktree/internal/hooks"
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/git-discern-worktree/internal/recovery"
@@ -42,6 +43,9 @@ func (r *Remover) removeEntry(ctx context.Context, saved *recovery.Record) error
 	unlisted := filepath.Join(r.Project.StateDir(), "removing-"+saved.Name)
 	if checkout, listed := r.entryOf(saved); listed && !files.Exists(unlisted) {
 		if err := retargetSubmodules(checkout.GitDir, saved.Aside(), saved.Path); err != nil {
+			return err
+		}
+		if err := gitcrypt.KeepKeys(r.Project, checkout.GitDir, saved.Name); err != nil {
 			return err
 		}
 		checkout.Path = saved.Path
@@ -118,7 +122,7 @@ func (r *Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) e
 	return err
 }
 
-// ParkOrDeleteBranch parks the record's branch, or deletes it if it is ours and has not moved.
+// ParkOrDeleteBranch parks the record's branch, or deletes it if start made it and it has not moved.
 func (r *Remover) ParkOrDeleteBranch(ctx context.Context, saved *recovery.Record) error {
 	if saved.RemovedBy == recovery.ByPark && saved.Branch != "" {
 		return task.ParkedFormat.Write(task.ParkedPath(r.Project, saved.Branch), task.Parked{

@@ -73,7 +73,7 @@ func (r *Remover) ObstacleToDiscard(checkout project.Checkout) *result.Error {
 		}
 	}
 	barriers := inventory.FindBarriers(checkout.Path)
-	// Nothing has to be read, and we can open what is ours.
+	// Nothing has to be read, and the user's own folders can be opened.
 	barriers.Closed = nil
 	return barred(checkout.Name(), checkout.Path, barriers)
 }

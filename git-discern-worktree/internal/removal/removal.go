@@ -53,7 +53,7 @@ type Target struct {
 	Saved *recovery.Record
 }
 
-// DeletesBranch is true only for a branch that we made for the task.
+// DeletesBranch is true only for a branch that start made for the task.
 func (t *Target) DeletesBranch() bool {
 	return t.By != recovery.ByPark && !t.KeepsBranch && t.Checkout.Head != "" &&
 		t.Checkout.Branch != "" && t.Checkout.Branch == t.Metadata.MadeBranch

@@ -10,7 +10,10 @@ import (
 	"git-discern/git-discern-worktree/internal/commands"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/plan"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
 	"git-discern/lib/task"
+	"git-discern/lib/text"
 )
 
 // CreateSteps create each resource that the ledger does not show as ready, and ensure the others.
@@ -59,6 +62,24 @@ func (m Manager) CreateSteps(place commands.Place, checkLate bool) (steps []plan
 	return steps, nil
 }
 
+// HalfMadeHints warn that the next setup destroys each resource whose create command has not succeeded.
+// That command may have failed because the resource exists, and is someone else's.
+func (m Manager) HalfMadeHints(checkout project.Checkout) (hints []result.Hint) {
+	own, _ := OwnedBy(m.Project, checkout.Name())
+	for _, entry := range own {
+		if entry.Phase == task.Created || entry.Destroy == "" {
+			continue
+		}
+		hints = append(hints, result.Hint{
+			ID: "forget-resource",
+			Text: "The next setup, or a removal, destroys " + entry.Handle + ". If that was there before, " +
+				"as another clone's may be, take it off the ledger first, and give this worktree another id.",
+			Command: text.Command("rm", entry.File),
+		})
+	}
+	return hints
+}
+
 // createResource records the intent, runs the command, and records that it succeeded.
 type createResource struct {
 	manager Manager
@@ -74,6 +95,9 @@ func (c createResource) Apply(ctx context.Context) error {
 	if c.halfMade != nil {
 		if err := m.requireFreeName(c.place, entry); err != nil {
 			return err
+		}
+		if c.halfMade.Destroy != "" {
+			m.Reporter.Progress("  first destroying what an earlier attempt left: " + c.halfMade.Destroy)
 		}
 		if err := m.destroy(ctx, c.halfMade, c.place.Checkout.Path); err != nil {
 			return err

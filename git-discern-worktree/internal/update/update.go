@@ -5,7 +5,9 @@ package update
 import (
 	"cmp"
 	"context"
+	"path"
 	"path/filepath"
+	"slices"
 
 	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/inventory"
@@ -91,16 +93,22 @@ func (u Updater) Plan(ctx context.Context, request Request) (*Plan, error) {
 	if err := u.measure(ctx, p); err != nil {
 		return nil, err
 	}
-	p.Steps = append([]plan.Step{p.mergeStep()}, setup.EnsureSteps(true)...)
+	p.Steps = append([]plan.Step{p.mergeStep(setup)}, setup.EnsureSteps(true)...)
 	return p, nil
 }
 
-func (p *Plan) mergeStep() plan.Step {
+func (p *Plan) mergeStep(setup *provision.Setup) plan.Step {
 	if p.Result.Behind == 0 {
 		return plan.Step{Kind: "git", Label: "merge", Note: "it has all of " + p.Result.From}
 	}
 	note := text.Count(p.Result.Behind, "commit") + " of " + p.Result.From
-	return plan.Step{Kind: "git", Label: "merge", Note: note, Effect: p.merge}
+	step := plan.Step{Kind: "git", Label: "merge", Note: note, Effect: p.merge}
+	isIgnoreFile := func(change git.TreeChange) bool { return path.Base(change.Path) == ".gitignore" }
+	if slices.ContainsFunc(p.Trial.Changes, isIgnoreFile) {
+		// Git may stop ignoring a secret that setup copied.
+		step.Watcher = setup.Watcher()
+	}
+	return step
 }
 
 // Run merges, and runs the ensure commands. It returns what the user should look at next.
@@ -115,7 +123,7 @@ func (u Updater) Run(ctx context.Context, p *Plan) (_ []result.Hint, err error) 
 			return nil, err
 		}
 	}
-	if err := plan.Run(ctx, u.Runner, p.mergeStep()); err != nil {
+	if err := plan.Run(ctx, u.Runner, p.Steps[0]); err != nil {
 		return nil, err
 	}
 	// The merge may have brought new commands.
