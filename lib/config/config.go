@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"git-discern/lib/identity"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 )
@@ -35,6 +36,7 @@ type Config struct {
 	Scopes        []Scope
 	Standards     []Standard
 	Checkpoints   []Checkpoint
+	Dev           []Server
 	Meta          Meta
 	Setup         Setup
 
@@ -84,6 +86,11 @@ type Worktree struct {
 	Steps      []string
 	Ensure     []string
 	Resources  []Resource
+	Installs   []Install
+	// InstallStoreMB is nil for the default.
+	InstallStoreMB *int
+	// Env has its tokens unreplaced, and is in the file's order.
+	Env []identity.Variable
 }
 
 // ResourceNames lists the declared resources in the file's order.

@@ -63,6 +63,7 @@ func Parse(file, content string) (*Config, error) {
 	c.readWorktree(worktree)
 	c.readTrunkDistance(root.table("checkout").table("trunk_distance"))
 	c.readChecks(root)
+	c.readDev(root.table("dev"))
 	c.readMeta(root.table("meta"))
 	c.readSetup(root.table("setup"))
 	c.readFormerSetup(root, worktree)
@@ -211,6 +212,9 @@ func (c *Config) readWorktree(t *table) {
 		}
 		listed[folded] = true
 	}
+
+	w.readInstalls(t)
+	w.readEnv(t.table("env"))
 
 	setup := t.table("setup")
 	setup.list("steps", &w.Steps)

@@ -4,10 +4,8 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
+	"git-discern/lib/shell"
 )
-
-// DirVariable holds the path of the worktree in which a command runs.
-const DirVariable = "DISCERN_WORKTREE_DIR"
 
 // Place is the worktree in which commands run. It decides their tokens and their environment.
 type Place struct {
@@ -18,7 +16,7 @@ type Place struct {
 
 // Variables are added to the environment of each of the project's commands.
 func (p Place) Variables() []string {
-	env := []string{DirVariable + "=" + p.Checkout.Path, "DISCERN_PROJECT_SLUG=" + p.Identity.Slug}
+	env := []string{shell.DirVariable + "=" + p.Checkout.Path, "DISCERN_PROJECT_SLUG=" + p.Identity.Slug}
 	for _, variable := range p.Identity.Variables(p.Config.Worktree.ResourceNames()) {
 		env = append(env, variable.Name+"="+variable.Value)
 	}

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"git-discern/lib/identity"
+	"git-discern/lib/shell"
 )
 
 func TestExpand(t *testing.T) {
@@ -36,9 +37,9 @@ func TestDirArrivesAsOneWord(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		dir := "/" + rapid.StringOfN(rapid.RuneFrom([]rune("a '\"$`\\*;()#é")), 1, 8, -1).Draw(t, "dir")
-		shell := exec.Command("sh", "-c", expand(strings.Join(places, "\n"), identity.Identity{}, dir, ""))
-		shell.Env = append(shell.Environ(), DirVariable+"="+dir)
-		output, err := shell.CombinedOutput()
+		script := exec.Command("sh", "-c", expand(strings.Join(places, "\n"), identity.Identity{}, dir, ""))
+		script.Env = append(script.Environ(), shell.DirVariable+"="+dir)
+		output, err := script.CombinedOutput()
 		if err != nil || string(output) != strings.Repeat(dir, len(places)) {
 			t.Fatalf("got %q, %v", output, err)
 		}

@@ -14,6 +14,7 @@ import (
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/shell"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
@@ -55,12 +56,12 @@ func (d destroyResource) Apply(ctx context.Context) error {
 func movedTo(dir string, entry task.Resource) *task.Resource {
 	entry.Env = slices.Clone(entry.Env)
 	for i, variable := range entry.Env {
-		old, found := strings.CutPrefix(variable, commands.DirVariable+"=")
+		old, found := strings.CutPrefix(variable, shell.DirVariable+"=")
 		if !found || old == "" || old == dir {
 			continue
 		}
-		entry.Env[i] = commands.DirVariable + "=" + dir
-		entry.Destroy = commands.ExpandDir(strings.ReplaceAll(entry.Destroy, old, "@dir@"), dir)
+		entry.Env[i] = shell.DirVariable + "=" + dir
+		entry.Destroy = shell.ExpandDir(strings.ReplaceAll(entry.Destroy, old, "@dir@"), dir)
 	}
 	return &entry
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"git-discern/git-discern-worktree/internal/commands"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/shell"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 )
@@ -88,7 +88,7 @@ func (m Manager) liveIdentities() (live []identity.Identity, _ error) {
 // hasWorktreeElsewhere reports an entry that came along when the repository was copied, and whose worktree is in use.
 func hasWorktreeElsewhere(entry *task.Resource) bool {
 	for _, variable := range entry.Env {
-		dir, found := strings.CutPrefix(variable, commands.DirVariable+"=")
+		dir, found := strings.CutPrefix(variable, shell.DirVariable+"=")
 		if found && files.Exists(filepath.Join(dir, ".git")) {
 			gitDir, err := git.Line(git.Client{Dir: dir}.Read("rev-parse", "--absolute-git-dir"))
 			return err == nil && filepath.Base(gitDir) == entry.Owner

@@ -1,0 +1,122 @@
+package config
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"git-discern/lib/identity"
+)
+
+// Install is one [worktree.install.NAME]: a command whose outputs follow from its inputs alone.
+type Install struct {
+	Name, Run string
+	// Inputs are patterns, as in a scope. Outputs are paths, in which * stands for any one name.
+	Inputs, Outputs []string
+}
+
+// Server is one [dev.NAME].
+type Server struct {
+	Name, Run string
+	// Port is a number or a port token, or empty for a process that serves nothing.
+	Port string
+	// Timeout is how many seconds it may take to open the port.
+	Timeout int
+}
+
+const defaultServerTimeout = 60
+
+// PortNames lists each NAME that a @port:NAME@ token in the file has.
+func (c *Config) PortNames() []string {
+	w := c.Worktree
+	texts := slices.Concat(w.Steps, w.Ensure, c.Repository.Ensure)
+	for _, variable := range w.Env {
+		texts = append(texts, variable.Value)
+	}
+	for _, resource := range w.Resources {
+		texts = append(texts, resource.Create, resource.Ensure, resource.Destroy)
+	}
+	for _, server := range c.Dev {
+		texts = append(texts, server.Run, server.Port)
+	}
+	return identity.PortNamesIn(strings.Join(texts, "\n"))
+}
+
+func (w *Worktree) readInstalls(t *table) {
+	var megabytes int
+	t.count("install_store_mb", &megabytes)
+	if t.has("install_store_mb") {
+		w.InstallStoreMB = &megabytes
+	}
+	installs := t.table("install")
+	for _, name := range installs.names() {
+		t := installs.table(name)
+		install := Install{Name: name}
+		t.require("run", "inputs", "outputs")
+		t.command("run", &install.Run)
+		t.list("inputs", &install.Inputs)
+		t.list("outputs", &install.Outputs)
+		for _, input := range install.Inputs {
+			if !isInsideProject(input) || !doublestar.ValidatePattern(input) {
+				t.reject("inputs", "%q is not a path or pattern inside the project", input)
+			}
+		}
+		for i, output := range install.Outputs {
+			install.Outputs[i] = path.Clean(output)
+			if _, err := path.Match(output, ""); err != nil || !isInsideProject(output) || strings.Contains(output, "**") {
+				t.reject("outputs", "%q is not a path inside the project; * may stand for a name, but ** may not", output)
+			}
+		}
+		w.Installs = append(w.Installs, install)
+	}
+}
+
+func isInsideProject(name string) bool {
+	parts := strings.Split(strings.ToLower(path.Clean(name)), "/")
+	return filepath.IsLocal(name) && parts[0] != "." && !slices.Contains(parts, ".git")
+}
+
+func (w *Worktree) readEnv(t *table) {
+	t.openEnded = true
+	for _, name := range t.keys() {
+		variable := identity.Variable{Name: name}
+		read(t, name, &variable.Value, "a string or a whole number", asWord)
+		switch unknown := identity.UnknownToken(variable.Value); {
+		case name == "" || strings.Trim(name, lowerCase+upperCase+digits+"_") != "" || strings.Contains(digits, name[:1]):
+			t.reject(name, "use only letters, digits and underscores in a variable's name, and no digit first")
+		case identity.IsVariable(name):
+			t.reject(name, "is a part of the task's identity, and cannot be set here")
+		case strings.ContainsRune(variable.Value, 0):
+			t.reject(name, "must not hold a NUL character")
+		case unknown != "":
+			t.reject(name, "%s is not a token; the manual lists them, as @port@ and @db@", unknown)
+		}
+		w.Env = append(w.Env, variable)
+	}
+}
+
+func asWord(value any) (string, bool) {
+	if number, ok := value.(int64); ok {
+		return strconv.FormatInt(number, 10), true
+	}
+	return as[string](value)
+}
+
+func (c *Config) readDev(servers *table) {
+	for _, name := range servers.names() {
+		t := servers.table(name)
+		server := Server{Name: name, Timeout: defaultServerTimeout}
+		t.require("run")
+		t.command("run", &server.Run)
+		t.count("timeout", &server.Timeout)
+		read(t, "port", &server.Port, "a number or a token", asWord)
+		if port, _ := strconv.Atoi(identity.Identity{}.Expand(server.Port)); t.has("port") && (port < 1 || port > 65535) {
+			t.reject("port", `must be "@port@", "@port:NAME@", or a number from 1 to 65535`)
+		}
+		c.Dev = append(c.Dev, server)
+	}
+}
