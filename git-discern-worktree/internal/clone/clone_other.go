@@ -1,0 +1,12 @@
+//go:build !linux && !darwin
+
+package clone
+
+import (
+	"errors"
+	"os"
+)
+
+func cloneTree(_, _ string) error { return errors.ErrUnsupported }
+
+func cloneFile(_, _ *os.File) error { return errors.ErrUnsupported }
