@@ -4,8 +4,10 @@ package text
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -99,4 +101,13 @@ func MarkdownCode(s string) string {
 		s = " " + s + " "
 	}
 	return fence + s + fence
+}
+
+var escapeSequence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`) })
+
+// AsShown is a line of a program's output as a terminal would leave it: without colours,
+// and without what a carriage return wrote over. It may still need Printable.
+func AsShown(line string) string {
+	line = strings.TrimRight(escapeSequence().ReplaceAllString(line, ""), "\r")
+	return strings.ReplaceAll(line[strings.LastIndexByte(line, '\r')+1:], "\t", "    ")
 }

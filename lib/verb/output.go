@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,6 +74,16 @@ func (c *Call) tell(prefix, message string) {
 func (c *Call) Announce(report Report) {
 	c.print(c.render(report), exitOK)
 	c.LeaveStdout()
+}
+
+// Stream prints one part of an answer that goes on, and ends the run's record. Only text can be streamed.
+func (c *Call) Stream(part Report) error {
+	if c.app.json {
+		return result.Errorf(result.InvalidArguments, "an answer that goes on cannot be one JSON document")
+	}
+	c.Record(part)
+	_, err := io.WriteString(c.stdout, layOut(c.Style(), part.Render))
+	return err
 }
 
 // LeaveStdout prints no further result. A failure is then told on stderr.
@@ -172,20 +181,18 @@ func (c *Call) showOutput(diagnostics []result.Diagnostic) {
 	}
 }
 
-// lastLines is the end of a command's output as a terminal would leave it,
-// without colours and without what a carriage return wrote over.
+// lastLines is the end of a command's output as a terminal would leave it.
 func lastLines(output string) (lines []string) {
 	const most, longest = 40, 1000
 	if output = strings.TrimRight(output, "\r\n"); output == "" {
 		return nil
 	}
-	all := strings.Split(regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`).ReplaceAllString(output, ""), "\n")
+	all := strings.Split(output, "\n")
 	for _, line := range all[max(0, len(all)-most):] {
-		line = strings.TrimRight(line, "\r")
-		if line = line[strings.LastIndexByte(line, '\r')+1:]; len(line) > longest {
+		if line = text.AsShown(line); len(line) > longest {
 			line = strings.ToValidUTF8(line[:longest], "") + "..."
 		}
-		lines = append(lines, strings.ReplaceAll(line, "\t", "    "))
+		lines = append(lines, line)
 	}
 	return lines
 }
