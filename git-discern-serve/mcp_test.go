@@ -283,7 +283,8 @@ func TestLongCalls(t *testing.T) {
 			if receive(t, ended) == nil {
 				t.Error("the call was answered")
 			}
-			w.eventually(`gone pid && grep '"verb":"done","surface":"mcp".*"error":"interrupted"' shop/.git/discern/logbook/*.jsonl`)
+			w.eventually("gone pid")
+			w.eventually(`grep '"verb":"done",.*"surface":"mcp".*"error":"interrupted"' shop/.git/discern/logbook/*.jsonl`)
 			if name == "cancelled" {
 				want(t, a.call("status", nil).envelope, "data.gate_proof.status", "missing")
 			}
