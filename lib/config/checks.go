@@ -15,7 +15,18 @@ type Gate struct {
 }
 
 // Acceptance is [acceptance].
-type Acceptance struct{ PreAuthorized []string }
+type Acceptance struct {
+	PreAuthorized []string
+	// Strategy is empty if the file leaves the choice to git's settings.
+	Strategy string
+}
+
+// The values of [acceptance].strategy.
+const (
+	StrategyMerge  = "merge"
+	StrategySquash = "squash"
+	StrategyRebase = "rebase"
+)
 
 // Job is an entry of [jobs] that has a command. Jobs are kept in stage order.
 type Job struct {
@@ -72,7 +83,9 @@ func (c *Config) readChecks(root *table) {
 	gate.flag("fail_fast", &c.Gate.FailFast)
 	gate.count("concurrent_test_runs", &c.Gate.ConcurrentTestRuns)
 	gate.ignore("stream_output", "stream")
-	root.table("acceptance").list("pre_authorized", &c.Acceptance.PreAuthorized)
+	acceptance := root.table("acceptance")
+	acceptance.list("pre_authorized", &c.Acceptance.PreAuthorized)
+	acceptance.choice("strategy", &c.Acceptance.Strategy, StrategyMerge, StrategySquash, StrategyRebase)
 
 	for _, section := range []struct {
 		name string

@@ -43,11 +43,15 @@ func epochOf(c *config.Config) epoch {
 	for i := range standards {
 		standards[i].Limit = 0
 	}
+	// Nor does the shape of the trunk's history bear on any run's outcome or time.
+	acceptance := c.Acceptance
+	acceptance.Strategy = ""
 	e := epoch{Sections: map[string]string{}}
 	var entries []string
 	for name, section := range map[string]any{
-		"acceptance": c.Acceptance, "checkout": c.TrunkDistance, "checkpoints": c.Checkpoints, "gate": c.Gate, "jobs": c.Jobs, "map": c.Map,
-		"project": c.Project, "repository": c.Repository, "scopes": c.Scopes, "standards": standards, "worktree": c.Worktree,
+		"acceptance": acceptance, "checkout": c.TrunkDistance, "checkpoints": c.Checkpoints, "gate": c.Gate,
+		"jobs": c.Jobs, "map": c.Map, "project": c.Project, "repository": c.Repository, "scopes": c.Scopes,
+		"standards": standards, "worktree": c.Worktree,
 	} {
 		e.Sections[name] = hash(canonical(section))
 		entries = append(entries, name+":"+e.Sections[name])
