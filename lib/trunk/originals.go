@@ -1,0 +1,48 @@
+package trunk
+
+import (
+	"strings"
+
+	"git-discern/lib/git"
+)
+
+// OriginalsPrefix, followed by the commit that a squash or a rebase gave the trunk, is a ref to
+// the commit that the task had submitted.
+const OriginalsPrefix = "refs/discern/landed/"
+
+// Originals maps each submitted commit that was squashed or rebased onto one of the tips to the commit
+// that it became. Its history has landed just as if it had been merged. A landing that was taken off
+// the trunk again is left out. Where nothing was ever squashed or rebased, git is called once.
+func Originals(repo git.Client, tips ...string) (map[string]string, error) {
+	refs, err := repo.Refs(OriginalsPrefix)
+	if err != nil || len(refs) == 0 {
+		return nil, err
+	}
+	var query strings.Builder
+	for name, ref := range refs {
+		// Git would take anything but an object id for a branch or an option.
+		id := strings.TrimPrefix(name, OriginalsPrefix)
+		if len(id) == len(ref.ID) && strings.Trim(id, "0123456789abcdef") == "" {
+			query.WriteString(id + "\n")
+		}
+	}
+	// Git is as silent about a commit that gc has collected as about one that a tip has.
+	existing, err := repo.ReadFrom(query.String(), "rev-list", "--no-walk", "--ignore-missing", "--stdin")
+	if err != nil || existing == "" || len(tips) == 0 {
+		return nil, err
+	}
+	undone, err := repo.ReadFrom(existing+"^"+strings.Join(tips, "\n^")+"\n", "rev-list", "--stdin")
+	if err != nil {
+		return nil, err
+	}
+	for id := range strings.FieldsSeq(undone) {
+		delete(refs, OriginalsPrefix+id)
+	}
+	originals := map[string]string{}
+	for id := range strings.FieldsSeq(existing) {
+		if ref, found := refs[OriginalsPrefix+id]; found {
+			originals[ref.ID] = id
+		}
+	}
+	return originals, nil
+}
