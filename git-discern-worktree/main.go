@@ -12,7 +12,7 @@ import (
 
 func main() {
 	app := verb.New("worktree", "Make, set up, update and remove the worktrees of tasks. "+
-		"A TASK is an id, the start of an id, a branch or a worktree's path.")
+		"A TASK is a title, an id or any part of one, a branch or a worktree's path.")
 	app.ShortForms("start", "update")
 	app.Example("Start a task, and go there.", `cd "$(git discern start --print-path fix-login)"`)
 	app.Example("Run a command in another task, with its port and names.",

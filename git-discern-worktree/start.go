@@ -27,13 +27,16 @@ func (c declarations) declareStart() {
 	command.Flag("name", "The same as NAME.").StringVar(&opts.request.Name)
 	command.Flag("title", "The title, if it is not the name.").PlaceHolder("TEXT").StringVar(&opts.request.Title)
 	command.Flag("brief", "One line on what the task is for.").PlaceHolder("TEXT").StringVar(&opts.request.Brief)
-	command.Flag("from", "Begin at this commit or task, not the trunk. A parked task is resumed.").
+	command.Flag("from",
+		"Begin at this commit, or build on this task. With no NAME, a parked task is resumed.").
 		PlaceHolder("REF").StringVar(&opts.request.From)
 	command.Flag("branch", "Work on this local or remote branch, under its own name.").
 		PlaceHolder("BRANCH").StringVar(&opts.request.Branch)
 	command.Flag("fetch", "Fetch first.").BoolVar(&opts.request.Fetch)
 	command.Flag("trust", trustHelp).BoolVar(&opts.request.Trust)
 	command.Flag("print-path", "Print only the worktree's path on stdout.").BoolVar(&opts.printPath)
+	command.Flag("quarantine", "For other verbs: BRANCH is a stranger's, so run and inherit nothing until --trust.").
+		Hidden().BoolVar(&opts.request.Quarantine)
 	command.Flag("temporary", "For other verbs: make no task, but scratch space that lasts while this lock is held.").
 		Hidden().StringVar(&opts.request.OwnerLock)
 }

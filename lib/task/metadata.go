@@ -24,6 +24,11 @@ type Metadata struct {
 	// Untrusted is true while the task holds someone else's work, and the owner has not
 	// passed --trust. It is then set up by TrustedConfig, and not by its own config.
 	Untrusted bool `json:"untrusted,omitempty"`
+	// Quarantined is true, along with Untrusted, while the task holds a stranger's pull request.
+	// No command of the project runs in it then, and it inherits no env key or ignored file.
+	Quarantined bool `json:"quarantined,omitempty"`
+	// Parent is the task that this one is built on, or nil.
+	Parent *Parent `json:"parent,omitempty"`
 	// OwnerLock is, for a temporary worktree, the lock that its user holds.
 	OwnerLock string `json:"owner_lock,omitempty"`
 }
@@ -34,6 +39,21 @@ const metadataFormat record.Format[Metadata] = 1
 type Origin struct {
 	Ref    string `json:"ref"`
 	Commit string `json:"commit"`
+}
+
+// Parent is a task that another is built on, as of the child's start or last update.
+// Package parent tells what has become of it since.
+type Parent struct {
+	ID     string `json:"id"`
+	Branch string `json:"branch"`
+	Title  string `json:"title,omitempty"`
+	// Commits are tips of the parent that the child was given, newest first. There are none while the parent
+	// had no work. They are noted before they are merged, so the child may lack one, and git may have deleted it.
+	Commits []string `json:"commits,omitempty"`
+	// Landed is set once an update has found that the parent landed.
+	Landed bool `json:"landed,omitempty"`
+	// Parent is what the parent was built on. The child keeps this copy, since it may outlive both.
+	Parent *Parent `json:"parent,omitempty"`
 }
 
 func metadataPath(checkout project.Checkout) string {

@@ -9,6 +9,7 @@ import (
 	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/git"
+	"git-discern/lib/parent"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -22,6 +23,8 @@ type Request struct {
 	// From is where a new branch begins. Branch is one that exists.
 	From, Branch string
 	Fetch, Trust bool
+	// Quarantine is for a stranger's Branch, which another verb has made for this task.
+	Quarantine bool
 	// OwnerLock makes the worktree a temporary one, which lasts while that lock is held.
 	OwnerLock string
 	// UndoneAs is the RemovedBy of what is saved, if the start fails.
@@ -49,8 +52,13 @@ func (c Creator) Start(ctx context.Context, request Request) (*Draft, error) {
 	if err := c.choosePlace(request, d, refs); err != nil {
 		return nil, err
 	}
-	if d.MakesBranch {
+	if d.MakesBranch || request.Quarantine && d.resumes == nil {
 		d.Metadata.MadeBranch = d.Checkout.Branch
+	}
+	if recorded := d.Metadata.Parent; recorded != nil && d.resumes == nil && !c.Runner.DryRun() {
+		if err := parent.NoteChild(c.Project, recorded.ID); err != nil {
+			return nil, err
+		}
 	}
 	if err := c.add(ctx, d, registry); err != nil {
 		return nil, err
@@ -70,6 +78,9 @@ func (r *Request) check() (err error) {
 	if r.From != "" && r.Branch != "" {
 		return result.Errorf(result.InvalidArguments, "--from and --branch cannot be combined").
 			Hint("--from makes a new branch, and --branch uses one that exists.", "")
+	}
+	if r.Quarantine && r.Branch == "" {
+		return result.Errorf(result.InvalidArguments, "--quarantine needs --branch")
 	}
 	if r.Title, err = naming.Title(cmp.Or(r.Title, r.Name)); err != nil {
 		return err
@@ -111,6 +122,9 @@ func (c Creator) draft(ctx context.Context, request Request, t trunk.Trunk, refs
 		return nil, err
 	}
 	if m.Untrusted, err = c.startsUntrusted(request, d); err != nil {
+		return nil, err
+	}
+	if m.Quarantined, err = c.startsQuarantined(request, d); err != nil {
 		return nil, err
 	}
 	if err := c.readSettings(d); err != nil {
@@ -155,6 +169,9 @@ func (c Creator) findSource(
 		}
 	default:
 		d.From, d.Checkout.Head, err = c.Source.Resolve(ctx, request.From, t, refs)
+		if err == nil && request.From != "" && request.OwnerLock == "" {
+			d.Metadata.Parent, err = c.Source.Parent(d.From, t, refs)
+		}
 	}
 	return d, err
 }
@@ -198,4 +215,15 @@ func (c Creator) startsUntrusted(request Request, d *Draft) (bool, error) {
 		}
 	}
 	return trust.IsForeign(p, d.Checkout.Head)
+}
+
+// startsQuarantined needs the draft to say already whether it is untrusted.
+func (c Creator) startsQuarantined(request Request, d *Draft) (bool, error) {
+	switch {
+	case !d.Metadata.Untrusted:
+		return false, nil
+	case request.Quarantine || d.Metadata.Quarantined:
+		return true, nil
+	}
+	return trust.HoldsQuarantined(c.Project, d.Checkout.Head)
 }

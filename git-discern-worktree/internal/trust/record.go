@@ -26,17 +26,54 @@ func StaysUntrusted(p *project.Project, metadata task.Metadata, head string) (bo
 // RevokeIfForeign marks a task as untrusted if the commit that is about to be merged into it is someone else's.
 func RevokeIfForeign(p *project.Project, checkout project.Checkout, commit string) error {
 	metadata, err := task.ReadMetadata(checkout)
-	if untrusted := err != nil || metadata.Untrusted; untrusted {
+	if damaged := err != nil; damaged || metadata.Quarantined {
 		return nil
 	}
-	if metadata.Untrusted, err = IsForeign(p, commit); err != nil || !metadata.Untrusted {
+	if foreign, err := IsForeign(p, commit); err != nil || !foreign {
+		return err
+	}
+	metadata.Untrusted = true
+	if metadata.Quarantined, err = HoldsQuarantined(p, commit); err != nil {
 		return err
 	}
 	return metadata.Write(checkout)
 }
 
-// GrantStep records the owner's trust. If the branch has settings of its own, the worktree is not ready
-// until they are applied.
+// HoldsQuarantined reports a commit that shares untrusted history with a live or parked task in quarantine.
+func HoldsQuarantined(p *project.Project, commit string) (bool, error) {
+	checkouts, err := p.Checkouts()
+	if err != nil {
+		return false, err
+	}
+	var tips []string
+	for _, checkout := range checkouts {
+		if metadata, _ := task.ReadMetadata(checkout); metadata.Quarantined && checkout.Head != "" {
+			tips = append(tips, checkout.Head)
+		}
+	}
+	parked, _ := task.ListParked(p, func(string) bool { return true })
+	for _, other := range parked {
+		if !other.Task.Quarantined {
+			continue
+		}
+		if tip, _ := p.Repo().ResolveCommit(context.Background(), git.Heads+other.Branch); tip != "" {
+			tips = append(tips, tip)
+		}
+	}
+	if len(tips) == 0 {
+		return false, nil
+	}
+	shared, err := p.Repo().MergeBases(context.Background(), commit, tips...)
+	for _, base := range shared {
+		if foreign, err := IsForeign(p, base); foreign || err != nil {
+			return foreign, err
+		}
+	}
+	return false, err
+}
+
+// GrantStep records the owner's trust. If the branch has settings of its own, or was in quarantine,
+// the worktree is not ready until its setup has run again.
 func GrantStep(checkout project.Checkout, hasOwnSettings bool) plan.Step {
 	note := cmp.Or(checkout.Branch, checkout.Name())
 	return plan.Step{Kind: "task-metadata", Label: "trust", Note: note, Effect: grant{checkout, hasOwnSettings}}
@@ -48,16 +85,16 @@ type grant struct {
 }
 
 func (g grant) Apply(context.Context) error {
-	if g.hasOwnSettings {
+	metadata, err := task.ReadMetadata(g.checkout)
+	if g.hasOwnSettings || metadata.Quarantined {
 		if err := task.MarkNotReady(g.checkout); err != nil {
 			return err
 		}
 	}
-	metadata, err := task.ReadMetadata(g.checkout)
 	if err != nil {
 		// The damaged record is replaced, or the task would stay untrusted for good.
 		metadata.CreatedFrom = &task.Origin{Ref: cmp.Or(g.checkout.Branch, "HEAD"), Commit: g.checkout.Head}
 	}
-	metadata.Untrusted = false
+	metadata.Untrusted, metadata.Quarantined = false, false
 	return metadata.Write(g.checkout)
 }
