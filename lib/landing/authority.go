@@ -65,11 +65,9 @@ func (r Rules) Judge(grant *Grant, paths, unmet []string) Authority {
 	a := Authority{Kind: "conversation-required", StandingScopes: r.standing, Warnings: slices.Clone(r.warnings)}
 	used := r.cover(paths, &a)
 	granted := grant != nil || len(paths) > 0 && len(r.standing) > 0 && a.UncoveredTotal == 0
-	// Some file systems do not tell Discern.toml from discern.toml.
-	changesRules := slices.ContainsFunc(paths, func(path string) bool { return strings.EqualFold(path, config.FileName) })
 	switch {
 	case !granted:
-	case changesRules:
+	case ChangesRules(paths):
 		a.Warnings = append(a.Warnings, "No grant covers a change to "+config.FileName+", which can weaken the gate.")
 	case len(unmet) > 0:
 		a.Warnings = append(a.Warnings, "No grant covers an unmet checkpoint.")
@@ -79,6 +77,12 @@ func (r Rules) Judge(grant *Grant, paths, unmet []string) Authority {
 		a.Kind, a.Source, a.Scopes = "authorized", StandingGrant, used
 	}
 	return a
+}
+
+// ChangesRules reports whether discern.toml is among the paths.
+func ChangesRules(paths []string) bool {
+	// Some file systems do not tell Discern.toml from discern.toml.
+	return slices.ContainsFunc(paths, func(path string) bool { return strings.EqualFold(path, config.FileName) })
 }
 
 // cover notes the paths that no standing scope holds, and returns the scopes that hold the others.

@@ -42,7 +42,8 @@ func RecentlyCompleted(p *project.Project) []Completed {
 
 // Remember adds a landing to that list. The caller holds the landing lock.
 func (c Completed) Remember(p *project.Project) error {
-	earlier := slices.DeleteFunc(RecentlyCompleted(p), func(other Completed) bool { return other.Head == c.Head })
+	isSame := func(other Completed) bool { return other.Head == c.Head && other.Effort == c.Effort }
+	earlier := slices.DeleteFunc(RecentlyCompleted(p), isSame)
 	tasks := append([]Completed{c}, earlier[:min(len(earlier), mostCompleted-1)]...)
 	return completedFormat.Write(completedPath(p), completedFile{completedFormat.Version(), tasks})
 }
@@ -55,12 +56,15 @@ func WhyKept(checkout project.Checkout, effort, head string) result.Hint {
 	case checkout.Main:
 		hint.Text = effort + " has landed from the main checkout, which stays."
 	case checkout.Head != head:
-		hint.Text, hint.Command = effort+" has landed, but its branch holds more. Prove and submit that too.", checkout.GitCommand("discern", "done")
+		hint.Text = effort + " has landed, but its branch holds more. Prove and submit that too."
+		hint.Command = checkout.GitCommand("discern", "done")
 	case !checkout.Linked():
-		hint.Text = effort + " has landed, but its folder is missing. If that was moved, run git worktree repair in it; if it was deleted, drop the task."
+		hint.Text = effort + " has landed, but its folder is missing. If you moved the folder, go to where it is " +
+			"now and run git worktree repair. If you deleted it, drop the task."
 		hint.Command = text.Command("git", "discern", "worktree", "drop", effort)
 	case !task.IsReady(checkout):
-		hint.Text, hint.Command = effort+" has landed, but its worktree is not ours to remove.", text.Command("git", "discern", "worktree", "drop", effort)
+		hint.Text = effort + " has landed, but its worktree is not ours to remove."
+		hint.Command = text.Command("git", "discern", "worktree", "drop", effort)
 	}
 	return hint
 }

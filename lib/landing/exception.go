@@ -59,6 +59,7 @@ func (e *Exception) Advice(holder *project.Checkout) result.Hint {
 	}
 	return result.Hint{
 		ID: "emergency-outstanding", Command: command,
-		Text: git.ShortID(e.Head) + " landed without " + text.Count(len(e.Exceptions), "check") + " (" + e.Reason + "). A full pass settles that.",
+		Text: git.ShortID(e.Head) + " landed without " + text.Count(len(e.Exceptions), "check") +
+			" (" + e.Reason + "). A full pass settles that.",
 	}
 }

@@ -23,7 +23,8 @@ func grantPath(checkout project.Checkout) string {
 
 // ReadGrant returns nil if the branch has no grant, or none that can be read.
 func ReadGrant(checkout project.Checkout, branch string) *Grant {
-	if grant, _ := grantFormat.Read(grantPath(checkout)); grant != nil && grant.Branch == branch && !grant.GrantedAt.IsZero() {
+	grant, _ := grantFormat.Read(grantPath(checkout))
+	if grant != nil && grant.Branch == branch && !grant.GrantedAt.IsZero() {
 		return grant
 	}
 	return nil

@@ -2,6 +2,7 @@ package landing
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
+	"git-discern/lib/record"
+	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
@@ -30,7 +33,14 @@ type Entry struct {
 	Position        int       `json:"position"`
 	// Readiness is "ready", or "waiting" with a Reason.
 	Readiness string `json:"readiness"`
-	Reason    string `json:"reason,omitempty"`
+	// Reason is Cause and Remedy, worded as a hint is.
+	Reason string `json:"reason,omitempty"`
+	// Cause is a sentence, and Remedy the command that continues. It works from any checkout.
+	Cause  string `json:"-"`
+	Remedy string `json:"remedy,omitempty"`
+	// Log and TestedWith are those of the submission's setback.
+	Log        string   `json:"log,omitempty"`
+	TestedWith []string `json:"tested_with,omitempty"`
 	// Variances are the unmet checkpoints that the owner would have to waive.
 	Variances []string `json:"variances,omitempty"`
 	// Integration is true if the trunk has moved, so that the two must pass the gate together.
@@ -52,6 +62,20 @@ func (e Entry) Command() string {
 	return text.Command(words...)
 }
 
+// Resubmission proves what the entry's checkout holds by then, and submits that. It works from any checkout.
+func (e Entry) Resubmission() string {
+	return text.Command("git", "discern", "done", e.Effort) + " && " + e.submitCommand()
+}
+
+func (e Entry) submitCommand() string {
+	return text.Command("git", "discern", "accept", "queue", e.Effort)
+}
+
+// wait takes the entry out of those that are ready.
+func (e *Entry) wait(cause, remedy string) {
+	e.Cause, e.Remedy, e.Reason = cause, remedy, result.Hint{Text: cause, Command: remedy}.String()
+}
+
 // Queue is derived from the checkouts' submissions each time, and is stored nowhere.
 type Queue struct {
 	Entries []Entry
@@ -69,10 +93,13 @@ func ReadQueue(p *project.Project, t trunk.Trunk, checkouts []project.Checkout) 
 	for i, checkout := range checkouts {
 		var err error
 		if submissions[i], err = ReadSubmission(checkout); err != nil {
-			q.Entries = append(q.Entries, Entry{
-				Effort: task.ID(p, checkout), Branch: checkout.Branch, Checkout: checkout,
-				Reason: "Its submission cannot be read: " + err.Error() + ".",
-			})
+			entry := Entry{Effort: task.ID(p, checkout), Branch: checkout.Branch, Checkout: checkout}
+			remedy := entry.Resubmission()
+			if errors.Is(err, record.ErrNewer) {
+				remedy = "git discern --version"
+			}
+			entry.wait("Its submission cannot be read: "+err.Error()+".", remedy)
+			q.Entries = append(q.Entries, entry)
 		} else if submissions[i] != nil {
 			heads = append(heads, submissions[i].Head)
 		}
@@ -85,6 +112,7 @@ func ReadQueue(p *project.Project, t trunk.Trunk, checkouts []project.Checkout) 
 	if err != nil {
 		return q, err
 	}
+	found.addRewritten(p.Git, t.Local.ID)
 	underWay, live := UnderWay(p)
 	for i, s := range submissions {
 		switch {
@@ -93,13 +121,14 @@ func ReadQueue(p *project.Project, t trunk.Trunk, checkouts []project.Checkout) 
 			q.Landed[checkouts[i].GitDir] = s
 		case found.beyond[s.Head] == nil:
 			entry := q.entry(checkouts[i], s)
-			entry.Reason = "The commit that was submitted is gone, and the task needs done and accept again."
+			entry.wait("The commit that was submitted is gone.", entry.Resubmission())
 			q.Entries = append(q.Entries, entry)
 		default:
 			entry := q.entry(checkouts[i], s)
 			entry.Integration = !reaches(found.beyond, s.Head, t.Local.ID, map[string]bool{})
-			if live && underWay != nil && underWay.GitDir == checkouts[i].GitDir {
-				entry.Reason, entry.BeingLanded = "It is being landed now.", true
+			if live && underWay.Has(checkouts[i].GitDir) {
+				entry.BeingLanded = true
+				entry.wait("It is being landed now.", checkouts[i].GitCommand("discern", "progress"))
 			}
 			q.Entries = append(q.Entries, entry)
 		}
@@ -158,6 +187,18 @@ func (w whereabouts) add(repo git.Client, tip string, heads []string) error {
 	return err
 }
 
+// addRewritten counts as landed the commits that the trunk has in a squashed or rebased form.
+func (w whereabouts) addRewritten(repo git.Client, tip string) {
+	if len(w.beyond) == 0 {
+		return
+	}
+	// If this cannot be read, a landing still finds that such a task has nothing left to bring.
+	originals, _ := trunk.Originals(repo, tip)
+	for head := range originals {
+		w.landed[head] = true
+	}
+}
+
 func reaches(commits map[string][]string, from, tip string, seen map[string]bool) bool {
 	if from == tip || seen[from] {
 		return from == tip
@@ -176,10 +217,19 @@ func (q Queue) entry(checkout project.Checkout, s *Submission) Entry {
 	if e.AuthoritySource == EffortGrant {
 		e.GrantedAt = grant.GrantedAt
 	}
-	if checkout.Head != s.Head {
-		e.Reason = "Its branch has moved on since it was submitted, and needs done and accept again."
+	switch disproof := s.Disproof(checkout); {
+	case checkout.Head != s.Head:
+		e.wait("Its branch has moved on since it was submitted.", e.Resubmission())
+	case s.Red:
+		// Without --rerun, the gate refuses a commit that has failed.
+		e.wait(disproof, text.Command("git", "discern", "done", "--rerun", e.Effort))
+	case disproof != "":
+		e.wait(disproof, e.Resubmission())
+	case s.Setback != "":
+		update := text.Command("git", "discern", "update", e.Effort)
+		e.wait(s.Setback, cmp.Or(s.Remedy, update+" && "+e.Resubmission()))
+		e.Log, e.TestedWith = s.Log, s.TestedWith
 	}
-	e.Reason = cmp.Or(e.Reason, s.Disproof(checkout), s.Setback)
 	return e
 }
 
@@ -218,6 +268,7 @@ func (q Queue) Of(checkout project.Checkout) *Entry {
 func (q Queue) Render(p *page.Page, here project.Checkout, most int) {
 	p.Section("Landing queue")
 	var lines []page.Field
+	var remedies []result.Hint
 	for i, e := range q.Entries {
 		mine := e.Checkout.GitDir == here.GitDir
 		if i >= most && !mine {
@@ -226,7 +277,10 @@ func (q Queue) Render(p *page.Page, here project.Checkout, most int) {
 		line := page.Field{Label: strconv.Itoa(e.Position) + "  " + cmp.Or(e.Branch, e.Effort), Value: "needs approval"}
 		switch {
 		case e.Reason != "":
-			line.Value, line.Tone = e.Reason, page.Warn
+			line.Value, line.Tone = cmp.Or(e.Cause, e.Reason), page.Warn
+			if e.Remedy != "" && !e.BeingLanded {
+				remedies = append(remedies, result.Hint{Text: "To go on with " + e.Effort + ":", Command: e.Remedy})
+			}
 		case e.Granted():
 			line.Value, line.Tone = "granted", page.Good
 		case len(e.Variances) > 0:
@@ -237,7 +291,12 @@ func (q Queue) Render(p *page.Page, here project.Checkout, most int) {
 		}
 		lines = append(lines, line)
 	}
-	if p.Fields(lines...); len(lines) < len(q.Entries) {
+	p.Fields(lines...)
+	// A field is wrapped, so a command in one could not be copied.
+	for _, remedy := range remedies {
+		p.Item(page.Dim, remedy.Text, remedy.Command)
+	}
+	if len(lines) < len(q.Entries) {
 		p.Item(page.Dim, "Not shown: "+strconv.Itoa(len(q.Entries)-len(lines))+" more.", "")
 	}
 }

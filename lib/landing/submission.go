@@ -27,6 +27,11 @@ type Submission struct {
 	Red bool `json:"red,omitempty"`
 	// Setback says why the last try to land it failed.
 	Setback string `json:"setback,omitempty"`
+	// Remedy is the command that gets past the setback, if that is not to update the task and prove it again.
+	Remedy string `json:"remedy,omitempty"`
+	// Log is the output of the check that failed then, and TestedWith are the tasks that came before it in its batch.
+	Log        string   `json:"log,omitempty"`
+	TestedWith []string `json:"tested_with,omitempty"`
 }
 
 const submissionFormat record.Format[Submission] = 1
