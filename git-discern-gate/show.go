@@ -7,6 +7,7 @@ import (
 	"git-discern/git-discern-gate/internal/forecast"
 	"git-discern/git-discern-gate/internal/runner"
 	"git-discern/git-discern-gate/internal/view"
+	"git-discern/lib/landing"
 	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -60,10 +61,25 @@ func showProgress(call *verb.Call, name string) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
+	var batch *landing.Batch
+	// The checkout's own run comes first, as long as it lasts.
+	if name == "" && (run == nil || run.State != operation.Running) {
+		if journal, live := landing.UnderWay(p); live && concerns(journal, p.Here) {
+			batch, run = journal.Batch, nil
+			if batch.GateDir != "" {
+				run = operation.Latest(p, project.Checkout{GitDir: batch.GateDir})
+			}
+		}
+	}
 	if run != nil {
 		runner.Refresh(run)
 	}
-	return view.Progress(run), nil
+	return view.Progress(run, batch), nil
+}
+
+// concerns is false for a task that has no part in the landing, and whose own last run matters more to it.
+func concerns(journal *landing.Journal, here project.Checkout) bool {
+	return journal.Batch != nil && (here.Main || here.Holds(journal.Trunk) || journal.Has(here.GitDir))
 }
 
 // findRun takes a run's handle, or the name of a task for its latest run. It returns nil if that task has none.

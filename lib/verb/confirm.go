@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"git-discern/lib/logbook"
@@ -33,23 +32,38 @@ func (c *Call) Show(report Report) {
 // Confirm offers two answers, of which no is the default. Consent is the second answer,
 // a plain "yes", or the first letter of either. Without a person to ask, the answer is no.
 func (c *Call) Confirm(ctx context.Context, question, no, yes string) bool {
+	return c.Choose(ctx, question, no, yes) == yes
+}
+
+// Choose is Confirm with further answers, which are typed whole or by their first letter. It returns the one given.
+func (c *Call) Choose(ctx context.Context, question, no, yes string, others ...string) string {
 	if !c.Interactive() {
-		return false
+		return no
 	}
-	fmt.Fprintf(c.stdout, "%s [%s/%s] ", text.Printable(question), no, strings.ToLower(yes))
+	choices := append([]string{yes}, others...)
+	fmt.Fprintf(c.stdout, "%s [%s/%s] ", text.Printable(question), no, strings.ToLower(strings.Join(choices, "/")))
 	answered := make(chan string, 1)
 	go func() {
 		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 		answered <- line
 	}()
+	var line string
 	select {
-	case line := <-answered:
-		if answer, complete := strings.CutSuffix(line, "\n"); complete {
-			yes = strings.ToLower(yes)
-			return slices.Contains([]string{yes, yes[:1], "yes", "y"}, strings.ToLower(strings.TrimSpace(answer)))
-		}
+	case line = <-answered:
 	case <-ctx.Done():
 	}
-	fmt.Fprintln(c.stdout)
-	return false
+	if !strings.HasSuffix(line, "\n") {
+		fmt.Fprintln(c.stdout)
+		return no
+	}
+	answer := strings.ToLower(strings.TrimSpace(line))
+	if answer == "yes" || answer == "y" {
+		return yes
+	}
+	for _, choice := range choices {
+		if word := strings.ToLower(choice); answer == word || answer == word[:1] {
+			return choice
+		}
+	}
+	return no
 }

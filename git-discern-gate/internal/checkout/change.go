@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"git-discern/lib/checks"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/scope"
@@ -42,7 +43,7 @@ func (c Change) Impact(scopes []config.Scope) scope.Impact {
 // ReadChange compares the checkout with the trunk.
 func (s *State) ReadChange() (Change, error) {
 	own, err := s.Trunk.OwnChange(s.Git, s.Here.Head)
-	change := Change{Known: len(own.Forks) > 0, Content: map[string]string{}}
+	change := Change{Known: len(own.Forks) > 0}
 	files := own.Files
 	if !change.Known {
 		// Whatever kept git from finding the fork, "unknown" only makes the gate check more.
@@ -51,9 +52,7 @@ func (s *State) ReadChange() (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	for _, file := range files {
-		change.Content[file.Path] = file.New.Mode + " " + file.New.ID
-	}
+	change.Content = checks.Content(files)
 	if change.Known {
 		change.Size = s.measure(own.Forks[0], change.Content)
 	}

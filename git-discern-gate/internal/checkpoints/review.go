@@ -3,22 +3,20 @@
 package checkpoints
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"git-discern/git-discern-gate/internal/checkout"
-	"git-discern/git-discern-gate/internal/fingerprint"
+	"git-discern/lib/checks"
 	"git-discern/lib/config"
 	"git-discern/lib/logbook"
 	"git-discern/lib/proof"
-	"git-discern/lib/scope"
 	"git-discern/lib/text"
 )
 
 // StopMode is the mode of a checkpoint that holds the gate until it is answered.
-const StopMode = "stop"
+const StopMode = checks.StopMode
 
 // The states of a checkpoint, as JSON gives them.
 const (
@@ -49,9 +47,10 @@ type Review struct {
 // NewReview asks each checkpoint of the change, and keeps the stored answers that still hold.
 func NewReview(checkpoints []config.Checkpoint, change checkout.Change, stored []proof.Answer, now time.Time) Review {
 	var r Review
-	paths := change.Paths()
 	for _, checkpoint := range checkpoints {
-		q := ask(checkpoint, paths, change.Content, now)
+		q := Question{Mode: checkpoint.Mode}
+		q.Answer, q.Files = checks.Ask(checkpoint, change.Content)
+		q.AskedAt = now
 		if len(q.Files) == 0 {
 			continue
 		}
@@ -78,24 +77,6 @@ func NewReview(checkpoints []config.Checkpoint, change checkout.Change, stored [
 		}
 	}
 	return r
-}
-
-// ask matches a checkpoint against a change. One without paths is about any change.
-func ask(checkpoint config.Checkpoint, paths []string, content map[string]string, now time.Time) Question {
-	q := Question{Mode: checkpoint.Mode}
-	for _, path := range paths {
-		if len(checkpoint.Paths) == 0 || scope.MatchAny(checkpoint.Paths, path) {
-			q.Files = append(q.Files, path)
-		}
-	}
-	q.Answer = proof.Answer{
-		ID:         checkpoint.Name,
-		Question:   cmp.Or(strings.TrimSpace(checkpoint.Question), "Has this been reviewed?"),
-		AskedAt:    now,
-		Definition: fingerprint.Question(checkpoint),
-		Subject:    fingerprint.Files(q.Files, content),
-	}
-	return q
 }
 
 // find returns the question that takes answers under this id, or nil.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"git-discern/lib/checks"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/trunk"
@@ -59,6 +60,7 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 	main := trunk.Trunk{Name: "main", Local: git.Ref{ID: "29dc0b0f41b5167c895a560c6964736a315acf2f"}}
 	look := config.Checkpoint{Question: "Does it fit a phone?", Paths: []string{"web/**"}}
 	content := map[string]string{"web/page": "100644 78981922613b2afb6025042ff6bd878ac1994e85"}
+	asked, _ := checks.Ask(look, content)
 	keyed := func(domain, encoded string) string {
 		mac := hmac.New(sha256.New, []byte(strings.Repeat("0", 32)))
 		mac.Write([]byte(domain + "\x00" + encoded))
@@ -66,8 +68,8 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 	}
 	for name, digest := range map[string]struct{ got, want string }{
 		"conditions":     {Conditions("agent/t", main, c), "258d506154d38b4b175ed15a"},
-		"question":       {Question(look), "bf860c30cb3e74214b0e0aac"},
-		"files":          {Files([]string{"web/page"}, content), "5e0c1f2aca06c9cb1baed8dc"},
+		"question":       {asked.Definition, "bf860c30cb3e74214b0e0aac"},
+		"files":          {asked.Subject, "5e0c1f2aca06c9cb1baed8dc"},
 		"gate settings":  {keyed("config", GateSettings(c)), "aeab1ca31372137f737a78a7957df505"},
 		"setup settings": {keyed("setup", SetupSettings(c)), "468c46d9f003bca8b82090ced8f3a687"},
 	} {

@@ -10,6 +10,7 @@ import (
 
 	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/git-discern-gate/internal/standards"
+	"git-discern/lib/checks"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
@@ -48,10 +49,10 @@ func Read(s *checkout.State) (Rules, error) {
 		return Rules{}, err
 	}
 	if onTrunk == nil {
-		return Rules{Standards: s.Config.Standards, Checkpoints: resolveCheckpoints(s.Config)}, nil
+		return Rules{Standards: s.Config.Standards, Checkpoints: checks.Checkpoints(s.Config)}, nil
 	}
 
-	rules := Rules{Checkpoints: resolveCheckpoints(onTrunk), trunkRef: tip.Name}
+	rules := Rules{Checkpoints: checks.Checkpoints(onTrunk), trunkRef: tip.Name}
 	for _, own := range s.Config.Checkpoints {
 		if !slices.ContainsFunc(onTrunk.Checkpoints, func(c config.Checkpoint) bool { return c.Name == own.Name }) {
 			rules.NotOnTrunk = append(rules.NotOnTrunk, own.Name)
@@ -93,18 +94,6 @@ func standardsAtFork(repo git.Client, head, tip string) ([]config.Standard, erro
 		return nil, err
 	}
 	return atFork.Standards, nil
-}
-
-func resolveCheckpoints(c *config.Config) []config.Checkpoint {
-	checkpoints := slices.Clone(c.Checkpoints)
-	for i, checkpoint := range checkpoints {
-		for _, scope := range c.Scopes {
-			if scope.Name == checkpoint.Scope {
-				checkpoints[i].Paths = slices.Concat(checkpoint.Paths, scope.Paths)
-			}
-		}
-	}
-	return checkpoints
 }
 
 // RefuseLoosening fails if the branch has weakened one of the trunk's standards.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"git-discern/git-discern-gate/internal/runner"
+	"git-discern/lib/landing"
 	"git-discern/lib/operation"
 	"git-discern/lib/page"
 	"git-discern/lib/result"
@@ -16,20 +17,42 @@ import (
 type progressData struct {
 	// Operation is nil if the checkout has no run on record.
 	Operation *operation.Record `json:"operation"`
+	// Batch is the landing under way, and Operation then its run of the gate.
+	Batch *landing.Batch `json:"batch,omitempty"`
 }
 
-// Progress is the report of `progress`. run is nil if the checkout has none on record.
-func Progress(run *operation.Record) verb.Report {
-	if run == nil {
-		const message = "This checkout has no run on record."
-		render := func(p *page.Page) { p.Text(page.Normal, message) }
-		return verb.Report{Data: progressData{}, Message: message, Render: render}
+// Progress is the report of `progress`. Either run or batch may be nil, and so may both.
+func Progress(run *operation.Record, batch *landing.Batch) verb.Report {
+	report := verb.Report{Data: progressData{run, batch}, Message: "This checkout has no run on record."}
+	if run != nil {
+		report.Message, report.Hints = run.Latest, logHints(run.Jobs)
 	}
-	hints := logHints(run.Jobs)
-	return verb.Report{Data: progressData{run}, Message: run.Latest, Hints: hints, Render: func(p *page.Page) {
-		renderRun(p, run)
-		p.Hints("Logs", hints)
-	}}
+	if batch != nil {
+		report.Message = "Landing " + batch.String()
+	}
+	report.Render = func(p *page.Page) {
+		switch {
+		case batch != nil:
+			renderBatch(p, report.Message, batch)
+		case run == nil:
+			p.Text(page.Normal, report.Message)
+		}
+		if run != nil {
+			renderRun(p, run)
+			p.Hints("Logs", report.Hints)
+		}
+	}
+	return report
+}
+
+func renderBatch(p *page.Page, title string, batch *landing.Batch) {
+	p.Title(p.Join(title, text.Seconds(time.Since(batch.StartedAt).Seconds())))
+	var fields []page.Field
+	for _, task := range batch.Tasks {
+		fields = append(fields, page.Field{Label: task.Effort, Value: strings.ReplaceAll(task.State, "_", " ")})
+	}
+	p.Fields(fields...)
+	p.Gap()
 }
 
 func logHints(jobs []operation.Job) (hints []result.Hint) {
