@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"git-discern/lib/ancestry"
 	"git-discern/lib/git"
 )
 
@@ -44,10 +45,10 @@ func (l *Layer) Added(wanted map[string]bool) (paths []string) {
 
 // diffPlan collects the diffs that the tips need, so that one git call answers them all.
 type diffPlan struct {
-	graph  *graph
-	trunks commitSet
+	graph  *ancestry.Graph
+	trunks ancestry.Set
 	// shared are the commits where a layer may begin: tips, and those with several children.
-	shared commitSet
+	shared ancestry.Set
 	forks  map[string][]string
 	layers map[string]*Layer
 
@@ -62,28 +63,28 @@ type comparison struct {
 	into  *git.Diff
 }
 
-func newDiffPlan(g *graph, trunks commitSet, targets []target) *diffPlan {
+func newDiffPlan(g *ancestry.Graph, trunks ancestry.Set, targets []target) *diffPlan {
 	plan := &diffPlan{
-		graph: g, trunks: trunks, shared: g.emptySet(), forks: map[string][]string{}, layers: map[string]*Layer{},
+		graph: g, trunks: trunks, shared: g.EmptySet(), forks: map[string][]string{}, layers: map[string]*Layer{},
 	}
 	for _, t := range targets {
-		plan.shared.add(g.number[t.Head])
+		plan.shared.Add(g.Number[t.Head])
 	}
-	hasChild := g.emptySet()
-	for _, parents := range g.parents {
+	hasChild := g.EmptySet()
+	for _, parents := range g.Parents {
 		for _, parent := range parents {
-			if hasChild.has(parent) {
-				plan.shared.add(parent)
+			if hasChild.Has(parent) {
+				plan.shared.Add(parent)
 			}
-			hasChild.add(parent)
+			hasChild.Add(parent)
 		}
 	}
 	return plan
 }
 
 // add takes a counted target, with its history and that of the trunk it is counted against.
-func (p *diffPlan) add(t target, history, against commitSet) {
-	forks := p.graph.mergeBases(history, p.trunks)
+func (p *diffPlan) add(t target, history, against ancestry.Set) {
+	forks := p.graph.MergeBases(history, p.trunks)
 	p.forks[t.Head] = forks
 	t.into.FilesKnown = len(forks) > 0
 	switch {
@@ -94,7 +95,7 @@ func (p *diffPlan) add(t target, history, against commitSet) {
 		p.comparisons = append(p.comparisons, comparison{t.Head, forks, &t.into.Files})
 	}
 	if t.WantIncoming && t.into.Behind > 0 {
-		bases := p.graph.mergeBases(history, against)
+		bases := p.graph.MergeBases(history, against)
 		p.comparisons = append(p.comparisons, comparison{t.Against, bases, &t.into.Incoming})
 	}
 }
@@ -102,7 +103,7 @@ func (p *diffPlan) add(t target, history, against commitSet) {
 // forksOf are the commits at which an own commit left the trunk.
 func (p *diffPlan) forksOf(id string) []string {
 	if _, known := p.forks[id]; !known {
-		p.forks[id] = p.graph.mergeBases(p.graph.reach(id), p.trunks)
+		p.forks[id] = p.graph.MergeBases(p.graph.Reach(id), p.trunks)
 	}
 	return p.forks[id]
 }
@@ -123,13 +124,13 @@ func (p *diffPlan) layerOf(id string) *Layer {
 
 // sharedAncestor follows first parents to a shared commit. It is empty if they lead to the trunk first.
 func (p *diffPlan) sharedAncestor(id string) string {
-	for n := p.graph.number[id]; len(p.graph.parents[n]) > 0; {
-		n = p.graph.parents[n][0]
-		if p.trunks.has(n) {
+	for n := p.graph.Number[id]; len(p.graph.Parents[n]) > 0; {
+		n = p.graph.Parents[n][0]
+		if p.trunks.Has(n) {
 			break
 		}
-		if p.shared.has(n) {
-			return p.graph.ids[n]
+		if p.shared.Has(n) {
+			return p.graph.IDs[n]
 		}
 	}
 	return ""

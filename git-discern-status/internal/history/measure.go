@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"git-discern/lib/ancestry"
 	"git-discern/lib/git"
 	"git-discern/lib/trunk"
 )
@@ -149,21 +150,21 @@ func (r Repository) measureTogether(ctx context.Context, targets []target) (Stac
 		*t.into = Measurement{}
 		ids = append(append(ids, t.Head, t.Published), t.Merging...)
 	}
-	g, err := readGraph(ctx, r.Git, ids)
+	g, err := ancestry.Read(ctx, r.Git, ids)
 	if err != nil {
 		return Stacks{}, err
 	}
 	trunks := newTrunks(g, r.Trunk)
 	plan := newDiffPlan(g, trunks.either, targets)
 	for _, t := range targets {
-		history, against := g.reach(t.Head), trunks.byTip[t.Against]
-		if r.Shallow && g.cutBetween(history, against) {
+		history, against := g.Reach(t.Head), trunks.byTip[t.Against]
+		if r.Shallow && g.CutBetween(history, against) {
 			t.into.Err = ErrShallow
 			continue
 		}
-		t.into.Counted, t.into.CommittedAt = true, g.timeOf(t.Head)
-		t.into.Ahead, t.into.Behind = history.countNotIn(against), against.countNotIn(history)
-		t.into.Own, t.into.firstOwn = history.countNotIn(trunks.either), trunks.firstOwnOf(history)
+		t.into.Counted, t.into.CommittedAt = true, g.TimeOf(t.Head)
+		t.into.Ahead, t.into.Behind = history.CountNotIn(against), against.CountNotIn(history)
+		t.into.Own, t.into.firstOwn = history.CountNotIn(trunks.either), trunks.firstOwnOf(history)
 		if t.Role != Branch {
 			r.countAgainstRemote(g, t, history, trunks.byTip[r.Trunk.Remote.ID])
 		}
@@ -179,36 +180,36 @@ func (r Repository) measureTogether(ctx context.Context, targets []target) (Stac
 	return readStacks(ctx, r.Git, g, trunks.either, targets), nil
 }
 
-func (r Repository) countAgainstRemote(g *graph, t target, history, remoteTrunk commitSet) {
+func (r Repository) countAgainstRemote(g *ancestry.Graph, t target, history, remoteTrunk ancestry.Set) {
 	remote := r.Trunk.Remote.ID
 	if t.Published != "" || remote != "" {
-		t.into.Unpushed = new(history.countNotIn(g.reach(t.Published, remote)))
+		t.into.Unpushed = new(history.CountNotIn(g.Reach(t.Published, remote)))
 	}
 	if t.Published != "" {
-		t.into.Unpulled = g.reach(t.Published).countNotIn(history)
+		t.into.Unpulled = g.Reach(t.Published).CountNotIn(history)
 	}
-	if remote == "" || r.Shallow && g.cutBetween(history, remoteTrunk) {
+	if remote == "" || r.Shallow && g.CutBetween(history, remoteTrunk) {
 		return
 	}
-	t.into.BehindRemote = new(remoteTrunk.countNotIn(g.reach(append([]string{t.Head}, t.Merging...)...)))
+	t.into.BehindRemote = new(remoteTrunk.CountNotIn(g.Reach(append([]string{t.Head}, t.Merging...)...)))
 }
 
 // trunks are the histories of the local and the remote trunk within a graph.
 type trunks struct {
-	graph  *graph
-	byTip  map[string]commitSet
-	either commitSet
+	graph  *ancestry.Graph
+	byTip  map[string]ancestry.Set
+	either ancestry.Set
 	// firstOwn are the commits outside both trunks that have no such parent.
 	firstOwn []int
 }
 
-func newTrunks(g *graph, t trunk.Trunk) trunks {
-	found := trunks{graph: g, byTip: map[string]commitSet{}, either: g.reach(t.Tips()...)}
+func newTrunks(g *ancestry.Graph, t trunk.Trunk) trunks {
+	found := trunks{graph: g, byTip: map[string]ancestry.Set{}, either: g.Reach(t.Tips()...)}
 	for _, tip := range t.Tips() {
-		found.byTip[tip] = g.reach(tip)
+		found.byTip[tip] = g.Reach(tip)
 	}
-	isOwn := func(n int) bool { return !found.either.has(n) }
-	for n, parents := range g.parents {
+	isOwn := func(n int) bool { return !found.either.Has(n) }
+	for n, parents := range g.Parents {
 		if isOwn(n) && !slices.ContainsFunc(parents, isOwn) {
 			found.firstOwn = append(found.firstOwn, n)
 		}
@@ -216,31 +217,31 @@ func newTrunks(g *graph, t trunk.Trunk) trunks {
 	return found
 }
 
-func (t trunks) firstOwnOf(history commitSet) (ids []string) {
+func (t trunks) firstOwnOf(history ancestry.Set) (ids []string) {
 	for _, n := range t.firstOwn {
-		if history.has(n) {
-			ids = append(ids, t.graph.ids[n])
+		if history.Has(n) {
+			ids = append(ids, t.graph.IDs[n])
 		}
 	}
 	return ids
 }
 
 // markContained names, for each task whose tip is an own commit of longer branches, the last of those in targets.
-func markContained(g *graph, trunks commitSet, targets []target) {
+func markContained(g *ancestry.Graph, trunks ancestry.Set, targets []target) {
 	// Both hold a place in targets plus one, by commit: of a branch at that commit, and of one that descends from it.
-	at, above := make([]int, len(g.ids)), make([]int, len(g.ids))
+	at, above := make([]int, len(g.IDs)), make([]int, len(g.IDs))
 	for i, t := range targets {
 		if t.Role != Reference && t.Branch != "" && t.into.Counted {
-			at[g.number[t.Head]] = i + 1
+			at[g.Number[t.Head]] = i + 1
 		}
 	}
-	for n, parents := range g.parents {
+	for n, parents := range g.Parents {
 		for _, parent := range parents {
 			above[parent] = max(above[parent], above[n], at[n])
 		}
 	}
 	for _, t := range targets {
-		if n := g.number[t.Head]; t.Role != Reference && !trunks.has(n) && above[n] > 0 {
+		if n := g.Number[t.Head]; t.Role != Reference && !trunks.Has(n) && above[n] > 0 {
 			t.into.ContainedIn = targets[above[n]-1].Branch
 		}
 	}

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 
+	"git-discern/lib/ancestry"
 	"git-discern/lib/git"
 )
 
@@ -10,7 +11,7 @@ import (
 // The zero value knows of none.
 type Stacks struct {
 	commitsByPath map[string][]int
-	historyByHead map[string]commitSet
+	historyByHead map[string]ancestry.Set
 }
 
 // Touches lists the own commits of head that changed a file, as ascending numbers that mean
@@ -21,7 +22,7 @@ func (s Stacks) Touches(head, path string) (commits []int) {
 		return nil
 	}
 	for _, n := range s.commitsByPath[path] {
-		if history.has(n) {
+		if history.Has(n) {
 			commits = append(commits, n)
 		}
 	}
@@ -30,13 +31,13 @@ func (s Stacks) Touches(head, path string) (commits []int) {
 
 // readStacks calls git only if worktrees share commits. If that fails it knows of
 // none, and all that they share then shows as a risk, which errs on the safe side.
-func readStacks(ctx context.Context, client git.Client, g *graph, trunks commitSet, targets []target) Stacks {
+func readStacks(ctx context.Context, client git.Client, g *ancestry.Graph, trunks ancestry.Set, targets []target) Stacks {
 	heads := stackedHeads(targets)
-	stacked := g.reach(heads...)
+	stacked := g.Reach(heads...)
 	var numbers []int
 	var questions []git.Comparison
-	for n, id := range g.ids {
-		if stacked.has(n) && !trunks.has(n) {
+	for n, id := range g.IDs {
+		if stacked.Has(n) && !trunks.Has(n) {
 			numbers = append(numbers, n)
 			questions = append(questions, git.Comparison{To: id})
 		}
@@ -45,14 +46,14 @@ func readStacks(ctx context.Context, client git.Client, g *graph, trunks commitS
 	if err != nil {
 		return Stacks{}
 	}
-	stacks := Stacks{commitsByPath: map[string][]int{}, historyByHead: map[string]commitSet{}}
+	stacks := Stacks{commitsByPath: map[string][]int{}, historyByHead: map[string]ancestry.Set{}}
 	for i, diff := range diffs {
 		for _, path := range diff.Changed {
 			stacks.commitsByPath[path] = append(stacks.commitsByPath[path], numbers[i])
 		}
 	}
 	for _, head := range heads {
-		stacks.historyByHead[head] = g.reach(head)
+		stacks.historyByHead[head] = g.Reach(head)
 	}
 	return stacks
 }

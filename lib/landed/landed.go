@@ -1,0 +1,123 @@
+// Package landed tells whether a task has done any work, and whether the trunk has that work:
+// by a merge, or in commits of its own, which a squash or a rebase made.
+//
+// A copy is first looked for by cheap signs, and then proven: merging the task into that commit of the trunk
+// must change nothing. So a copy can be missed, but the trunk never lacks a line of a task that counts as landed.
+package landed
+
+import (
+	"context"
+	"slices"
+
+	"git-discern/lib/ancestry"
+	"git-discern/lib/git"
+	"git-discern/lib/project"
+	"git-discern/lib/trunk"
+)
+
+// OwnCommits are those of head that neither the local nor the remote trunk has, newest first.
+func OwnCommits(repo git.Client, head string, t trunk.Trunk) ([]string, error) {
+	return repo.Commits(slices.Concat([]string{"--topo-order", head, "--not"}, t.Tips())...)
+}
+
+// Verdict is what the local and the remote trunk have of a commit's history.
+type Verdict struct {
+	// Missing counts the commits that would be lost with it. It is 0 if a trunk has them, or their content.
+	Missing int
+	// Copy is a commit of a trunk that has their content. It is empty if there is none, or no need for one.
+	Copy string
+	// Err says why a copy could not be ruled out.
+	Err error
+}
+
+// Missing is Verdict.Missing for one commit. In a partial clone it may fetch what it compares.
+func Missing(ctx context.Context, p *project.Project, head string, t trunk.Trunk) (int, error) {
+	verdicts, err := Judge(ctx, p, t, head)
+	if err != nil {
+		return 0, err
+	}
+	return verdicts[0].Missing, verdicts[0].Err
+}
+
+// Judge answers for each of the heads, which are full commit ids, in a number of git calls that does not grow
+// with them. In a partial clone it may fetch what it compares.
+func Judge(ctx context.Context, p *project.Project, t trunk.Trunk, heads ...string) ([]Verdict, error) {
+	if len(heads) == 0 {
+		return nil, nil
+	}
+	repo := p.Repo().Fetching()
+	g, err := ancestry.Read(ctx, repo, slices.Concat(t.Tips(), heads))
+	if err != nil {
+		return nil, err
+	}
+	return Search{Git: repo, CommonDir: p.CommonDir, Graph: g, Trunk: t}.Judge(ctx, heads), nil
+}
+
+// Search is for a caller that has read the history already. It adds no object to the repository.
+type Search struct {
+	Git       git.Client
+	CommonDir string
+	// Graph holds the trunk's tips and every head.
+	Graph *ancestry.Graph
+	Trunk trunk.Trunk
+}
+
+// Judge answers for each head. It calls git only if one has commits of its own and is behind a trunk, and then
+// once, unless the trunk changed that head's files too.
+func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
+	s.Git = s.Git.WithContext(ctx)
+	verdicts := make([]Verdict, len(heads))
+	trunks, tips := s.Graph.Reach(s.Trunk.Tips()...), s.newestTips()
+	var works []*work
+	for i, head := range heads {
+		history := s.Graph.Reach(head)
+		verdicts[i].Missing = history.CountNotIn(trunks)
+		if verdicts[i].Missing == 0 {
+			continue
+		}
+		for _, tip := range tips {
+			if w := s.newWork(head, history, tip); w != nil {
+				w.verdict = &verdicts[i]
+				works = append(works, w)
+			}
+		}
+	}
+	// Each step settles some, and hands the rest on.
+	for _, step := range []func([]*work) ([]*work, error){
+		s.compareWithTip, s.lookUpOriginals, s.findCandidates, s.matchPatches, s.mergeIntoCandidates,
+	} {
+		if len(works) == 0 {
+			break
+		}
+		rest, err := step(works)
+		if err != nil {
+			for _, w := range works {
+				w.fail(err)
+			}
+		}
+		works = slices.DeleteFunc(rest, func(w *work) bool { return w.verdict.Copy != "" })
+	}
+	return verdicts
+}
+
+// trunkTip is the local or the remote trunk.
+type trunkTip struct {
+	id      string
+	history ancestry.Set
+}
+
+// newestTips leaves out a trunk that is only an earlier state of the other.
+func (s Search) newestTips() (tips []trunkTip) {
+	for _, id := range s.Trunk.Tips() {
+		tips = append(tips, trunkTip{id, s.Graph.Reach(id)})
+	}
+	switch {
+	case len(tips) < 2:
+		return tips
+	case tips[1].history.CountNotIn(tips[0].history) == 0:
+		return tips[:1]
+	case tips[0].history.CountNotIn(tips[1].history) == 0:
+		return tips[1:]
+	}
+	return tips
+}
