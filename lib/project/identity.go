@@ -9,6 +9,7 @@ import (
 	"git-discern/lib/envfile"
 	"git-discern/lib/identity"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 )
 
 // defaultSlug goes by the repository's folder. That is the main checkout's in the
@@ -60,7 +61,8 @@ func (p *Project) IdentityOf(checkout Checkout, c *config.Config) (identity.Iden
 		if id, err = identity.IDFromOverride(strings.TrimSpace(override.Value)); err != nil {
 			file := filepath.Join(checkout.Path, override.File)
 			return identity.Identity{}, result.Errorf(result.IdentityFailed, "%s in %s: %v", identity.IDVariable, file, err).
-				Hint("Correct that line, or remove it.", "")
+				Hint("Without that line, the id is "+identity.IDFromGit(slug, checkout.Name())+". Change it, or delete it.",
+					text.Command("git", "config", "--edit", "--file", file))
 		}
 	}
 	return identity.OfTask(slug, c.Repository.BranchPrefix, id), nil

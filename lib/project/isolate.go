@@ -19,19 +19,21 @@ type Environment struct {
 	// Warning is set if the checkout's own virtualenv runs another checkout's code,
 	// which no change of variables can prevent.
 	Warning string
-	// Virtualenv is the folder, or the link, that Warning is about.
-	Virtualenv string
 }
 
 // pathVariables say where a tool finds code or its project, as do all whose names end in PATH.
 var pathVariables = []string{
 	"VIRTUAL_ENV", "PYENV_VIRTUAL_ENV", "PYTHONHOME", "PYTHONUSERBASE", "PIPENV_PIPFILE", "PDM_PROJECT",
-	"UV_PROJECT", "UV_PROJECT_ENVIRONMENT", "UV_PYTHON", "CONDA_PREFIX", "PIXI_PROJECT_MANIFEST", "PIXI_PROJECT_ROOT",
+	"UV_PROJECT", "UV_PROJECT_ENVIRONMENT", "UV_PYTHON", "UV_WORKING_DIR", "UV_WORKING_DIRECTORY",
+	"CONDA_PREFIX", "PIXI_PROJECT_MANIFEST", "PIXI_PROJECT_ROOT",
 	"BUNDLE_BIN", "BUNDLE_GEMFILE", "GEM_HOME", "RUBYLIB", "PERL5LIB", "PERLLIB", "PERL_LOCAL_LIB_ROOT",
 	"INIT_CWD", "PROJECT_CWD", "npm_config_local_prefix", "npm_package_json",
 	"GOBIN", "GOWORK", "CARGO_MANIFEST_DIR", "CARGO_TARGET_DIR", "COMPOSE_FILE",
-	"ERL_LIBS", "R_LIBS", "R_LIBS_USER", "JULIA_PROJECT", "OPAM_SWITCH_PREFIX",
+	"ERL_LIBS", "R_LIBS", "R_LIBS_USER", "JULIA_PROJECT", "OPAM_SWITCH_PREFIX", "XDG_DATA_DIRS",
 }
+
+// optionVariables hold an interpreter's options, which may load a file, as Yarn's --require of .pnp.cjs does.
+var optionVariables = []string{"NODE_OPTIONS", "RUBYOPT", "PERL5OPT"}
 
 // companions would tell a tool that the environment which their key named is still active.
 var companions = map[string][]string{
@@ -50,6 +52,10 @@ func (p *Project) Isolate(env []string, root string) Environment {
 	virtualenvs := b.foreignVirtualenvs(env)
 	for _, variable := range env {
 		name, value, _ := strings.Cut(variable, "=")
+		if slices.Contains(optionVariables, name) && b.loadsForeign(value) {
+			dropped = append(dropped, name)
+			continue
+		}
 		if !strings.HasSuffix(name, "PATH") && !slices.Contains(pathVariables, name) {
 			isolated.Variables = append(isolated.Variables, variable)
 			continue
@@ -79,7 +85,7 @@ func (p *Project) Isolate(env []string, root string) Environment {
 			text.List(slices.Compact(dropped), 4) +
 			". If a tool or a package is missing, have [repository].ensure install it in each worktree."
 	}
-	isolated.Virtualenv, isolated.Warning = b.borrowedVirtualenv()
+	isolated.Warning = b.borrowedVirtualenv()
 	return isolated
 }
 
@@ -120,6 +126,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// IsForeign reports whether a path lies in another of this repository's checkouts than the one at root.
+func (p *Project) IsForeign(root, path string) bool {
+	return boundary{project: p, root: root, own: p.owner(root)}.isForeign(path)
+}
+
 // boundary tells the checkout at root, whose git directory is own, from the repository's other checkouts.
 type boundary struct {
 	project   *Project
@@ -137,6 +148,13 @@ func (b boundary) isForeign(path string) bool {
 	return slices.ContainsFunc(slices.Compact([]string{filepath.Clean(path), Resolve(path)}), func(path string) bool {
 		owner := b.project.owner(path)
 		return owner != "" && owner != b.own
+	})
+}
+
+func (b boundary) loadsForeign(options string) bool {
+	return slices.ContainsFunc(strings.Fields(options), func(option string) bool {
+		_, path, found := strings.Cut(option, "/")
+		return found && b.isForeign("/"+strings.Trim(path, `"'`))
 	})
 }
 

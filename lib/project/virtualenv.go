@@ -41,19 +41,24 @@ func (b boundary) foreignVirtualenvs(env []string) []string {
 func isVirtualenv(folder string) bool { return exists(filepath.Join(folder, "pyvenv.cfg")) }
 
 // borrowedVirtualenv warns of a virtualenv in a usual place that is a link to another checkout's, or a copy of it.
-func (b boundary) borrowedVirtualenv() (path, warning string) {
+func (b boundary) borrowedVirtualenv() string {
 	for _, name := range []string{".venv", "venv"} {
 		folder := filepath.Join(b.root, name)
-		if !isVirtualenv(folder) {
-			continue
-		}
-		sources := sourcesOf(folder)
+		sources := VirtualenvSources(folder)
 		if i := slices.IndexFunc(sources, b.isForeign); i >= 0 {
-			return folder, "the virtualenv " + folder + " runs the code in " + sources[i] +
+			return "the virtualenv " + folder + " runs the code in " + sources[i] +
 				", which is another checkout's; remove it, and install afresh in this checkout"
 		}
 	}
-	return "", ""
+	return ""
+}
+
+// VirtualenvSources lists the folders whose code a virtualenv runs. Any other folder has none.
+func VirtualenvSources(folder string) []string {
+	if !isVirtualenv(folder) {
+		return nil
+	}
+	return sourcesOf(folder)
 }
 
 // sourcesOf lists the folders that a virtualenv's packages were installed from, and the project it was made for.

@@ -34,12 +34,18 @@ func requireProvable(s *checkout.State, request Request) error {
 
 // requireOwnCode refuses a checkout whose jobs would test another checkout's code.
 func requireOwnCode(s *checkout.State) error {
-	env := s.Environment()
-	if env.Warning == "" {
-		return nil
+	borrowed, err := s.FindBorrowed()
+	if borrowed == nil {
+		return err
 	}
-	return result.Errorf(result.PreconditionFailed, "a pass here would prove nothing: %s", env.Warning).
-		Hint("Remove it, and then install this checkout's own.", text.Command("rm", "-r", env.Virtualenv))
+	refusal := result.Errorf(result.PreconditionFailed,
+		"a pass here would prove nothing: %s runs the code in %s, which is another checkout's",
+		borrowed.Folder, borrowed.Source)
+	if borrowed.Above {
+		return refusal.Hint("Node looks there for what this checkout lacks. Install the packages here, "+
+			"and declare that under [worktree.install] so that every worktree gets its own.", "")
+	}
+	return refusal.Hint("Remove it, and then install this checkout's own.", text.Command("rm", "-r", borrowed.Folder))
 }
 
 func conditions(s *checkout.State) string {
