@@ -34,6 +34,7 @@ func TestWhatLooksLikeChecksStopsTheGate(t *testing.T) {
 		"[checks.e2e]\nrun = 'e'":                             "checks.e2e.stage",
 		"[checks.e2e]\nstage = 'test'\nrun = 'e'\ntimout = 1": "checks.e2e.timout",
 		"[ratchets.size]\nrun = 'm'":                          "ratchets.size.direction",
+		"[scripts]\ntest = 'e'":                               "scripts",
 		"[[checks]]\nrun = 'e'":                               "checks",
 		"[capability]\nunit = 'x'":                            "capability",
 		"[quality]\nlint = 'l'":                               "quality",

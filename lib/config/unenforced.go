@@ -33,6 +33,10 @@ func (c *Config) noteUnenforced(root *table) {
 			c.noteCheckpoint(t, name)
 		}
 	}
+	// The original's [scripts] only names a folder, but in package.json that is where the checks are.
+	if root.isTable("scripts") && holdsChecks(root.doc.value(root.entries["scripts"])) {
+		c.note(root, "scripts", "holds checks, which would not run; they belong under [jobs]")
+	}
 	if root.isTable("generated") && len(root.doc.value(root.entries["generated"]).(map[string]any)) > 0 {
 		c.note(root, "generated", "is not supported; run the generator as a job of the fix stage")
 	}

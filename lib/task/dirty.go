@@ -13,7 +13,8 @@ import (
 
 // DirtyAdvice is the next step for a checkout with uncommitted changes. It starts no git.
 // The hint's ID is "commit" only if it is safe to add everything. Otherwise it is "finish-stopped",
-// "resolve-conflicts", "ignore-generated", "ignore-env-file", "restore-generated" or "nested-repository".
+// "resolve-conflicts", "update-interrupted", "setup-unfinished", "ignore-generated", "ignore-env-file",
+// "restore-generated" or "nested-repository".
 func DirtyAdvice(p *project.Project, checkout project.Checkout, changes []git.Change) result.Hint {
 	inCheckout := func(command string) string {
 		if checkout.GitDir == p.Here.GitDir {
@@ -29,6 +30,15 @@ func DirtyAdvice(p *project.Project, checkout project.Checkout, changes []git.Ch
 	if slices.ContainsFunc(changes, func(change git.Change) bool { return change.Conflicted }) {
 		sentence := "Resolve the conflicts, and commit."
 		return result.Hint{ID: "resolve-conflicts", Text: sentence, Command: inCheckout("git status")}
+	}
+	// What looks like edits may be half of a merge, or the absence of files that were never checked out.
+	if _, err := os.Lstat(UpdateJournalPath(checkout)); err == nil {
+		sentence := "An update has not finished, and may have left half a merge. Run it again before any commit."
+		return result.Hint{ID: "update-interrupted", Text: sentence, Command: inCheckout("git discern update")}
+	}
+	if !checkout.Main && NeedsCheckout(checkout) {
+		sentence := "This worktree's files were never all checked out. Finish its setup."
+		return result.Hint{ID: "setup-unfinished", Text: sentence, Command: inCheckout("git discern worktree setup")}
 	}
 	if hint, found := uncommittable(p, checkout, changes); found {
 		return hint

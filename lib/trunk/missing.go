@@ -29,6 +29,11 @@ func (t Trunk) Missing(p *project.Project, refs map[string]git.Ref) *result.Erro
 	case t.Base.Name == t.Remote.Name:
 		return t.missingRemote(p, refs)
 	case t.Remote.ID == "":
+		if _, branch, found := strings.Cut(t.Name, "/"); found && refs[git.Remotes+t.Name].ID != "" {
+			return refuse("the trunk "+t.Name+" is a remote's branch, and a local one must be named",
+				`In discern.toml, under [repository], write trunk = "`+branch+`". `+
+					`To start tasks from the remote's, add landing = "pull-request".`, "")
+		}
 		failure := refuse("the trunk "+t.Name+" does not exist", project.SetTrunkAdvice, listBranches)
 		if remotes, _ := p.Remotes(); len(remotes.Names) == 0 {
 			return failure
@@ -43,6 +48,11 @@ func (t Trunk) Missing(p *project.Project, refs map[string]git.Ref) *result.Erro
 			"If the remote's was too, ask for its default branch again.",
 			text.Command("git", "remote", "set-head", t.RemoteName, "--auto")).
 			Hint("Otherwise: "+project.SetTrunkAdvice, "")
+	}
+	if former := refs[git.Heads+"master"]; former.Remote == t.RemoteName && refs[former.Upstream].ID == "" {
+		return failure.Hint("The remote has no master any more. Rename yours too.",
+			text.Command("git", "branch", "--move", "master", t.Name)+" && "+
+				text.Command("git", "branch", "--set-upstream-to", t.Remote.Name, t.Name))
 	}
 	return failure.Hint("Make the local one.", text.Command("git", "branch", "--track", t.Name, t.Remote.Name))
 }
