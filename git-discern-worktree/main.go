@@ -11,7 +11,7 @@ import (
 )
 
 func main() {
-	app := verb.New("worktree", "Make, set up, update and remove the worktrees of tasks. "+
+	app := verb.New("worktree", "Make, set up, review, update and remove the worktrees of tasks. "+
 		"A TASK is a title, an id or any part of one, a branch or a worktree's path.")
 	app.ShortForms("start", "update")
 	app.Example("Start a task, and go there.", `cd "$(git discern start --print-path fix-login)"`)
@@ -21,6 +21,7 @@ func main() {
 	c := declarations{app, map[string]verb.Handler{}}
 	c.declareStart()
 	c.declareUpdate()
+	c.declareDiff(os.Args[1:])
 	c.declareSetup()
 	c.declareUse()
 	c.declareTrunk()

@@ -5,10 +5,10 @@ import (
 	"context"
 	"reflect"
 
-	"git-discern/git-discern-worktree/internal/landed"
 	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/git"
+	"git-discern/lib/landed"
 	"git-discern/lib/parent"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
