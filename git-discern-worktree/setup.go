@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"git-discern/git-discern-worktree/internal/install"
 	"git-discern/git-discern-worktree/internal/provision"
 	"git-discern/git-discern-worktree/internal/resources"
 	"git-discern/git-discern-worktree/internal/view"
@@ -12,7 +13,8 @@ import (
 
 type setupOptions struct {
 	task, retry, markComplete string
-	landed, trust             bool
+	landed, installs          bool
+	trust, reinstall          bool
 }
 
 const trustHelp = "Use the branch's own commands and env keys from now on, although someone else may have written them."
@@ -26,13 +28,17 @@ func (c declarations) declareSetup() {
 	command.Flag("mark-step-complete", "Take this unfinished step as done.").
 		PlaceHolder("ID").StringVar(&opts.markComplete)
 	command.Flag("trust", trustHelp).BoolVar(&opts.trust)
+	command.Flag("reinstall", "Run each install's command, and replace the outputs that the store has.").
+		BoolVar(&opts.reinstall)
 	command.Flag("confirmed", "Accepted for scripts that pass it.").Hidden().Bool()
 
 	command = c.effect(c.Command("ensure",
 		"Setup for the start of a session: safe anywhere, and it replays no failed step."), opts.ensure)
 	optionalTask(command, &opts.task)
-	command.Flag("landed", "For accept: run only [repository].ensure, in the checkout that holds the trunk.").
+	command.Flag("landed", "For accept: run only the installs and [repository].ensure, in the trunk's checkout.").
 		Hidden().BoolVar(&opts.landed)
+	command.Flag("installs", "For the gate: run only the installs and the ensure commands, in this checkout.").
+		Hidden().BoolVar(&opts.installs)
 
 	command = c.effect(c.Command("teardown", "Destroy a worktree's resources, and keep the worktree."), opts.teardown)
 	optionalTask(command, &opts.task)
@@ -46,6 +52,8 @@ func (opts *setupOptions) ensure(ctx context.Context, w wiring) (verb.Report, er
 	switch {
 	case opts.landed:
 		return ensureLanded(ctx, w)
+	case opts.installs:
+		return ensureInstalls(ctx, w)
 	case w.project.Here.Main && opts.task == "":
 		return view.NoSetupNeeded(), nil
 	}
@@ -58,7 +66,20 @@ func ensureLanded(ctx context.Context, w wiring) (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	return w.perform(ctx, "Ensure "+setup.Worktree.Identity.ID, setup.RepositoryEnsureSteps(), func() verb.Report {
-		return view.Sentence(nil, "The ensure commands passed.")
+		return view.Sentence(setup.Outcome, "The ensure commands passed.")
+	})
+}
+
+func ensureInstalls(ctx context.Context, w wiring) (verb.Report, error) {
+	if err := w.locks.Worktree(ctx, w.project.Here.Name()); err != nil {
+		return verb.Report{}, err
+	}
+	setup, err := w.provisioner().Open(w.project.Here)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	return w.perform(ctx, "Install in "+setup.Worktree.Identity.ID, setup.InstallSteps(), func() verb.Report {
+		return view.Sentence(setup.Outcome, "The installs are up to date.")
 	})
 }
 
@@ -67,7 +88,11 @@ func (opts *setupOptions) refresh(ctx context.Context, w wiring, options provisi
 	if err != nil {
 		return verb.Report{}, err
 	}
-	refresh, err := w.provisioner().PlanRefresh(provision.Request{
+	provisioner := w.provisioner()
+	if opts.reinstall {
+		provisioner.InstallMode = install.Renew
+	}
+	refresh, err := provisioner.PlanRefresh(provision.Request{
 		Checkout: checkout, Trust: opts.trust, Saved: w.finder().RestoredInto(checkout), Options: options,
 	})
 	if err != nil {

@@ -37,6 +37,9 @@ func (c *Config) PortNames() []string {
 	for _, variable := range w.Env {
 		texts = append(texts, variable.Value)
 	}
+	for _, install := range w.Installs {
+		texts = append(texts, install.Run)
+	}
 	for _, resource := range w.Resources {
 		texts = append(texts, resource.Create, resource.Ensure, resource.Destroy)
 	}
@@ -54,30 +57,40 @@ func (w *Worktree) readInstalls(t *table) {
 	}
 	installs := t.table("install")
 	for _, name := range installs.names() {
-		t := installs.table(name)
-		install := Install{Name: name}
-		t.require("run", "inputs", "outputs")
-		t.command("run", &install.Run)
-		t.list("inputs", &install.Inputs)
-		t.list("outputs", &install.Outputs)
-		for _, input := range install.Inputs {
-			if !isInsideProject(input) || !doublestar.ValidatePattern(input) {
-				t.reject("inputs", "%q is not a path or pattern inside the project", input)
-			}
-		}
-		for i, output := range install.Outputs {
-			install.Outputs[i] = path.Clean(output)
-			if _, err := path.Match(output, ""); err != nil || !isInsideProject(output) || strings.Contains(output, "**") {
-				t.reject("outputs", "%q is not a path inside the project; * may stand for a name, but ** may not", output)
-			}
-		}
-		w.Installs = append(w.Installs, install)
+		w.Installs = append(w.Installs, readInstall(installs.table(name), name))
 	}
+}
+
+func readInstall(t *table, name string) Install {
+	install := Install{Name: name}
+	t.require("run", "inputs", "outputs")
+	t.command("run", &install.Run)
+	t.list("inputs", &install.Inputs)
+	t.list("outputs", &install.Outputs)
+	for i, input := range install.Inputs {
+		install.Inputs[i] = path.Clean(input)
+		if !isInsideProject(input) || !doublestar.ValidatePattern(input) {
+			t.reject("inputs", "%q is not a path or pattern inside the project, with / between its parts", input)
+		}
+	}
+	for i, output := range install.Outputs {
+		install.Outputs[i] = path.Clean(output)
+		switch _, err := path.Match(output, ""); {
+		case err != nil || !isInsideProject(output):
+			t.reject("outputs", "%q is not a path inside the project, with / between its parts", output)
+		case strings.Contains(output, "**") || strings.Contains(output, "{"):
+			t.reject("outputs", `%q may have * but not ** or {}; list each depth, as in "packages/*/node_modules"`, output)
+		case strings.Trim(output, "*?./") == "":
+			t.reject("outputs", "%q would let a removal delete every ignored file; name what the command makes", output)
+		}
+	}
+	return install
 }
 
 func isInsideProject(name string) bool {
 	parts := strings.Split(strings.ToLower(path.Clean(name)), "/")
-	return filepath.IsLocal(name) && parts[0] != "." && !slices.Contains(parts, ".git")
+	return filepath.IsLocal(name) && parts[0] != "." && !slices.Contains(parts, ".git") &&
+		!strings.Contains(name, `\`) && name == strings.TrimSpace(name)
 }
 
 func (w *Worktree) readEnv(t *table) {
@@ -88,8 +101,8 @@ func (w *Worktree) readEnv(t *table) {
 		switch unknown := identity.UnknownToken(variable.Value); {
 		case name == "" || strings.Trim(name, lowerCase+upperCase+digits+"_") != "" || strings.Contains(digits, name[:1]):
 			t.reject(name, "use only letters, digits and underscores in a variable's name, and no digit first")
-		case identity.IsVariable(name):
-			t.reject(name, "is a part of the task's identity, and cannot be set here")
+		case strings.HasPrefix(name, "DISCERN_"):
+			t.reject(name, "cannot be set here, since names that begin with DISCERN_ are git discern's own")
 		case strings.ContainsRune(variable.Value, 0):
 			t.reject(name, "must not hold a NUL character")
 		case unknown != "":

@@ -10,11 +10,11 @@ import (
 )
 
 // Environ is the environment for a child that is to find its own identity: ours,
-// without git's location and without any checkout's identity.
+// without git's location and without any checkout's identity or values of [worktree.env].
 func Environ() []string {
 	return slices.DeleteFunc(git.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return identity.IsVariable(name)
+		return identity.IsVariable(name) || isFromTask(name)
 	})
 }
 

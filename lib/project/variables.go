@@ -2,6 +2,7 @@ package project
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"git-discern/lib/config"
@@ -10,9 +11,26 @@ import (
 	"git-discern/lib/shell"
 )
 
+// namesVariable lists, with commas, the names that [worktree.env] has put into an environment. An agent that
+// runs under `exec` has its task's DATABASE_URL, and by this list a landing keeps that out of the main checkout.
+const namesVariable = "DISCERN_WORKTREE_ENV"
+
+// isFromTask reports a variable that this process has from some checkout's [worktree.env].
+func isFromTask(name string) bool {
+	return name == namesVariable || slices.Contains(strings.Split(os.Getenv(namesVariable), ","), name)
+}
+
 // Variables are what a checkout's commands get: its identity, and the values of [worktree.env].
 func Variables(checkout Checkout, c *config.Config, id identity.Identity) []identity.Variable {
-	return append(id.Variables(c.Worktree.ResourceNames()), AppVariables(checkout, c, id)...)
+	variables := id.Variables(c.Worktree.ResourceNames())
+	var names []string
+	for _, variable := range AppVariables(checkout, c, id) {
+		variables, names = append(variables, variable), append(names, variable.Name)
+	}
+	if len(names) == 0 {
+		return variables
+	}
+	return append(variables, identity.Variable{Name: namesVariable, Value: strings.Join(names, ",")})
 }
 
 // AppVariables are the values of [worktree.env], with their tokens replaced.
@@ -25,19 +43,16 @@ func AppVariables(checkout Checkout, c *config.Config, id identity.Identity) (va
 		// A file that cannot be read is its loader's to complain of.
 		defined, _ = envfile.Read(checkout.Path, c.Worktree.EnvFiles)
 	}
-	// A shell that holds a task's identity holds that task's values, and not the owner's.
-	ownersShell := os.Getenv(identity.IDVariable) == "" || os.Getenv(identity.IDVariable) == id.ID
 	for _, variable := range c.Worktree.Env {
 		variable.Value = strings.ReplaceAll(id.Expand(variable.Value), "@dir@", checkout.Path)
-		inherited, isSet := os.LookupEnv(variable.Name)
+		_, isSet := os.LookupEnv(variable.Name)
 		definition, isDefined := defined[variable.Name]
-		switch {
+		switch leaked := isSet && isFromTask(variable.Name); {
 		case !checkout.Main:
-		case isSet && ownersShell:
-			variable.Value = inherited
-		case isDefined && isSet:
+		case leaked && isDefined:
+			// A shell that evaluates these would otherwise keep a task's value.
 			variable.Value = definition.Value
-		case isDefined:
+		case !leaked && (isSet || isDefined):
 			continue
 		}
 		variables = append(variables, variable)

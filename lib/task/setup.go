@@ -138,7 +138,7 @@ func SetupOf(checkout project.Checkout, id string, c *config.Config, metadata Me
 	}
 	w := c.Worktree
 	configured := len(w.Steps)+len(w.Ensure)+len(c.Repository.Ensure)+len(w.InheritEnv) > 0 || w.ExportPort ||
-		slices.ContainsFunc(w.Resources, config.Resource.Managed)
+		len(w.Installs)+len(w.Env) > 0 || slices.ContainsFunc(w.Resources, config.Resource.Managed)
 	if !configured && metadata.CreatedFrom == nil && !NeedsCheckout(checkout) {
 		return nil
 	}

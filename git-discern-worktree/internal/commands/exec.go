@@ -31,15 +31,16 @@ func (e Exec) Apply(context.Context) error {
 	if err := os.Setenv("PWD", dir); err != nil {
 		return err
 	}
-	env := project.EnvironAs(e.Place.Identity, e.Place.Config.Worktree.ResourceNames())
-	isolated := e.Shell.Project.Isolate(env, dir)
+	isolated := e.Shell.Project.Isolate(project.Environ(), dir)
 	// Once the program runs this process is gone, so the warnings cannot wait for a failure.
 	for _, warning := range []string{isolated.Dropped, isolated.Warning} {
 		if warning != "" {
 			e.Shell.Reporter.Warn(warning)
 		}
 	}
-	err := e.replaceProcess(isolated.Variables)
+	// Of two entries with one name a program may read the first, and Environ keeps only the last.
+	env := (&exec.Cmd{Env: append(isolated.Variables, e.Place.ownVariables()...)}).Environ()
+	err := e.replaceProcess(env)
 	failure := result.Errorf(result.InvalidValue, "cannot run %q: %w", e.Argv[0], cmp.Or(errors.Unwrap(err), err)).
 		Hint("For pipes and variables, run a shell: -- sh -c 'COMMAND'", "")
 	failure.Exit = 127

@@ -17,7 +17,12 @@ type Place struct {
 // Variables are added to the environment of each of the project's commands.
 func (p Place) Variables() []string {
 	env := []string{shell.DirVariable + "=" + p.Checkout.Path, "DISCERN_PROJECT_SLUG=" + p.Identity.Slug}
-	for _, variable := range p.Identity.Variables(p.Config.Worktree.ResourceNames()) {
+	return append(env, p.ownVariables()...)
+}
+
+// ownVariables are the worktree's identity, and its values of [worktree.env].
+func (p Place) ownVariables() (env []string) {
+	for _, variable := range project.Variables(p.Checkout, p.Config, p.Identity) {
 		env = append(env, variable.Name+"="+variable.Value)
 	}
 	return env

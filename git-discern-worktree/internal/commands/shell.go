@@ -24,6 +24,8 @@ type Command struct {
 	Env []string
 	// ShowsOutput is for a git hook. Any other command's output is shown only if it fails or is interrupted.
 	ShowsOutput bool
+	// OutputPath, if set, is the file that takes the output while the command runs. EndLeftover needs it.
+	OutputPath string
 }
 
 // Shell runs the commands of one project.
@@ -36,17 +38,15 @@ type Shell struct {
 
 // Run waits for the command.
 func (s Shell) Run(ctx context.Context, c Command) error {
-	output, err := os.CreateTemp("", "git-discern-output-")
+	output, done, err := c.openOutput()
 	if err != nil {
 		return err
 	}
-	defer output.Close()
-	// The open file outlives its name, so no kill can leave output lying about.
-	_ = os.Remove(output.Name())
+	defer done()
 
 	inherited := s.Project.Isolate(project.Environ(), c.Dir)
 	env := slices.Concat(inherited.Variables, c.Env, []string{s.SpawnedBy})
-	err = shell.Command{Script: c.Script, Dir: c.Dir, Env: env, Output: output}.Run(ctx)
+	err = shell.Command{Script: c.Script, Dir: c.Dir, Env: env, Output: output, Started: c.recordGroup}.Run(ctx)
 	// The command may itself have linked or copied a virtualenv.
 	if warning := s.Project.Isolate(nil, c.Dir).Warning; warning != "" {
 		s.Reporter.Warn(warning)

@@ -48,7 +48,7 @@ func (c Creator) choosePlace(request Request, d *Draft, refs map[string]git.Ref)
 	return request.requireRoomForPrefix(d.Checkout.Branch, refs)
 }
 
-// drawID finds an id whose folder and branch are free, and if it can, one whose port is free too.
+// drawID finds an id whose folder and branch are free, and if it can, one whose ports are free too.
 func (c Creator) drawID(shape naming.Shape, root string, cfg *config.Config, refs map[string]git.Ref) (string, error) {
 	taken, err := c.takenPorts(cfg)
 	if err != nil {
@@ -59,8 +59,9 @@ func (c Creator) drawID(shape naming.Shape, root string, cfg *config.Config, ref
 		return naming.IsFree(c.Project, filepath.Join(root, id)) && refs[git.Heads+prefix+id].ID == "" &&
 			identity.IDFromGit(slug, id) == id
 	}
-	hasFreePort := func(id string) bool { return !taken[identity.OfTask(slug, prefix, id).Port()] }
-	if id := shape.DrawFree(isFree, hasFreePort); id != "" {
+	names := cfg.PortNames()
+	hasFreePorts := func(id string) bool { return naming.AreFree(identity.OfTask(slug, prefix, id).Ports(names), taken) }
+	if id := shape.DrawFree(isFree, hasFreePorts); id != "" {
 		return id, nil
 	}
 	return "", result.Errorf(result.PreconditionFailed, "the slug %s leaves room for no more ids", slug).
@@ -74,15 +75,20 @@ func (c Creator) takenPorts(cfg *config.Config) (map[int]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	taken := map[int]bool{}
+	taken, names := map[int]bool{}, cfg.PortNames()
+	take := func(id identity.Identity) {
+		for _, port := range id.Ports(names) {
+			taken[port] = true
+		}
+	}
 	for _, checkout := range checkouts {
 		if id, err := c.Project.IdentityOf(checkout, cfg); err == nil {
-			taken[id.Port()] = true
+			take(id)
 		}
 	}
 	parked, _ := task.ListParked(c.Project, func(string) bool { return true })
 	for _, other := range parked {
-		taken[identity.OfTask(cfg.Project.Slug, cfg.Repository.BranchPrefix, other.ID).Port()] = true
+		take(identity.OfTask(cfg.Project.Slug, cfg.Repository.BranchPrefix, other.ID))
 	}
 	return taken, nil
 }

@@ -1,4 +1,4 @@
-// Package env writes inherited values and identity keys to a worktree's env files.
+// Package env writes to a worktree's env files the values that it inherits, and its own.
 // It writes only files that git ignores, and never prints a value.
 package env
 
@@ -105,8 +105,8 @@ func (w writer) export(folder []string, variables []identity.Variable, create bo
 	}
 	var unwritten []string
 	for _, variable := range variables {
-		defined := own[variable.Name]
-		if defined.Value == variable.Value {
+		defined, isDefined := own[variable.Name]
+		if isDefined && defined.Value == variable.Value {
 			continue
 		}
 		file := w.target(folder, defined.File, cmp.Or(defined.File, firstUse(folder, own, variable.Name)))
@@ -115,13 +115,24 @@ func (w writer) export(folder []string, variables []identity.Variable, create bo
 		case file == "":
 			unwritten = append(unwritten, variable.Name)
 		default:
-			if err := w.set(file, variable.Name, variable.Value); err != nil {
+			if err := w.set(file, variable.Name, quote(variable.Value)); err != nil {
 				return err
 			}
 		}
 	}
 	w.warnOfUnwritten(folder, own, unwritten)
 	return nil
+}
+
+// quote writes a value so that dotenv loaders read it back as it is.
+func quote(value string) string {
+	switch {
+	case value == "" || text.Quote(value) == value:
+		return value
+	case !strings.ContainsAny(value, "'\r\n"):
+		return "'" + value + "'"
+	}
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(value) + `"`
 }
 
 // firstUse is the first of a folder's files with a value that refers to key, or "".

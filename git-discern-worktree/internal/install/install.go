@@ -4,28 +4,44 @@ package install
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
+	"git-discern/lib/installed"
 	"git-discern/lib/project"
-	"git-discern/lib/record"
+	"git-discern/lib/result"
 	"git-discern/lib/text"
+)
+
+// Mode says how much a job may take from earlier runs.
+type Mode int
+
+// The modes.
+const (
+	// Reuse takes all that it can.
+	Reuse Mode = iota
+	// Prove runs the command, to show that it works.
+	Prove
+	// Renew runs the command, and replaces what the store has.
+	Renew
 )
 
 // Job is one install in one checkout.
 type Job struct {
-	config.Install
-	// Command is Run with its tokens replaced.
-	Command  string
+	Install  config.Install
 	Checkout project.Checkout
-	// Trusted lets the outputs into the store, from which they reach every other task.
-	Trusted bool
-	// MustRun is for a probe, which is to show that the command itself works.
-	MustRun bool
+	Mode     Mode
+	// HasTokens is true if the command differs from task to task, and so may its outputs.
+	HasTokens bool
+	// IsTrusted says whether the outputs may go into the store, from which they reach every other task.
+	// It is asked only if the command has to run.
+	IsTrusted func() bool
+	Run       func(context.Context) error
+	Progress  func(string)
 }
 
 // Way is how a checkout came by its outputs.
@@ -48,153 +64,167 @@ type Outcome struct {
 	Stored bool `json:"stored"`
 }
 
-func (o Outcome) String() string { return fmt.Sprintf("%s, since %s", o.Way, o.Reason) }
-
-const stampFormat = record.Format[stamp](1)
-
-// stamp says which outputs a checkout has from us. Its key is empty while they are incomplete.
-type stamp struct {
-	Version int      `json:"version"`
-	Key     string   `json:"key"`
-	Outputs []string `json:"outputs,omitempty"`
-}
-
-func (j Job) stampPath() string {
-	return filepath.Join(j.Checkout.StateDir(), "installs", j.Name+".json")
-}
-
-func (j Job) stamp(key string) error {
-	return stampFormat.Write(j.stampPath(), stamp{stampFormat.Version(), key, Outputs(j.Checkout.Path, j.Install)})
-}
-
-// plan is what can be decided without the store.
-type plan struct {
-	key string
-	// present are the outputs that the checkout has now.
-	present []string
-	current bool
-	// inPlace, if set, is the reason to leave those alone, and to run the command over them.
-	inPlace string
-}
-
-func (s Store) plan(j Job) (p plan, err error) {
-	if p.key, err = j.key(); err != nil {
-		return p, err
-	}
-	p.present = Outputs(j.Checkout.Path, j.Install)
-	// Without a readable stamp, the outputs are not known to be ours.
-	last, _ := stampFormat.Read(j.stampPath())
-	switch {
-	case p.key == "":
-		p.inPlace = "none of its inputs exists"
-	case last != nil && last.Key == p.key && len(git.Shared(last.Outputs, p.present)) == len(last.Outputs) && !j.MustRun:
-		p.current = true
-	case s.Limit == 0:
-		p.inPlace = "the store is turned off"
-	case len(p.present) == 0:
-	case last == nil || j.Checkout.Main:
-		p.inPlace = p.present[0] + " was there already, and may have been edited"
-	default:
-		p.inPlace, err = j.reasonToKeep(p.present)
-	}
-	return p, err
-}
-
-// reasonToKeep is empty if the outputs may be deleted, to be replaced by fresh ones.
-func (j Job) reasonToKeep(outputs []string) (string, error) {
-	if i := slices.IndexFunc(outputs, j.isVirtualenv); i >= 0 {
-		return virtualenvReason(outputs[i]), nil
-	}
-	sources, err := j.unignored(outputs...)
-	if len(sources) > 0 {
-		return "git does not ignore " + text.List(sources, 1), nil
-	}
-	return "", err
-}
-
-func (j Job) isVirtualenv(output string) bool {
-	return isFile(filepath.Join(j.Checkout.Path, output, "pyvenv.cfg"))
-}
+func (o Outcome) String() string { return string(o.Way) + ", since " + o.Reason }
 
 const (
 	unchanged = "its inputs have not changed"
 	inStore   = "the store has the outputs for these inputs"
-	notStored = "the store had nothing for these inputs"
+	notStored = "the store had no outputs for these inputs"
+	notShared = "; they are not shared: "
 )
 
-// Foresee says what Install would do, and changes nothing.
-func (s Store) Foresee(j Job) (Outcome, error) {
-	p, err := s.plan(j)
-	found := s.find(p.key)
-	switch {
-	case p.current:
-		return Outcome{Name: j.Name, Way: Kept, Reason: unchanged}, nil
-	case p.inPlace != "":
-		return Outcome{Name: j.Name, Way: Ran, Reason: p.inPlace}, err
-	case found != nil && found.Unshareable == "" && !j.MustRun:
-		return Outcome{Name: j.Name, Way: Copied, Reason: inStore}, err
+// Caches are the patterns of the ignored paths that a removal may delete: the declared ones, and installs' outputs.
+func Caches(c *config.Config) []string {
+	patterns := slices.Clone(c.Worktree.Caches)
+	for _, install := range c.Worktree.Installs {
+		for _, output := range install.Outputs {
+			// Without the slash, *.egg-info would match at any depth.
+			patterns = append(patterns, "/"+output)
+		}
 	}
-	return Outcome{Name: j.Name, Way: Ran, Reason: notStored}, err
+	return patterns
 }
 
 // Install gives the checkout its outputs. The caller keeps other runs off that checkout.
-// The function run runs the command, and progress hears of a wait.
-func (s Store) Install(ctx context.Context, j Job, run func() error, progress func(string)) (Outcome, error) {
-	p, err := s.plan(j)
+func (s Store) Install(ctx context.Context, j Job) (Outcome, error) {
+	state, err := installed.Inspect(j.Checkout, j.Install)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if state.Current && len(state.Inputs) > 0 && j.Mode == Reuse {
+		s.touch(state.Key)
+		return Outcome{Name: j.Install.Name, Way: Kept, Reason: unchanged}, nil
+	}
+	reason, err := s.reasonToBypass(j, state)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if reason == "" {
+		return s.replace(ctx, j, state)
+	}
+	if err := j.requireOwnOutputs(state); err != nil {
+		return Outcome{}, err
+	}
+	_, err = j.runAndStamp(ctx)
+	return j.ran(reason), err
+}
+
+func (j Job) ran(reason string) Outcome {
+	return Outcome{Name: j.Install.Name, Way: Ran, Reason: reason}
+}
+
+// reasonToBypass is empty if the store may be used. Otherwise the command runs over whatever the checkout has.
+func (s Store) reasonToBypass(j Job, state installed.State) (string, error) {
+	isVirtualenv := func(output string) bool { return files.Exists(filepath.Join(j.Checkout.Path, output, "pyvenv.cfg")) }
+	virtualenv := slices.IndexFunc(state.Outputs, isVirtualenv)
 	switch {
-	case err != nil:
-		return Outcome{}, err
-	case p.current:
-		s.touch(p.key)
-		return Outcome{Name: j.Name, Way: Kept, Reason: unchanged}, nil
-	case p.inPlace != "":
-		return j.runUnshared(run, p.inPlace)
+	case len(state.Inputs) == 0:
+		return "none of its inputs exists", nil
+	case s.limit == 0:
+		return "the store is turned off", nil
+	case j.HasTokens:
+		return "its command has tokens, and so is this task's alone", nil
+	case len(state.Outputs) == 0:
+		return "", nil
+	case j.Checkout.Main || !state.Stamped && j.Mode != Renew:
+		return state.Outputs[0] + " was there already, and is not setup's to delete", nil
+	case virtualenv >= 0:
+		return virtualenvReason(state.Outputs[virtualenv]), nil
 	}
-	if err := j.clear(); err != nil {
+	return j.reasonNotIgnored(state.Outputs)
+}
+
+// reasonNotIgnored is empty if git would commit nothing of the outputs.
+func (j Job) reasonNotIgnored(outputs []string) (string, error) {
+	sources, err := git.Client{Dir: j.Checkout.Path}.Unignored(outputs...)
+	if len(sources) > 0 {
+		return "git does not ignore " + sources[0], nil
+	}
+	return "", err
+}
+
+// requireOwnOutputs refuses to install through a link that somebody made to share another checkout's outputs.
+func (j Job) requireOwnOutputs(state installed.State) error {
+	if j.Checkout.Main {
+		return nil
+	}
+	for _, output := range state.Outputs {
+		path := filepath.Join(j.Checkout.Path, output)
+		if target := project.Resolve(path); !project.Within(j.Checkout.Path, target) && !state.Stamped {
+			const problem = "%s is a link to %s, which install %s would write over"
+			return result.Errorf(result.PreconditionFailed, problem, output, target, j.Install.Name).
+				Hint("Remove the link, and whatever makes it.", text.Command("rm", path))
+		}
+	}
+	return nil
+}
+
+// replace deletes the outputs that are out of date, so that no edit to them can reach the store, and gets new ones.
+func (s Store) replace(ctx context.Context, j Job, state installed.State) (Outcome, error) {
+	if err := j.clear(state.Outputs); err != nil {
 		return Outcome{}, err
 	}
-	found, held, err := s.claim(ctx, p.key, func() { progress("waiting for another task's install of " + j.Name) })
+	found, held, err := s.claim(ctx, state.Key, func() { j.Progress("waiting for another task's install") })
 	if err != nil {
 		return Outcome{}, err
 	}
 	defer held.Close()
-	var reason string
-	switch {
-	case found == nil && j.Trusted:
-		return s.runAndStore(ctx, j, p.key, run)
-	case found == nil:
-		reason = notStored + "; the outputs of an untrusted branch are not stored"
-	case j.MustRun:
+	reason := notStored
+	switch hasFiles := found != nil && found.Unshareable == ""; {
+	case j.Mode == Renew:
+		reason = "--reinstall was given"
+	case j.Mode == Prove:
 		reason = "a probe must show that the command works"
-	case found.Unshareable != "":
-		s.touch(p.key)
-		reason = found.Unshareable
-	default:
+		if hasFiles {
+			held.Close()
+			_, err := j.runAndStamp(ctx)
+			return j.ran(reason), err
+		}
+	case hasFiles:
 		outcome, err := s.restore(ctx, j, found)
 		if err == nil || ctx.Err() != nil {
 			return outcome, err
 		}
-		if err := j.clear(); err != nil {
+		if err := j.clear(found.Outputs); err != nil {
 			return Outcome{}, err
 		}
 		reason = "the copy from the store failed: " + err.Error()
 	}
-	// Nobody gains by waiting for this run.
-	held.Close()
-	return j.runUnshared(run, reason)
+	trusted := j.IsTrusted()
+	if found != nil || !trusted {
+		// Others wait only for a run that is likely to give them outputs.
+		held.Close()
+	}
+	if !trusted {
+		_, err := j.runAndStamp(ctx)
+		return j.ran(reason + notShared + "the branch is not trusted"), err
+	}
+	return s.runAndShare(ctx, j, state.Key, held, reason)
 }
 
-// clear deletes outputs that are out of date, so that no edit to them can reach the store.
-func (j Job) clear() error {
-	if err := j.stamp(""); err != nil {
+func (j Job) clear(outputs []string) error {
+	if err := installed.Stamp(j.Checkout, j.Install, ""); err != nil {
 		return err
 	}
-	for _, output := range Outputs(j.Checkout.Path, j.Install) {
-		if err := os.RemoveAll(filepath.Join(j.Checkout.Path, output)); err != nil {
+	for _, output := range outputs {
+		if !isReachable(j.Checkout.Path, output) {
+			continue
+		}
+		if err := files.RemoveAll(filepath.Join(j.Checkout.Path, output)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isReachable is false if a link leads to the path's folder, and so perhaps out of the checkout.
+func isReachable(root, path string) bool {
+	for folder := filepath.Dir(path); folder != "."; folder = filepath.Dir(folder) {
+		if info, err := os.Lstat(filepath.Join(root, folder)); err == nil && !info.IsDir() {
+			return false
+		}
+	}
+	return true
 }
 
 func (s Store) restore(ctx context.Context, j Job, found *entry) (Outcome, error) {
@@ -203,60 +233,23 @@ func (s Store) restore(ctx context.Context, j Job, found *entry) (Outcome, error
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{Name: j.Name, Way: Copied, Reason: inStore}
+	outcome := Outcome{Name: j.Install.Name, Way: Copied, Reason: inStore}
 	if reflinked {
 		outcome.Way = Cloned
 	}
-	return outcome, j.stamp(found.key)
+	return outcome, installed.Stamp(j.Checkout, j.Install, found.key)
 }
 
-// runAndStamp returns the key as it is afterwards, since some commands rewrite their lockfile.
-func (j Job) runAndStamp(run func() error) (key string, err error) {
-	if err := j.stamp(""); err != nil {
-		return "", err
+// runAndStamp goes by the key as it is afterwards, since some commands rewrite their lockfile.
+func (j Job) runAndStamp(ctx context.Context) (after installed.State, err error) {
+	if err := installed.Stamp(j.Checkout, j.Install, ""); err != nil {
+		return after, err
 	}
-	if err := run(); err != nil {
-		return "", err
+	if err := j.Run(ctx); err != nil {
+		return after, err
 	}
-	if key, err = j.key(); err != nil {
-		return "", err
+	if after, err = installed.Inspect(j.Checkout, j.Install); err != nil {
+		return after, err
 	}
-	return key, j.stamp(key)
-}
-
-func (j Job) runUnshared(run func() error, reason string) (Outcome, error) {
-	_, err := j.runAndStamp(run)
-	return Outcome{Name: j.Name, Way: Ran, Reason: reason}, err
-}
-
-func (s Store) runAndStore(ctx context.Context, j Job, key string, run func() error) (Outcome, error) {
-	keyAfter, err := j.runAndStamp(run)
-	if err != nil {
-		return Outcome{}, err
-	}
-	// The checkout is ready whatever becomes of the store.
-	if err := s.offer(ctx, j, key, keyAfter); err != nil {
-		reason := notStored + "; its outputs are not shared: " + err.Error()
-		return Outcome{Name: j.Name, Way: Ran, Reason: reason}, context.Cause(ctx)
-	}
-	_ = s.Trim()
-	return Outcome{Name: j.Name, Way: Ran, Reason: notStored + "; it has them now", Stored: true}, nil
-}
-
-func (s Store) offer(ctx context.Context, j Job, key, keyAfter string) error {
-	outputs := Outputs(j.Checkout.Path, j.Install)
-	switch {
-	case keyAfter != key:
-		return unshareable("the command changed its own inputs")
-	case len(outputs) == 0:
-		return unshareable("the command made none of them")
-	}
-	sources, err := j.unignored(outputs...)
-	if err != nil {
-		return err
-	}
-	if len(sources) > 0 {
-		return unshareable("git does not ignore " + text.List(sources, 1))
-	}
-	return s.put(ctx, key, j.Name, j.Checkout.Path, outputs)
+	return after, installed.Stamp(j.Checkout, j.Install, after.Key)
 }

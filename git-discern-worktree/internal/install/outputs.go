@@ -9,32 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-
-	"git-discern/lib/config"
-	"git-discern/lib/project"
 )
-
-// Outputs lists the outputs that the checkout at root has. None lies in another, or behind a link.
-func Outputs(root string, install config.Install) (paths []string) {
-	for _, pattern := range install.Outputs {
-		// The config has refused a malformed pattern.
-		matches, _ := fs.Glob(os.DirFS(root), pattern)
-		paths = append(paths, matches...)
-	}
-	slices.Sort(paths)
-	all := slices.Compact(paths)
-	return slices.DeleteFunc(slices.Clone(all), func(path string) bool {
-		isAbove := func(other string) bool { return other != path && project.Within(other, path) }
-		return !isReachable(root, path) || slices.ContainsFunc(all, isAbove)
-	})
-}
-
-// isReachable is false if a link leads to the path's folder, and so perhaps out of the checkout.
-func isReachable(root, path string) bool {
-	folder := filepath.Dir(filepath.Join(root, path))
-	return project.Resolve(folder) == folder
-}
 
 // unshareable is the reason why outputs would not work in another checkout.
 type unshareable string

@@ -7,32 +7,32 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"git-discern/git-discern-worktree/internal/clone"
+	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/lib/config"
 	"git-discern/lib/project"
 	"git-discern/lib/record"
-	"git-discern/lib/text"
 )
 
 const (
 	entryFormat    = record.Format[entry](1)
 	defaultLimitMB = 10 << 10
 	// partial ends the name of an entry's folder while that is being filled or deleted.
-	partial = ".partial"
-	// keptUnused bounds the entries that hold no files, which the size limit never reaches.
-	keptUnused = 90 * 24 * time.Hour
+	partial   = ".partial"
+	keyLength = 32
+	// pause is the time between two tries for a lock.
+	pause = 20 * time.Millisecond
 )
 
 // Store keeps the outputs of installs for all checkouts of a repository, in a folder per key.
 type Store struct {
 	dir string
-	// Limit is in bytes.
-	Limit int64
+	// limit is in bytes.
+	limit int64
 }
 
 // StoreOf makes nothing on disk.
@@ -58,42 +58,50 @@ type entry struct {
 
 func (s Store) recordPath(key string) string { return filepath.Join(s.dir, key, "entry.json") }
 
-// find takes a damaged entry for a missing one, which the next install replaces.
-func (s Store) find(key string) *entry {
-	found, _ := entryFormat.Read(s.recordPath(key))
+// find takes a damaged entry for a missing one, which the next install replaces. The error tells of the damage.
+func (s Store) find(key string) (*entry, error) {
+	found, err := entryFormat.Read(s.recordPath(key))
+	if found == nil {
+		return nil, err
+	}
 	info, err := os.Stat(s.recordPath(key))
-	if found == nil || err != nil || slices.ContainsFunc(found.Outputs, func(path string) bool { return !filepath.IsLocal(path) }) {
-		return nil
+	// Tools that free disk space delete every node_modules that they find.
+	isLost := func(output string) bool {
+		return !filepath.IsLocal(output) || !files.Exists(filepath.Join(s.dir, key, "files", output))
+	}
+	if err != nil || slices.ContainsFunc(found.Outputs, isLost) {
+		return nil, err
 	}
 	found.key, found.usedAt = key, info.ModTime()
-	return found
+	return found, nil
 }
 
 // lockFor is shared by those who copy an entry, and exclusive for whoever fills or deletes it.
 // Keys share 256 files, so that the files stay few and need never be deleted.
-func (s Store) lockFor(key string) *flock.Flock {
-	return flock.New(filepath.Join(s.dir, "locks", key[:min(2, len(key))]), flock.SetPermissions(0o666))
+func (s Store) lockFor(key string) (*flock.Flock, error) {
+	folder := filepath.Join(s.dir, "locks")
+	return flock.New(filepath.Join(folder, key[:2]), flock.SetPermissions(0o666)), os.MkdirAll(folder, 0o777)
 }
 
 // claim returns a key's entry under its shared lock, or no entry under its exclusive lock.
 // It calls waiting, once, if another run is filling the entry.
 func (s Store) claim(ctx context.Context, key string, waiting func()) (*entry, *flock.Flock, error) {
-	held := s.lockFor(key)
-	if err := os.MkdirAll(filepath.Dir(held.Path()), 0o777); err != nil {
+	held, err := s.lockFor(key)
+	if err != nil {
 		return nil, nil, err
 	}
-	const pause, patience = 20 * time.Millisecond, 25
+	const patience = 25
 	for tries := 1; ; tries++ {
 		try := held.TryLock
-		wasThere := s.find(key) != nil
-		if wasThere {
+		seen, _ := s.find(key)
+		if seen != nil {
 			try = held.TryRLock
 		}
 		taken, err := try()
 		if err != nil {
 			return nil, nil, err
 		}
-		if found := s.find(key); taken && wasThere == (found != nil) {
+		if found, _ := s.find(key); taken && (seen != nil) == (found != nil) {
 			return found, held, nil
 		}
 		held.Close()
@@ -133,95 +141,40 @@ func copyAll(ctx context.Context, from, to string, paths []string) (reflinked bo
 	return reflinked, nil
 }
 
-// put makes an entry of a checkout's outputs, in one rename. It needs the key's exclusive lock.
-// If they cannot be shared, the entry says only that, and so does the error.
-func (s Store) put(ctx context.Context, key, name, root string, outputs []string) error {
-	size, err := inspect(ctx, root, outputs)
-	reason, isTied := errors.AsType[unshareable](err)
-	if err != nil && !isTied {
+// put makes an entry of a checkout's outputs, in one rename. It takes the key's lock unless that is held.
+func (s Store) put(ctx context.Context, e entry, root string, held *flock.Flock) error {
+	// Whoever has the lock is copying the entry, or is about to make it.
+	if taken, err := held.TryLock(); !taken && e.Unshareable != "" {
 		return err
 	}
-	if size > s.Limit {
-		return unshareable(fmt.Sprintf("its %s are more than the store's limit of %s", text.Size(size), text.Size(s.Limit)))
-	}
-	e := entry{Version: entryFormat.Version(), Name: name, Bytes: size, Unshareable: string(reason)}
-	if !isTied {
-		e.Outputs = outputs
-	}
-	if err := s.drop(key); err != nil {
+	if _, err := held.TryLockContext(ctx, pause); err != nil {
 		return err
 	}
-	defer os.RemoveAll(filepath.Join(s.dir, key+partial))
-	if _, err := copyAll(ctx, root, filepath.Join(s.dir, key+partial, "files"), e.Outputs); err != nil {
+	if _, err := s.find(e.key); errors.Is(err, record.ErrNewer) {
 		return err
 	}
-	if err := entryFormat.Write(s.recordPath(key+partial), e); err != nil {
+	if err := s.drop(e.key); err != nil {
 		return err
 	}
-	return errors.Join(os.Rename(filepath.Join(s.dir, key+partial), filepath.Join(s.dir, key)), err)
+	folder := filepath.Join(s.dir, e.key)
+	defer func() { _ = files.RemoveAll(folder + partial) }()
+	if _, err := copyAll(ctx, root, filepath.Join(folder+partial, "files"), e.Outputs); err != nil {
+		return err
+	}
+	if err := entryFormat.Write(s.recordPath(e.key+partial), e); err != nil {
+		return err
+	}
+	return os.Rename(folder+partial, folder)
 }
 
 // drop needs the key's exclusive lock. The rename keeps a kill from leaving half an entry.
 func (s Store) drop(key string) error {
 	folder := filepath.Join(s.dir, key)
-	if err := os.RemoveAll(folder + partial); err != nil {
+	if err := files.RemoveAll(folder + partial); err != nil {
 		return err
 	}
 	if err := os.Rename(folder, folder+partial); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	return os.RemoveAll(folder + partial)
-}
-
-// list returns the entries, the latest used first, and the keys of folders that are no entry.
-func (s Store) list() (entries []*entry, broken []string) {
-	folders, _ := os.ReadDir(s.dir)
-	for _, folder := range folders {
-		key, isPartial := strings.CutSuffix(folder.Name(), partial)
-		if found := s.find(key); found != nil && !isPartial {
-			entries = append(entries, found)
-		} else if key != "locks" {
-			broken = append(broken, key)
-		}
-	}
-	slices.SortFunc(entries, func(a, b *entry) int { return b.usedAt.Compare(a.usedAt) })
-	return entries, broken
-}
-
-// Usage counts the entries that hold files, and their size.
-func (s Store) Usage() (count int, bytes int64) {
-	entries, _ := s.list()
-	for _, e := range entries {
-		if e.Unshareable == "" {
-			count, bytes = count+1, bytes+e.Bytes
-		}
-	}
-	return count, bytes
-}
-
-// Surplus lists the keys that Trim would drop: what a kill left, and what was used longest ago and is over the limit.
-func (s Store) Surplus() []string {
-	entries, keys := s.list()
-	var total int64
-	for _, e := range entries {
-		total += e.Bytes
-		if total > s.Limit || time.Since(e.usedAt) > keptUnused {
-			keys = append(keys, e.key)
-		}
-	}
-	return keys
-}
-
-// Trim drops the surplus, except for what another run is using.
-func (s Store) Trim() error {
-	var errs []error
-	for _, key := range s.Surplus() {
-		held := s.lockFor(key)
-		// What seemed a kill's leftover may have been an entry in the making, and be whole by now.
-		if taken, _ := held.TryLock(); taken && slices.Contains(s.Surplus(), key) {
-			errs = append(errs, s.drop(key))
-		}
-		held.Close()
-	}
-	return errors.Join(errs...)
+	return files.RemoveAll(folder + partial)
 }

@@ -10,12 +10,14 @@ import (
 	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/create"
 	"git-discern/git-discern-worktree/internal/hooks"
+	"git-discern/git-discern-worktree/internal/install"
 	"git-discern/git-discern-worktree/internal/locks"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
+	"git-discern/lib/installed"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -52,6 +54,8 @@ type Result struct {
 	Proven      bool      `json:"worktree_proven"`
 	FailedStage string    `json:"failed_stage,omitempty"`
 	Lacked      []Lacking `json:"lacked,omitempty"`
+	// Installs are set for a probe that passed.
+	Installs []install.Outcome `json:"installs,omitempty"`
 }
 
 // Plan is for a dry run.
@@ -85,6 +89,7 @@ func (p Prober) Run(ctx context.Context) (Result, error) {
 		return Result{}, p.explain(ctx, stageSetup, err, findLacking(p.Project, c, ""))
 	}
 	p.warnOfLackingHooks(d.Checkout)
+	p.warnOfIdleInputs(d.Checkout, c)
 	// This comes before the gate, whose jobs may make a folder of the same name as one that they needed.
 	lacked := findLacking(p.Project, c, d.Checkout.Path)
 	gateErr := plan.Run(ctx, p.Runner, p.gateStep(d.Checkout))
@@ -100,7 +105,7 @@ func (p Prober) Run(ctx context.Context) (Result, error) {
 		return Result{}, p.explainTeardown(teardownErr)
 	}
 	p.warnOfBorrowedModules(d.Checkout, lacked)
-	return Result{Head: p.Project.Here.Head, Proven: true}, nil
+	return Result{Head: p.Project.Here.Head, Proven: true, Installs: d.Setup.Outcome.Installs}, nil
 }
 
 // prepare refuses a probe that cannot run, and returns the config of the commit.
@@ -127,7 +132,9 @@ func (p Prober) prepare() (*config.Config, error) {
 
 func (p Prober) start(ctx context.Context) (*create.Draft, error) {
 	request := create.Request{From: p.Project.Here.Head, Title: "Probe", OwnerLock: p.Project.LockPath(lockName)}
-	return p.Creator.Start(ctx, request)
+	creator := p.Creator
+	creator.Provisioner.InstallMode = install.Prove
+	return creator.Start(ctx, request)
 }
 
 // clearKilled removes the worktrees of earlier probes. This run holds the probe lock, so none of those lives.
@@ -157,6 +164,18 @@ func (p Prober) warnOfLackingHooks(scratch project.Checkout) {
 	if folder := hooks.LackedFolder(p.Project, usedHere, scratch); folder != "" {
 		p.Runner.Warn("no git hook runs in a fresh worktree, which lacks core.hooksPath " + folder + ". " +
 			hooks.LackingAdvice)
+	}
+}
+
+// warnOfIdleInputs finds a misspelt lockfile, with which every task would get the same stale install.
+func (p Prober) warnOfIdleInputs(scratch project.Checkout, c *config.Config) {
+	for _, declared := range c.Worktree.Installs {
+		for _, input := range declared.Inputs {
+			state, err := installed.Inspect(scratch, config.Install{Inputs: []string{input}})
+			if err == nil && len(state.Inputs) == 0 {
+				p.Runner.Warn("the input " + input + " of install " + declared.Name + " matches no file in a fresh worktree")
+			}
+		}
 	}
 }
 

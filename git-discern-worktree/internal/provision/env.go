@@ -11,6 +11,7 @@ import (
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/config"
 	"git-discern/lib/identity"
+	"git-discern/lib/project"
 )
 
 func (s *Setup) envFiles() env.Files {
@@ -27,7 +28,9 @@ func (s *Setup) ignoreCommand(paths ...string) string {
 
 // inheritSteps copy the values of the declared keys from the main checkout.
 func (s *Setup) inheritSteps() []plan.Step {
-	keys := slices.DeleteFunc(slices.Clone(s.Worktree.Settings.Config.Worktree.InheritEnv), identity.IsVariable)
+	own := namesOf(s.Worktree.exported())
+	isOwn := func(key string) bool { return identity.IsVariable(key) || slices.Contains(own, key) }
+	keys := slices.DeleteFunc(slices.Clone(s.Worktree.Settings.Config.Worktree.InheritEnv), isOwn)
 	if len(keys) == 0 {
 		return nil
 	}
@@ -56,9 +59,20 @@ func (s *Setup) exportSteps(mayCreate bool) []plan.Step {
 	if len(variables) == 0 {
 		return nil
 	}
-	// Only the port, which the project asked for, is worth a file where there is none at all.
-	effect := exportValues{s.envFiles(), variables, mayCreate, s.Worktree.Settings.Config.Worktree.ExportPort}
+	// Only what the project asked for is worth a file where there is none at all.
+	c := s.Worktree.Settings.Config.Worktree
+	effect := exportValues{s.envFiles(), variables, mayCreate, c.ExportPort || len(c.Env) > 0}
 	return []plan.Step{{Kind: "env", Label: "env", Note: strings.Join(namesOf(variables), ", "), Effect: effect}}
+}
+
+// exportForInstalls writes the values early, for an install that reads the env files. A later step lists them.
+func (s *Setup) exportForInstalls(mayCreate bool) []plan.Step {
+	steps := s.exportSteps(mayCreate)
+	if len(steps) == 0 || len(s.Worktree.Settings.Config.Worktree.Installs) == 0 {
+		return nil
+	}
+	steps[0].Unlisted = true
+	return steps
 }
 
 type exportValues struct {
@@ -86,7 +100,7 @@ func (w Worktree) exported() (variables []identity.Variable) {
 			add(identity.ResourceVariable(resource.Name), id.Resource(resource.Name))
 		}
 	}
-	return variables
+	return append(variables, project.AppVariables(w.Checkout, w.Settings.Config, id)...)
 }
 
 func namesOf(variables []identity.Variable) (names []string) {

@@ -1,5 +1,5 @@
 // Package provision brings a worktree to the state that its config describes: its ignored files, env values,
-// resources, one-time steps and ensure commands. Setup.Steps has their order.
+// installs, resources, one-time steps and ensure commands. Setup.Steps has their order.
 package provision
 
 import (
@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"git-discern/git-discern-worktree/internal/commands"
+	"git-discern/git-discern-worktree/internal/install"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/resources"
@@ -24,6 +25,8 @@ type Provisioner struct {
 	Runner    plan.Runner
 	Shell     commands.Shell
 	Resources resources.Manager
+	// InstallMode says whether installs may be skipped or copied.
+	InstallMode install.Mode
 }
 
 // Worktree is what to set up. It need not exist while its steps are planned.
@@ -45,6 +48,7 @@ func (w Worktree) Place() commands.Place {
 // Outcome is what a setup has to report. Its fields are part of the results of start and setup.
 type Outcome struct {
 	trust.Summary
+	Installs []install.Outcome `json:"installs,omitempty"`
 }
 
 // Setup plans the steps for one worktree. A step that has something to report writes it to Outcome.
@@ -52,10 +56,11 @@ type Setup struct {
 	Worktree Worktree
 	Outcome  Outcome
 
-	project   *project.Project
-	runner    plan.Runner
-	shell     commands.Shell
-	resources resources.Manager
+	project     *project.Project
+	runner      plan.Runner
+	shell       commands.Shell
+	resources   resources.Manager
+	installMode install.Mode
 	// triedSaved is set once the step that brings saved work back has begun.
 	triedSaved bool
 }
@@ -64,7 +69,7 @@ type Setup struct {
 func (p Provisioner) For(w Worktree) *Setup {
 	return &Setup{
 		Worktree: w, Outcome: Outcome{Summary: w.Settings.Summary},
-		project: p.Project, runner: p.Runner, shell: p.Shell, resources: p.Resources,
+		project: p.Project, runner: p.Runner, shell: p.Shell, resources: p.Resources, installMode: p.InstallMode,
 	}
 }
 
@@ -123,8 +128,9 @@ func (s *Setup) Steps(opts Options) ([]plan.Step, error) {
 	}
 	if task.IsReady(s.Worktree.Checkout) && !opts.newSettings {
 		return slices.Concat(
-			opts.preparation, includes, s.savedWorkSteps(), s.inheritSteps(), s.watched(resourceSteps),
-			s.exportSteps(true), s.EnsureSteps(true),
+			opts.preparation, includes, s.savedWorkSteps(), s.inheritSteps(), s.exportForInstalls(true),
+			s.watched(slices.Concat(s.installSteps(s.installMode == install.Reuse), resourceSteps)),
+			s.exportSteps(true), s.worktreeEnsureSteps(true),
 		), nil
 	}
 	journal, verdict, err := s.readJournal(opts)
@@ -136,28 +142,56 @@ func (s *Setup) Steps(opts Options) ([]plan.Step, error) {
 		// A step may need the values, and may also replace the file that holds them.
 		oneTime = slices.Concat(s.exportSteps(false), oneTime, s.inheritSteps())
 	}
+	var again []plan.Step
+	if len(oneTime) > 0 || s.Worktree.Saved != nil {
+		again = s.reinstallSteps()
+	}
 	ready := plan.Step{Kind: "task-metadata", Label: "ready", Note: s.Worktree.Identity.ID, Effect: markReady{s}}
 	return slices.Concat(
 		verdict,
 		opts.preparation,
 		includes,
 		s.inheritSteps(),
-		s.watched(slices.Concat(resourceSteps, oneTime)),
+		s.exportForInstalls(len(oneTime) == 0 && s.Worktree.Saved == nil),
+		s.watched(slices.Concat(s.installSteps(false), resourceSteps, oneTime)),
 		// One-time steps may write over saved work, and ensure commands may need it.
 		s.savedWorkSteps(),
 		s.exportSteps(true),
-		s.EnsureSteps(opts.Automatic),
+		again,
+		s.worktreeEnsureSteps(opts.Automatic),
 		[]plan.Step{ready},
 	), nil
 }
 
-// EnsureSteps run the repository's ensure commands, and then the worktree's.
-func (s *Setup) EnsureSteps(advisory bool) []plan.Step {
-	return s.ensureSteps(s.Worktree.Settings.Config.Worktree.Ensure, advisory)
+// EnsureSteps make a worktree fit files that have changed, as by a merge: its values of [worktree.env],
+// its installs, and its ensure commands.
+func (s *Setup) EnsureSteps(advisory bool) (steps []plan.Step) {
+	if len(s.Worktree.Settings.Config.Worktree.Env) > 0 {
+		steps = s.exportSteps(true)
+	}
+	for i := range steps {
+		steps[i].Advisory = advisory
+	}
+	return slices.Concat(steps, s.watched(s.installSteps(advisory)), s.worktreeEnsureSteps(advisory))
 }
 
 // RepositoryEnsureSteps are for the checkout that holds the trunk, which has no worktree's commands to run.
-func (s *Setup) RepositoryEnsureSteps() []plan.Step { return s.ensureSteps(nil, false) }
+func (s *Setup) RepositoryEnsureSteps() []plan.Step {
+	return slices.Concat(s.watched(s.installSteps(false)), s.ensureSteps(nil, false))
+}
+
+// InstallSteps bring the installs up to date. The ensure commands follow, since they may add to the outputs.
+func (s *Setup) InstallSteps() []plan.Step {
+	if s.Worktree.Checkout.Main {
+		return s.RepositoryEnsureSteps()
+	}
+	return slices.Concat(s.watched(s.installSteps(false)), s.worktreeEnsureSteps(false))
+}
+
+// worktreeEnsureSteps run the repository's ensure commands, and then the worktree's.
+func (s *Setup) worktreeEnsureSteps(advisory bool) []plan.Step {
+	return s.ensureSteps(s.Worktree.Settings.Config.Worktree.Ensure, advisory)
+}
 
 func (s *Setup) ensureSteps(worktreeCommands []string, advisory bool) (steps []plan.Step) {
 	add := func(kind string, configured []string) {
@@ -182,14 +216,26 @@ func (m markReady) Apply(context.Context) error {
 	if warning != "" && slices.ContainsFunc(w.Settings.Config.Worktree.Resources, config.Resource.Managed) {
 		s.runner.Warn(warning)
 	}
+	s.warnOfSharedPorts()
+	return task.MarkReady(w.Checkout)
+}
+
+func (s *Setup) warnOfSharedPorts() {
+	w := s.Worktree
+	names := w.Settings.Config.PortNames()
+	own := w.Identity.Ports(names)
 	checkouts, _ := s.project.Checkouts()
 	for _, other := range checkouts {
 		id, err := s.project.IdentityOf(other, w.Settings.Config)
-		if err == nil && other.GitDir != w.Checkout.GitDir && id.Port() == w.Identity.Port() {
-			s.runner.Warn(fmt.Sprintf(
-				"%s has port %d too; to get another, set %s in this worktree's env file and run setup again",
-				other.Path, id.Port(), identity.IDVariable))
+		if err != nil || other.GitDir == w.Checkout.GitDir {
+			continue
+		}
+		for _, port := range id.Ports(names) {
+			if slices.Contains(own, port) {
+				s.runner.Warn(fmt.Sprintf(
+					"%s has port %d too; to get another, set %s in this worktree's env file and run setup again",
+					other.Path, port, identity.IDVariable))
+			}
 		}
 	}
-	return task.MarkReady(w.Checkout)
 }

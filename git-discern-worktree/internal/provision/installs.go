@@ -1,0 +1,93 @@
+package provision
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"git-discern/git-discern-worktree/internal/commands"
+	"git-discern/git-discern-worktree/internal/install"
+	"git-discern/git-discern-worktree/internal/plan"
+	"git-discern/git-discern-worktree/internal/trust"
+	"git-discern/lib/config"
+	"git-discern/lib/installed"
+)
+
+// installSteps give the worktree the outputs of each install, in the order of the file.
+func (s *Setup) installSteps(advisory bool) (steps []plan.Step) {
+	for _, declared := range s.Worktree.Settings.Config.Worktree.Installs {
+		effect := s.installOf(declared)
+		command := effect.command.Command
+		steps = append(steps, plan.Step{
+			Kind: "install", Label: command.Label, Note: command.Script, Advisory: advisory, Effect: effect,
+		})
+	}
+	return steps
+}
+
+// reinstallSteps are for after steps that may have written an install's inputs. They show only if one has.
+func (s *Setup) reinstallSteps() (steps []plan.Step) {
+	for _, declared := range s.Worktree.Settings.Config.Worktree.Installs {
+		steps = append(steps, plan.Step{Unlisted: true, Effect: reinstall{s, declared}})
+	}
+	return steps
+}
+
+type reinstall struct {
+	setup    *Setup
+	declared config.Install
+}
+
+func (r reinstall) Apply(ctx context.Context) error {
+	if state, err := installed.Inspect(r.setup.Worktree.Checkout, r.declared); err != nil || state.Current {
+		return err
+	}
+	effect := r.setup.installOf(r.declared)
+	step := plan.Step{
+		Kind: "install", Label: effect.command.Command.Label, Note: "again, after the setup steps", Effect: effect,
+	}
+	return plan.Run(ctx, r.setup.runner, r.setup.watched([]plan.Step{step})...)
+}
+
+type runInstall struct {
+	setup    *Setup
+	declared config.Install
+	command  commands.Guarded
+}
+
+func (s *Setup) installOf(declared config.Install) runInstall {
+	command := s.shell.In(s.Worktree.Place(), "install "+declared.Name, declared.Run, "")
+	command.Command.OutputPath = filepath.Join(s.Worktree.Checkout.StateDir(), "installed", declared.Name+".log")
+	return runInstall{s, declared, command}
+}
+
+func (r runInstall) Apply(ctx context.Context) error {
+	s, w := r.setup, r.setup.Worktree
+	progress := func(message string) { s.runner.Progress("  " + message) }
+	// Two installs at once in one folder would leave a mixture there, and in the store.
+	if r.command.Command.EndLeftover() {
+		progress("ended the install that a killed setup left running")
+	}
+	outcome, err := install.StoreOf(s.project, w.Settings.Config).Install(ctx, install.Job{
+		Install: r.declared, Checkout: w.Checkout, Mode: s.installMode,
+		HasTokens: r.command.Command.Script != r.declared.Run,
+		IsTrusted: s.mayWriteStore, Run: r.command.Apply, Progress: progress,
+	})
+	if err != nil {
+		return err
+	}
+	progress(outcome.String())
+	isEarlier := func(other install.Outcome) bool { return other.Name == outcome.Name }
+	s.Outcome.Installs = append(slices.DeleteFunc(s.Outcome.Installs, isEarlier), outcome)
+	return nil
+}
+
+// mayWriteStore asks of the commit too, since someone may have switched a trusted checkout to a stranger's branch.
+// A temporary worktree has a commit of its own, which its maker vouches for.
+func (s *Setup) mayWriteStore() bool {
+	if w := s.Worktree; !w.Settings.Trusted() || w.Temporary {
+		return w.Settings.Trusted()
+	}
+	foreign, err := trust.IsForeign(s.project, s.Worktree.Checkout.Head)
+	return err == nil && !foreign
+}
