@@ -18,6 +18,10 @@ func done(call *verb.Call, task string, request prove.Request) (verb.Report, err
 	if err != nil {
 		return verb.Report{}, err
 	}
+	request.Install = func(ctx context.Context) error {
+		_, err := call.Spawn(ctx, s.Here.Path, "worktree", "ensure", "--installs")
+		return err
+	}
 	var outcome prove.Outcome
 	if call.DryRun() {
 		outcome, err = prove.Preview(s, request, callerOf(call))

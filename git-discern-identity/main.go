@@ -39,19 +39,22 @@ var fields = []field{
 type options struct {
 	selectors map[string]*bool
 	resource  string
+	portName  string
 	task      string
 }
 
 func main() {
 	app := verb.New("identity", "Print one of a checkout's stable values, and nothing else.")
-	opts := options{selectors: map[string]*bool{"resource": new(bool)}}
+	opts := options{selectors: map[string]*bool{"resource": new(bool), "port-of": new(bool)}}
 	for _, field := range fields {
 		opts.selectors[field.name] = app.Flag(field.name, field.help).Bool()
 	}
+	app.Flag("port-of", "The further port that @port:NAME@ stands for, from 20000 to 29999.").
+		PlaceHolder("NAME").IsSetByUser(opts.selectors["port-of"]).StringVar(&opts.portName)
 	app.Flag("resource", "The handle of one declared resource.").
 		PlaceHolder("NAME").IsSetByUser(opts.selectors["resource"]).StringVar(&opts.resource)
 	opts.selectors["resources"] = app.Flag("resources", "Every declared resource, as NAME=handle lines.").Bool()
-	opts.selectors["env"] = app.Flag("env", "Every value, as DISCERN_*=value lines for eval.").Bool()
+	opts.selectors["env"] = app.Flag("env", "Every value and all of [worktree.env], as NAME=value lines for eval.").Bool()
 	app.Arg("task", "The task to ask about, or any path in a checkout. The default is this checkout.").
 		StringVar(&opts.task)
 	app.Example("Serve on this checkout's own port.", "PORT=$(git discern identity --port) npm start")
@@ -78,12 +81,15 @@ func (opts *options) answer(call *verb.Call) (verb.Report, error) {
 	}
 	declared := p.Config.Worktree.ResourceNames()
 	switch selector {
+	case "port-of":
+		return namedPort(id, opts.portName)
 	case "resource":
 		return oneResource(id, declared, opts.resource)
 	case "resources":
 		return allResources(id, declared), nil
 	case "env":
-		return environment(id, declared), nil
+		variables, err := task.Variables(p, id)
+		return environment(variables), err
 	}
 	return oneField(id, selector), nil
 }
@@ -147,6 +153,15 @@ func oneField(id identity.Identity, name string) verb.Report {
 	return report(data{Kind: "field", Field: name, Value: value}, value)
 }
 
+func namedPort(id identity.Identity, name string) (verb.Report, error) {
+	if !identity.ValidPortName(name) {
+		return verb.Report{}, result.Errorf(result.InvalidValue, "%q cannot be the name of a port", name).
+			Hint("Use only letters, digits, dashes and underscores.", "")
+	}
+	port := strconv.Itoa(id.PortOf(name))
+	return report(data{Kind: "port", Name: name, Value: port}, port), nil
+}
+
 func oneResource(id identity.Identity, declared []string, name string) (verb.Report, error) {
 	if !slices.Contains(declared, name) {
 		failure := result.Errorf(result.InvalidValue, "no resource named %q is declared", name)
@@ -168,10 +183,10 @@ func allResources(id identity.Identity, declared []string) verb.Report {
 	return report(d, lines...)
 }
 
-func environment(id identity.Identity, declared []string) verb.Report {
+func environment(variables []identity.Variable) verb.Report {
 	d := data{Kind: "env", Env: map[string]string{}}
 	var lines []string
-	for _, variable := range id.Variables(declared) {
+	for _, variable := range variables {
 		d.Env[variable.Name] = variable.Value
 		lines = append(lines, variable.Name+"="+text.Quote(variable.Value))
 	}

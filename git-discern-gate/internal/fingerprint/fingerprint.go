@@ -12,6 +12,7 @@ import (
 	"encoding/json"
 
 	"git-discern/lib/config"
+	"git-discern/lib/identity"
 	"git-discern/lib/trunk"
 )
 
@@ -114,12 +115,28 @@ type worktree struct {
 	ExportPort            bool
 	Caches, Steps, Ensure []string
 	Resources             []resource
+	Installs              []install  `json:",omitzero"`
+	Env                   []variable `json:",omitzero"`
 }
 
 func worktreeOf(w config.Worktree) worktree {
 	resources := each(w.Resources, resourceOf)
-	return worktree{w.Root, w.InheritEnv, w.EnvFiles, w.ExportPort, w.Caches, w.Steps, w.Ensure, resources}
+	return worktree{
+		w.Root, w.InheritEnv, w.EnvFiles, w.ExportPort, w.Caches, w.Steps, w.Ensure, resources,
+		each(w.Installs, installOf), each(w.Env, variableOf),
+	}
 }
+
+type install struct {
+	Name, Run       string
+	Inputs, Outputs []string
+}
+
+func installOf(i config.Install) install { return install{i.Name, i.Run, i.Inputs, i.Outputs} }
+
+type variable struct{ Name, Value string }
+
+func variableOf(v identity.Variable) variable { return variable{v.Name, v.Value} }
 
 type resource struct {
 	Name, Create, Destroy, Ensure string

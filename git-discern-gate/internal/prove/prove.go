@@ -26,6 +26,8 @@ type Request struct {
 	// CI lists checkpoints without enforcing them, and gives a Proof that cannot land.
 	CI      bool
 	Answers checkpoints.Declarations
+	// Install brings the checkout's installs up to date. It needs the checkout's lock to be free.
+	Install func(context.Context) error
 }
 
 // Outcome is how far an attempt got. It comes with an error too.
@@ -115,6 +117,9 @@ func (a *attempt) prove(ctx context.Context) error {
 		a.outcome.Proof = earlier
 		return nil
 	}
+	if err := a.updateInstalls(ctx); err != nil {
+		return err
+	}
 	held, err := a.checkout.Lock(ctx, plan.DoneName)
 	if err != nil {
 		return err
@@ -142,6 +147,9 @@ func (a *attempt) prove(ctx context.Context) error {
 	if err := requireOwnCode(a.checkout); err != nil {
 		return err
 	}
+	if err := a.checkout.RequireInstalls(); err != nil {
+		return err
+	}
 	hooks := runner.Hooks{AfterFixer: a.requireUnchanged, BeforeChecks: a.beforeChecks, OnFailure: a.withdrawProof}
 	run, err := runner.Start(a.checkout, a.outcome.Forecast.Plan, hooks, a.caller)
 	if err != nil {
@@ -149,6 +157,15 @@ func (a *attempt) prove(ctx context.Context) error {
 	}
 	err = a.runJobs(ctx, run)
 	return run.End(ctx, a.outcome.Message(), err)
+}
+
+// updateInstalls keeps a commit that changes a lockfile from passing with the dependencies of the one before.
+func (a *attempt) updateInstalls(ctx context.Context) error {
+	stale, err := a.checkout.StaleInstalls()
+	if len(stale) == 0 {
+		return err
+	}
+	return a.request.Install(ctx)
 }
 
 // observe reads the baseline and the forecast, and adds the request's answers to the review.

@@ -9,6 +9,7 @@ import (
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -18,8 +19,9 @@ type environment struct {
 	entries []string
 	// inherited is the part of our own environment that jobs get: nothing of another checkout's.
 	inherited project.Environment
-	identity  []identity.Variable
-	ci        string
+	// identity has the values of [worktree.env] too.
+	identity []identity.Variable
+	ci       string
 }
 
 func newEnvironment(s *checkout.State, spawnedBy string) (environment, error) {
@@ -27,7 +29,11 @@ func newEnvironment(s *checkout.State, spawnedBy string) (environment, error) {
 	if err != nil {
 		return environment{}, err
 	}
-	e := environment{inherited: s.Environment(), identity: id.Variables(s.Config.Worktree.ResourceNames()), ci: "1"}
+	variables, err := task.Variables(s.Project, id)
+	if err != nil {
+		return environment{}, err
+	}
+	e := environment{inherited: s.Environment(), identity: variables, ci: "1"}
 	// CI=1 keeps test runners out of their watch mode. The caller's own value wins, even an
 	// empty one, since some tools reject 1 and others turn warnings into errors under it.
 	if callers, isSet := os.LookupEnv("CI"); isSet {
