@@ -38,6 +38,7 @@ func main() {
 	addTaskOperand(verb.WithDryRun(app.Command("test", "Run the tests. Uncommitted work is fine.")))
 
 	var request prove.Request
+	var scopes []string
 	command = app.Command("done", "Run the whole gate on this commit, and record Proof of a pass.")
 	addTaskOperand(verb.WithDryRun(command))
 	command.Flag("rerun", "Run even if this commit already has a verdict.").BoolVar(&request.Rerun)
@@ -46,6 +47,7 @@ func main() {
 		PlaceHolder("ID").StringsVar(&request.Answers.Met)
 	command.Flag("unmet", "Answer that one checkpoint is not met.").PlaceHolder("ID").StringVar(&request.Answers.Unmet)
 	command.Flag("why", "Give the reason for --unmet, on one line.").PlaceHolder("TEXT").StringVar(&request.Answers.Why)
+	command.Flag("scope", "For other verbs: count this scope as changed.").Hidden().StringsVar(&scopes)
 
 	var measuring standardsOptions
 	command = verb.WithDryRun(app.Command("standards", "Measure the standards against their limits."))
@@ -69,7 +71,7 @@ func main() {
 		case "test":
 			return test(call, task)
 		case "done":
-			return done(call, task, request)
+			return done(call, task, request, scopes)
 		case "standards":
 			return measure(call, measuring)
 		case "checkpoints":

@@ -12,7 +12,7 @@ import (
 	"git-discern/lib/verb"
 )
 
-func done(call *verb.Call, task string, request prove.Request) (verb.Report, error) {
+func done(call *verb.Call, task string, request prove.Request, assumedScopes []string) (verb.Report, error) {
 	call.Facts.GateRan = new(false)
 	ctx, s, v, err := begin(call, task)
 	if err != nil {
@@ -22,6 +22,7 @@ func done(call *verb.Call, task string, request prove.Request) (verb.Report, err
 		_, err := call.Spawn(ctx, s.Here.Path, "worktree", "ensure", "--installs")
 		return err
 	}
+	s.AssumedScopes = assumedScopes
 	var outcome prove.Outcome
 	if call.DryRun() {
 		outcome, err = prove.Preview(s, request, callerOf(call))

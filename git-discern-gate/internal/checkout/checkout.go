@@ -24,6 +24,9 @@ type State struct {
 	// PushRemote is where the branch is published.
 	PushRemote  string
 	Uncommitted []git.Change
+	// AssumedScopes count as changed, whatever the files say. By them a landing learns whether
+	// a scope's gate fails on the trunk too.
+	AssumedScopes []string
 	// Recent is empty if the project keeps no logbook.
 	Recent logbook.Recent
 	// Warnings are for the user.

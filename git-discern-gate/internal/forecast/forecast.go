@@ -5,6 +5,7 @@ package forecast
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"git-discern/git-discern-gate/internal/checkout"
@@ -12,6 +13,7 @@ import (
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/git-discern-gate/internal/rules"
 	"git-discern/lib/checks"
+	"git-discern/lib/config"
 	"git-discern/lib/landing"
 	"git-discern/lib/proof"
 	"git-discern/lib/record"
@@ -51,6 +53,12 @@ func Read(s *checkout.State) (*Forecast, error) {
 			"that it owes may not run: "+err.Error()+". Once you have run those yourself, delete the file.")
 	}
 	f.Impact = f.Change.Impact(s.Config.Scopes)
+	for _, other := range s.Config.Scopes {
+		isChanged := slices.ContainsFunc(f.Impact.Changed, func(c config.Scope) bool { return c.Name == other.Name })
+		if !isChanged && slices.Contains(s.AssumedScopes, other.Name) {
+			f.Impact.Changed = append(f.Impact.Changed, other)
+		}
+	}
 	f.Selected = checks.Select(s.Config, f.Impact, f.Owed)
 	f.Plan = plan.Done(s.Config, f.Selected, f.Rules.Standards)
 
