@@ -1,7 +1,7 @@
 // Package fingerprint digests the parts of the config that stored records depend on.
 //
 // The structs here name each field that counts, so that a new key in package config changes no
-// digest, and voids no Proof and no answer. The names and the order of their fields are part of the
+// digest, and voids no Proof. The names and the order of their fields are part of the
 // stored format. To cover a new key, add it last, tagged `json:",omitzero"`: a config that does not use
 // the key then keeps its digest.
 package fingerprint
@@ -21,18 +21,6 @@ import (
 func Conditions(branch string, t trunk.Trunk, c *config.Config) string {
 	return digest(branch, t.Name, t.Tips(),
 		each(c.Jobs, jobOf), each(c.Scopes, scopeOf), each(c.Standards, standardOf), each(c.Checkpoints, checkpointOf))
-}
-
-// Question digests what a checkpoint asks, and of which paths.
-func Question(c config.Checkpoint) string { return digest(c.Question, c.Paths) }
-
-// Files digests the paths that a checkpoint matched, each with the identity of its content.
-func Files(paths []string, content map[string]string) string {
-	var listing []byte
-	for _, path := range paths {
-		listing = append(listing, path+"\x00"+content[path]+"\x00"...)
-	}
-	return digest(listing)
 }
 
 // GateSettings encodes how the checks run, for a digest with a key.

@@ -5,11 +5,11 @@ import (
 	"context"
 
 	"git-discern/git-discern-worktree/internal/cmdline"
-	"git-discern/git-discern-worktree/internal/landed"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/populate"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/trust"
+	"git-discern/lib/landed"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
