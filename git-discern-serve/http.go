@@ -66,13 +66,15 @@ func serveHTTP(call *verb.Call, listen string) error {
 	}
 	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(address))
 	if err != nil {
-		return result.Errorf(result.PreconditionFailed, "%v", err).Hint("Let the server find a free port.", "git discern serve http")
+		return result.Errorf(result.PreconditionFailed, "%v", err).
+			Hint("Let the server find a free port.", "git discern serve http")
 	}
 	stop := call.Begin()
 	server := &http.Server{
 		Handler:     &api{newRepository(p), make(chan struct{}, concurrentCalls), callTimeout},
 		BaseContext: func(net.Listener) context.Context { return stop },
-		ReadTimeout: 5 * time.Second, WriteTimeout: callTimeout + 15*time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
+		ReadTimeout: 5 * time.Second, WriteTimeout: callTimeout + 15*time.Second,
+		IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	base := "http://" + listener.Addr().String()
 	call.Announce(verb.Report{Data: listening{base}, Render: func(p *page.Page) { p.Verbatim(base) }})
@@ -97,7 +99,8 @@ func (a *api) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	switch {
 	case err != nil:
 	case route < 0 && request.URL.Path != openAPIPath:
-		err = result.Errorf(result.UnknownCommand, "there is no route %.80q", request.URL.Path).Hint("The routes are in "+openAPIPath+".", "")
+		err = result.Errorf(result.UnknownCommand, "there is no route %.80q", request.URL.Path).
+			Hint("The routes are in "+openAPIPath+".", "")
 	case request.Method != http.MethodGet && request.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
 		err = result.Errorf(methodNotAllowed, "this server is read-only").Hint("Use GET.", "")
@@ -129,7 +132,8 @@ func (a *api) run(request *http.Request, t *tool) (verb.Answer, error) {
 		return verb.Answer{}, err
 	}
 	ctx, cancel := context.WithTimeoutCause(request.Context(), a.timeout,
-		result.Errorf(timedOut, "%s gave no answer within %v", t.name, a.timeout).Hint("See what keeps it.", "git discern "+t.name))
+		result.Errorf(timedOut, "%s gave no answer within %v", t.name, a.timeout).
+			Hint("See what keeps it.", "git discern "+t.name))
 	defer cancel()
 	select {
 	case a.turns <- struct{}{}:

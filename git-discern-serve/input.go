@@ -30,7 +30,10 @@ type input struct {
 	mayBeEmpty bool
 }
 
-var pathInput = input{name: "path", help: "A path in the checkout to ask about or act on: absolute, or relative to the main checkout."}
+var pathInput = input{
+	name: "path",
+	help: "A path in the checkout to ask about or act on: absolute, or relative to the main checkout.",
+}
 
 func (t *tool) allInputs() []input { return append([]input{pathInput}, t.inputs...) }
 
@@ -50,7 +53,11 @@ func (in input) schema() *jsonschema.Schema {
 
 func (t *tool) inputSchema() *jsonschema.Schema {
 	nothing := &jsonschema.Schema{Not: &jsonschema.Schema{}}
-	schema := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: nothing}
+	schema := &jsonschema.Schema{
+		Type:                 "object",
+		Properties:           map[string]*jsonschema.Schema{},
+		AdditionalProperties: nothing,
+	}
 	for _, in := range t.allInputs() {
 		schema.Properties[in.name], schema.PropertyOrder = in.schema(), append(schema.PropertyOrder, in.name)
 	}
@@ -102,7 +109,8 @@ func (t *tool) refuseUnknown(given arguments) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(known, name) {
-			return result.Errorf(result.InvalidArguments, "there is no input named %.80q", name).Hint("The inputs are "+strings.Join(known, ", ")+".", "")
+			return result.Errorf(result.InvalidArguments, "there is no input named %.80q", name).
+				Hint("The inputs are "+strings.Join(known, ", ")+".", "")
 		}
 	}
 	return nil

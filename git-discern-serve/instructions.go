@@ -34,15 +34,19 @@ func standing(ctx context.Context, r *repository) string {
 	// The client is waiting to connect.
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	answer, err := verb.Sibling{Verb: trunkTool.verb, Args: []string{trunkTool.command}, Dir: where.dir, For: &verb.Caller{}}.Run(ctx)
+	query := verb.Sibling{Verb: trunkTool.verb, Args: []string{trunkTool.command}, Dir: where.dir, For: &verb.Caller{}}
+	answer, err := query.Run(ctx)
 	if err != nil {
 		answer = verb.Refusal(trunkTool.name, err)
 	}
 	message, data := answer.Get("message").Str, answer.Get("data")
 	if !answer.Get("ok").Bool() {
-		return fmt.Sprintf("The served checkout is %s. Its standing against the trunk is unknown: %s.", where.dir, message)
+		return fmt.Sprintf("The served checkout is %s. Its standing against the trunk is unknown: %s.", where.dir,
+			message)
 	}
-	sentence := fmt.Sprintf("The served checkout is %s. When the server started, its standing against the trunk was %s: %s.", where.dir, data.Get("standing").Str, message)
+	sentence := fmt.Sprintf("The served checkout is %s. "+
+		"When the server started, its standing against the trunk was %s: %s.",
+		where.dir, data.Get("standing").Str, message)
 	if remedy := data.Get("remedy"); remedy.Exists() {
 		sentence += " To catch up: " + remedy.Str
 	}

@@ -23,7 +23,8 @@ func loopback(host string) (netip.Addr, bool) {
 func listenAddress(listen string) (netip.AddrPort, error) {
 	refuse := func(problem string) (netip.AddrPort, error) {
 		return netip.AddrPort{}, result.Errorf(result.InvalidValue, "--listen cannot be %q: %s", listen, problem).
-			Hint("Give 127.0.0.1, [::1] or localhost, and a port. Port 0 is any free one.", "git discern serve http --listen 127.0.0.1:0")
+			Hint("Give 127.0.0.1, [::1] or localhost, and a port. Port 0 is any free one.",
+				"git discern serve http --listen 127.0.0.1:0")
 	}
 	host, port, err := net.SplitHostPort(listen)
 	if err != nil {

@@ -14,7 +14,8 @@ func main() {
 	app.ShortForms("mcp")
 	app.Command("mcp", "Serve a coding agent on stdin and stdout.")
 	listen := app.Command("http", "Serve this repository's state on a loopback port, read-only.").
-		Flag("listen", "A loopback address and port. The default is a free port of 127.0.0.1.").PlaceHolder("HOST:PORT").Default("127.0.0.1:0").String()
+		Flag("listen", "A loopback address and port. The default is a free port of 127.0.0.1.").
+		PlaceHolder("HOST:PORT").Default("127.0.0.1:0").String()
 
 	app.Example("Connect Claude Code to this repository.", "claude mcp add --scope project discern -- git discern mcp")
 	app.Example("Serve a dashboard on a port of your choice.", "git discern serve http --listen localhost:7070")

@@ -36,15 +36,17 @@ func serveMCP(call *verb.Call) error {
 		call.Progress("This server is for a coding agent to start, and is waiting for MCP on stdin. Ctrl-C stops it.")
 	}
 	s := &mcpServer{repository: newRepository(p), session: fmt.Sprintf("mcp:%08x", rand.Uint32())}
-	server := mcp.NewServer(&mcp.Implementation{Name: "git-discern", Title: "git discern", Version: verb.Version}, &mcp.ServerOptions{
+	self := &mcp.Implementation{Name: "git-discern", Title: "git discern", Version: verb.Version}
+	server := mcp.NewServer(self, &mcp.ServerOptions{
 		Instructions: instructions(stop, s.repository),
 		// The default claims logging, and lists that change.
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
 	})
 	for _, t := range tools {
-		server.AddTool(t.declaration(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		handler := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return s.callTool(ctx, t, request)
-		})
+		}
+		server.AddTool(t.declaration(), handler)
 	}
 	server.AddResource(&mcp.Resource{
 		URI: statusURI, Name: "status", Title: statusTool.title, MIMEType: "application/json",
@@ -59,11 +61,14 @@ func serveMCP(call *verb.Call) error {
 }
 
 func (t *tool) declaration() *mcp.Tool {
-	return &mcp.Tool{Name: t.mcpName(), Title: t.title, Description: t.description, InputSchema: t.inputSchema(), Annotations: &mcp.ToolAnnotations{
+	hints := &mcp.ToolAnnotations{
 		ReadOnlyHint: t.effect == looks, IdempotentHint: t.effect == looks, DestructiveHint: new(t.effect == rewrites),
 		// Every other tool runs the project's own commands, which can reach anything.
 		OpenWorldHint: new(t.effect != looks),
-	}}
+	}
+	return &mcp.Tool{
+		Name: t.mcpName(), Title: t.title, Description: t.description, InputSchema: t.inputSchema(), Annotations: hints,
+	}
 }
 
 func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -81,10 +86,12 @@ func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallTool
 	}
 	stderr := newProgress(func(count int, message string) {
 		if token := request.Params.GetProgressToken(); token != nil && ctx.Err() == nil {
-			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(count), Message: message})
+			_ = request.Session.NotifyProgress(ctx,
+				&mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(count), Message: message})
 		}
 	})
-	answer, err := verb.Sibling{Verb: t.verb, Args: args, Dir: dir, Progress: stderr, For: s.caller(request.ClientInfo())}.Run(ctx)
+	sibling := verb.Sibling{Verb: t.verb, Args: args, Dir: dir, Progress: stderr, For: s.caller(request.ClientInfo())}
+	answer, err := sibling.Run(ctx)
 	stderr.finish()
 	if err != nil {
 		answer = unanswered(t, err, stderr.lines)
@@ -108,7 +115,8 @@ func (s *mcpServer) folderFor(t *tool, path string, namesTask bool) (dir string,
 	moved := where.gone + " is gone, so calls without a path now go to " + where.dir
 	if t.effect == rewrites && !namesTask {
 		// It was meant for the task, and must not rewrite the owner's files in its place.
-		return "", nil, result.Errorf(noProject, "%s", moved).Hint("Nothing was run. Give the path of the checkout that you mean.", "")
+		return "", nil, result.Errorf(noProject, "%s", moved).
+			Hint("Nothing was run. Give the path of the checkout that you mean.", "")
 	}
 	return where.dir, []string{moved}, nil
 }
@@ -117,7 +125,8 @@ func (s *mcpServer) caller(client *mcp.Implementation) *verb.Caller {
 	caller := &verb.Caller{Surface: "mcp", Session: s.session}
 	if client != nil {
 		short := func(declared string) string { return fmt.Sprintf("%.256s", strings.TrimSpace(declared)) }
-		caller.Client = &logbook.Client{Name: short(client.Name), Title: short(client.Title), Version: short(client.Version)}
+		caller.Client = &logbook.Client{Name: short(client.Name), Title: short(client.Title),
+			Version: short(client.Version)}
 	}
 	return caller
 }
@@ -148,7 +157,8 @@ func toolResult(answer verb.Answer, warnings []string) *mcp.CallToolResult {
 		}
 		content = append(content, &mcp.TextContent{Text: p.String()})
 	}
-	return &mcp.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer.Raw), IsError: !answer.Get("ok").Bool()}
+	return &mcp.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer.Raw),
+		IsError: !answer.Get("ok").Bool()}
 }
 
 func (s *mcpServer) readStatus(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
@@ -161,7 +171,8 @@ func (s *mcpServer) readStatus(ctx context.Context, request *mcp.ReadResourceReq
 		answer = verb.Refusal(statusTool.name, err)
 	}
 	if !answer.Get("ok").Bool() {
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: answer.Get("message").Str, Data: json.RawMessage(answer.Raw)}
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: answer.Get("message").Str,
+			Data: json.RawMessage(answer.Raw)}
 	}
 	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: answer.Get("data").Raw}}}, nil
 }

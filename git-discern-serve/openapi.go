@@ -56,7 +56,10 @@ var openAPIDocument = sync.OnceValue(func() []byte {
 		panic(err)
 	}
 	allowNewFields(envelope)
-	envelope.Properties["data"] = &jsonschema.Schema{Type: "object", Description: "The verb's answer, as it prints it under --json."}
+	envelope.Properties["data"] = &jsonschema.Schema{
+		Type:        "object",
+		Description: "The verb's answer, as it prints it under --json.",
+	}
 
 	document := openAPI{Version: "3.1.0", Paths: map[string]map[string]operation{}}
 	document.Info.Title, document.Info.Version = "git discern", verb.Version
@@ -86,10 +89,15 @@ func allowNewFields(schema *jsonschema.Schema) {
 
 func (t *tool) operation() operation {
 	envelope := map[string]mediaType{"application/json": {&jsonschema.Schema{Ref: "#/components/schemas/Envelope"}}}
-	o := operation{ID: strings.ReplaceAll(t.name, " ", "."), Summary: t.title, Description: t.description, Responses: map[string]response{
-		"200":     {"What git discern " + t.name + " --json prints.", envelope},
-		"default": {"The verb failed, and error says how.", envelope},
-	}}
+	o := operation{
+		ID:          strings.ReplaceAll(t.name, " ", "."),
+		Summary:     t.title,
+		Description: t.description,
+		Responses: map[string]response{
+			"200":     {"What git discern " + t.name + " --json prints.", envelope},
+			"default": {"The verb failed, and error says how.", envelope},
+		},
+	}
 	for _, code := range statusCodes {
 		o.Responses[strconv.Itoa(code)] = response{http.StatusText(code), envelope}
 	}

@@ -44,7 +44,8 @@ func (r *repository) open() error {
 	}
 	p, err := project.Open(r.start)
 	if failure, ok := errors.AsType[*result.Error](err); ok && failure.Slug == result.NoRepository {
-		return result.Errorf(noProject, "the server was not started in a repository").Hint("Give the absolute path of a checkout.", "")
+		return result.Errorf(noProject, "the server was not started in a repository").
+			Hint("Give the absolute path of a checkout.", "")
 	} else if err == nil {
 		r.adopt(p)
 	}
@@ -120,11 +121,13 @@ func isCheckout(root string) bool {
 
 func outside(path string, cause error) error {
 	if errors.Is(cause, git.ErrNotInstalled) {
-		return result.Errorf(result.PreconditionFailed, "%v", cause).Hint("Put git on the PATH that the server is started with.", "")
+		return result.Errorf(result.PreconditionFailed, "%v", cause).
+			Hint("Put git on the PATH that the server is started with.", "")
 	}
 	return result.Errorf(noProject, "%s: %v", path, cause).Hint("Give the absolute path of a checkout.", "")
 }
 
 func inAnotherRepository(slug result.Slug, dir string) error {
-	return result.Errorf(slug, "%s is in another repository", dir).Hint("Give a path in a checkout of the served one.", "")
+	return result.Errorf(slug, "%s is in another repository", dir).
+		Hint("Give a path in a checkout of the served one.", "")
 }

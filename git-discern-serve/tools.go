@@ -36,8 +36,9 @@ var (
 
 var statusTool = &tool{
 	name: "status", verb: "status", route: "/api/v1/status", title: "Status",
-	description: "Show what is true now in a checkout, and what to do next. In the main checkout it lists every task. " +
-		"Ask at the start of a session, and whenever the next step is unclear.",
+	description: "Show what is true now in a checkout, and what to do next. " +
+		"In the main checkout it lists every task. Ask at the start of a session, " +
+		"and whenever the next step is unclear.",
 	inputs: []input{
 		{name: "all", kind: boolean, help: "Show every task, also from inside a worktree."},
 		{name: "local", kind: boolean, help: "Show only this checkout."},
@@ -46,7 +47,8 @@ var statusTool = &tool{
 }
 
 var trunkTool = &tool{
-	name: "worktree trunk", verb: "worktree", command: "trunk", route: "/api/v1/worktrees/trunk", title: "Distance from the trunk", ownRepository: true,
+	name: "worktree trunk", verb: "worktree", command: "trunk", route: "/api/v1/worktrees/trunk",
+	title: "Distance from the trunk", ownRepository: true,
 	description: "Show how far a checkout and the local trunk are behind the remote trunk as of the last fetch, " +
 		"and the commands that catch up. It fetches nothing.",
 }
@@ -59,7 +61,8 @@ var startTool = &tool{
 		{name: "name", help: "The task's title, and the source of its id. The default is a codename."},
 		{name: "title", help: "The title, if it is not the name."},
 		{name: "brief", help: "One line on what the task is for."},
-		{name: "from", mayBeEmpty: true, help: "Begin at this commit or task, not the trunk. A parked task is resumed."},
+		{name: "from", mayBeEmpty: true,
+			help: "Begin at this commit or task, not the trunk. A parked task is resumed."},
 		{name: "branch", mayBeEmpty: true, help: "Work on this local or remote branch, under its own name."},
 		fetchInput, dryRunInput,
 	},
@@ -72,14 +75,17 @@ var tools = []*tool{
 		name: "identity", verb: "identity", route: "/api/v1/identity", title: "Identity of a checkout",
 		description: "Give a checkout's own id, port, database name and the like, so that tasks do not share them.",
 		inputs: []input{
-			{name: "field", kind: flagChoice, choices: []string{"id", "branch", "port", "seed", "site", "db", "worktree", "resources", "env"},
-				help: "The value to give; the default is id. With env, every value. With resources, every declared resource."},
+			{name: "field", kind: flagChoice,
+				choices: []string{"id", "branch", "port", "seed", "site", "db", "worktree", "resources", "env"},
+				help: "The value to give; the default is id. With env, every value. " +
+					"With resources, every declared resource."},
 			{name: "resource", help: "Give the handle of this declared resource, in place of a field."},
 		},
 	},
 	{
 		name: "patterns", verb: "patterns", route: "/api/v1/patterns", title: "Patterns in the logbook",
-		description: "Report what the logbook says about how work gets done here: findings with their evidence, or stats.",
+		description: "Report what the logbook says about how work gets done here: " +
+			"findings with their evidence, or stats.",
 		inputs: []input{
 			{name: "stats", kind: boolean, help: "Show counts and durations."},
 			{name: "all", kind: boolean, help: "Show every finding, and every detector's state."},
@@ -91,13 +97,16 @@ var tools = []*tool{
 	startTool,
 	{
 		name: "update", verb: "worktree", command: "update", effect: rewrites, title: "Update a task",
-		description: "Merge the trunk into a task, and run its ensure commands again. Commit first. A merge that conflicts is undone, and its files are named.",
-		inputs:      []input{{name: "from", mayBeEmpty: true, help: "Merge this commit or task, not the trunk."}, fetchInput, dryRunInput},
+		description: "Merge the trunk into a task, and run its ensure commands again. Commit first. " +
+			"A merge that conflicts is undone, and its files are named.",
+		inputs: []input{{name: "from", mayBeEmpty: true, help: "Merge this commit or task, not the trunk."},
+			fetchInput, dryRunInput},
 	},
 	{
 		name: "prepare", verb: "gate", command: "prepare", effect: rewrites, title: "Fix and check",
-		description: "Run the project's fixers, which may rewrite files, and then its checks. Uncommitted work is fine. Use it before you commit.",
-		inputs:      []input{dryRunInput},
+		description: "Run the project's fixers, which may rewrite files, and then its checks. " +
+			"Uncommitted work is fine. Use it before you commit.",
+		inputs: []input{dryRunInput},
 	},
 	{
 		name: "test", verb: "gate", command: "test", effect: adds, title: "Run the tests",
@@ -106,8 +115,8 @@ var tools = []*tool{
 	},
 	{
 		name: "done", verb: "gate", command: "done", effect: rewrites, title: "Run the gate",
-		description: "Run the whole gate, fixers included, on the checkout's commit, and record Proof of a pass. Commit first. " +
-			"If it asks checkpoint questions, review the change and call again with met or unmet.",
+		description: "Run the whole gate, fixers included, on the checkout's commit, and record Proof of a pass. " +
+			"Commit first. If it asks checkpoint questions, review the change and call again with met or unmet.",
 		inputs: []input{
 			{name: "met", kind: list, help: "The ids of checkpoints that you have found to be met."},
 			{name: "unmet", help: "The id of one checkpoint that is not met. It needs why."},
@@ -119,14 +128,20 @@ var tools = []*tool{
 	},
 	{
 		name: "accept", verb: "accept", effect: rewrites, title: "Land a task",
-		description: "Submit a task's proven commit and, if there is consent, land it on the local trunk and remove its worktree. It never pushes. " +
-			"Without a grant it queues the task and answers awaiting_consent: then show the owner the change, and ask. " +
-			"confirmed is only your word that the owner said yes to this landing. Nothing checks it, so never set it on your own judgement.",
+		description: "Submit a task's proven commit and, if there is consent, land it on the local trunk and remove " +
+			"its worktree. It never pushes. " +
+			"Without a grant it queues the task and answers awaiting_consent: " +
+			"then show the owner the change, and ask. " +
+			"confirmed is only your word that the owner said yes to this landing. " +
+			"Nothing checks it, so never set it on your own judgement.",
 		inputs: []input{
-			{name: "action", kind: commandChoice, choices: []string{"land", "queue"}, help: "With queue, only submit. The default is land."},
-			{name: "target", help: "Act on this task (a title, an id, a branch or a path). A landing then goes on to every submission that has a grant."},
+			{name: "action", kind: commandChoice, choices: []string{"land", "queue"},
+				help: "With queue, only submit. The default is land."},
+			{name: "target", help: "Act on this task (a title, an id, a branch or a path). " +
+				"A landing then goes on to every submission that has a grant."},
 			{name: "confirmed", kind: boolean, help: "Your word that the owner has said yes to this landing."},
-			{name: "variance", kind: list, help: "The ids of unmet checkpoints that the owner has agreed to go without. It needs confirmed."},
+			{name: "variance", kind: list,
+				help: "The ids of unmet checkpoints that the owner has agreed to go without. It needs confirmed."},
 			dryRunInput,
 		},
 	},

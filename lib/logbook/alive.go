@@ -45,7 +45,9 @@ func (r *Recorder) Begin() {
 	now, dir := time.Now(), runsDir(r.stateDir)
 	traces, _ := os.ReadDir(dir)
 	for _, trace := range traces {
-		if info, err := trace.Info(); err == nil && now.Sub(info.ModTime()) > traceKept && LivenessOf(r.stateDir, trace.Name()) == Interrupted {
+		info, err := trace.Info()
+		isOld := err == nil && now.Sub(info.ModTime()) > traceKept
+		if isOld && LivenessOf(r.stateDir, trace.Name()) == Interrupted {
 			_ = os.Remove(filepath.Join(dir, trace.Name()))
 		}
 	}

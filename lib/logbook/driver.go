@@ -93,7 +93,8 @@ func environmentSignals(getenv func(string) string) (signals []Signal) {
 		}
 	}
 	const cowork = "CLAUDE_CODE_IS_COWORK"
-	if i := slices.IndexFunc(signals, func(s Signal) bool { return s.Agent == "claude" }); i >= 0 && getenv(cowork) != "" {
+	isClaude := func(s Signal) bool { return s.Agent == "claude" }
+	if i := slices.IndexFunc(signals, isClaude); i >= 0 && getenv(cowork) != "" {
 		signals[i].Agent = "cowork"
 		add("cowork", cowork)
 	}

@@ -38,7 +38,8 @@ func (f *Facts) AddMerge(task, route, head, incoming string, conflicted []string
 		f.Merges.Omitted++
 		return
 	}
-	attempt := mergeAttempt{Effort: task, Route: route, Head: head, Incoming: incoming, Outcome: "merged", Conflicts: []conflict{}}
+	attempt := mergeAttempt{Effort: task, Route: route, Head: head, Incoming: incoming, Outcome: "merged",
+		Conflicts: []conflict{}}
 	size := 0
 	for i, path := range conflicted {
 		attempt.Outcome = "conflict"

@@ -54,7 +54,8 @@ func (r Recent) Activity(branch string, now time.Time) (activity Activity) {
 			}
 		}
 	}
-	if cut := activity.Interrupted; cut != nil && r.followedUp(cut, func(run *Entry) bool { return run.Branch == branch || run.Task() == branch }) {
+	onBranch := func(run *Entry) bool { return run.Branch == branch || run.Task() == branch }
+	if cut := activity.Interrupted; cut != nil && r.followedUp(cut, onBranch) {
 		activity.Interrupted = nil
 	}
 	return activity

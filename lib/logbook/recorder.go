@@ -47,7 +47,8 @@ func (r *Recorder) End(ending Ending) {
 	now := time.Now()
 	var events []any
 	if sections := r.epoch.store(r.dir, r.run.Branch, now); len(sections) > 0 {
-		events = append(events, configChangeEvent{newHeader("config-change", r.writer, now), r.run.Branch, sections, r.epoch.Fingerprint})
+		events = append(events,
+			configChangeEvent{newHeader("config-change", r.writer, now), r.run.Branch, sections, r.epoch.Fingerprint})
 	}
 	if ending.HintIDs == nil {
 		ending.HintIDs = []string{}
@@ -110,7 +111,8 @@ func appendTo(path string, lines []byte) (created bool, _ error) {
 	if err != nil || !opened.Mode().IsRegular() {
 		return false, fs.ErrInvalid
 	}
-	if inPlace, err := os.Lstat(path); err != nil || !os.SameFile(opened, inPlace) || errors.Is(locked, syscall.EWOULDBLOCK) {
+	inPlace, err := os.Lstat(path)
+	if err != nil || !os.SameFile(opened, inPlace) || errors.Is(locked, syscall.EWOULDBLOCK) {
 		return false, errMoved
 	}
 	last := []byte{'\n'}

@@ -134,8 +134,9 @@ func Start(p *project.Project, verb string, jobs []Job) (*Run, error) {
 	tidy(p)
 	summary := Summary{Verb: verb, Branch: p.Here.Branch, Handle: newHandle(), Latest: "starting"}
 	run := &Run{
-		Record: Record{Version: format.Version(), Summary: summary, State: Running, StartedAt: time.Now().UTC(), Jobs: jobs},
-		Dir:    folder(p, summary.Handle),
+		Record: Record{Version: format.Version(), Summary: summary, State: Running, StartedAt: time.Now().UTC(),
+			Jobs: jobs},
+		Dir: folder(p, summary.Handle),
 	}
 	var err error
 	if run.alive, err = lock.Try(filepath.Join(run.Dir, "lock"), verb); err != nil {

@@ -174,7 +174,8 @@ func (p *Page) Fields(fields ...Field) {
 			p.wrapped(indent, indent, field.Label, Normal)
 			p.wrapped(indent+indent, indent+indent, field.Value, field.Tone)
 		default:
-			p.wrapped(indent+runewidth.FillRight(text.Printable(field.Label), labelWidth)+gutter, hanging, field.Value, field.Tone)
+			p.wrapped(indent+runewidth.FillRight(text.Printable(field.Label), labelWidth)+gutter, hanging,
+				field.Value, field.Tone)
 		}
 	}
 }

@@ -101,7 +101,8 @@ func Near(word string, candidates []string) string {
 			return candidate
 		}
 	}
-	if nearest := Nearest(word, candidates); levenshtein.ComputeDistance(word, nearest) <= min(2, len(strings.TrimLeft(word, "-"))/2) {
+	nearest := Nearest(word, candidates)
+	if levenshtein.ComputeDistance(word, nearest) <= min(2, len(strings.TrimLeft(word, "-"))/2) {
 		return nearest
 	}
 	return ""

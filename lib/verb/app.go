@@ -97,8 +97,9 @@ func (a *App) run(args []string, stdout, stderr io.Writer, handle Handler) int {
 		panic(err) // the verb's own declarations are wrong
 	}
 	call.noteArguments(parsed)
+	isHelpCommand := parsed.SelectedCommand != nil && parsed.SelectedCommand == a.HelpCommand
 	switch {
-	case slices.Contains(call.flags, "help") || parsed.SelectedCommand != nil && parsed.SelectedCommand == a.HelpCommand:
+	case isHelpCommand || slices.Contains(call.flags, "help"):
 		return call.print(a.help(parsed), exitOK)
 	case slices.Contains(call.flags, "version"):
 		return call.print("git-discern-"+a.verb+" "+Version+"\n", exitOK)

@@ -48,7 +48,8 @@ func refuseEmptyName(parsed *kingpin.ParseContext) *result.Error {
 		}
 		if slices.Contains(nameKinds, kind) {
 			return result.Errorf(result.InvalidArguments, "%s is empty", label).
-				Hint("A shell variable may be unset. These are the worktrees; a dot names the one you stand in.", "git worktree list")
+				Hint("A shell variable may be unset. These are the worktrees; a dot names the one you stand in.",
+					"git worktree list")
 		}
 	}
 	return nil

@@ -120,7 +120,8 @@ func (c *Call) Again(p *project.Project) {
 // newUUID is written out because the usual library links in package net, which
 // every run in a prompt or a hook would pay for.
 func newUUID() string {
-	return fmt.Sprintf("%08x-%04x-4%03x-%04x-%012x", rand.Uint32(), rand.N(1<<16), rand.N(1<<12), 0x8000|rand.N(1<<14), rand.N(int64(1)<<48))
+	return fmt.Sprintf("%08x-%04x-4%03x-%04x-%012x", rand.Uint32(), rand.N(1<<16), rand.N(1<<12),
+		0x8000|rand.N(1<<14), rand.N(int64(1)<<48))
 }
 
 // Record writes the logbook line now, for a verb that goes on until it is
@@ -163,7 +164,8 @@ func (c *Call) perform(handle Handler) (exit int) {
 	wentWrong := func(step result.Step) bool {
 		return !step.Advisory && (step.Outcome == result.StepFailed || step.Outcome == result.StepCancelled)
 	}
-	if slices.Contains([]result.Slug{result.ReadFailed, result.ApplyFailed, result.GateFailed, result.Interrupted}, failure.Slug) || slices.ContainsFunc(c.Steps, wentWrong) {
+	notRefusals := []result.Slug{result.ReadFailed, result.ApplyFailed, result.GateFailed, result.Interrupted}
+	if slices.Contains(notRefusals, failure.Slug) || slices.ContainsFunc(c.Steps, wentWrong) {
 		ending.Outcome = logbook.Failed
 	}
 	if c.Facts.Landing != nil && c.Facts.Landing.TrunkLanded {
@@ -179,7 +181,10 @@ func (c *Call) perform(handle Handler) (exit int) {
 // offerHelp advises on a wrong argument, if the verb has not.
 func (c *Call) offerHelp(err error) {
 	failure, ok := errors.AsType[*result.Error](err)
-	if ok && len(failure.Hints) == 0 && (failure.Slug == result.InvalidArguments || failure.Slug == result.InvalidValue) {
+	if !ok || len(failure.Hints) > 0 {
+		return
+	}
+	if failure.Slug == result.InvalidArguments || failure.Slug == result.InvalidValue {
 		failure.Hint("See what it takes.", "git discern "+c.name+" -h")
 	}
 }

@@ -15,7 +15,8 @@ import (
 // Interactive reports whether there is a person to ask: a terminal on both sides,
 // outside CI, and none of --json, --markdown and --plain.
 func (c *Call) Interactive() bool {
-	return isTerminal(os.Stdin) && isTerminal(c.stdout) && !logbook.InCI() && !c.app.json && !c.app.markdown && !c.app.plain
+	forPerson := !c.app.json && !c.app.markdown && !c.app.plain
+	return forPerson && isTerminal(os.Stdin) && isTerminal(c.stdout) && !logbook.InCI()
 }
 
 // Show prints a report now, as the ground for a question or a failure. Under --json it prints nothing.

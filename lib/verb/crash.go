@@ -58,6 +58,7 @@ func (c *Call) saveCrashReport(found caught) (string, error) {
 		return "", err
 	}
 	_, err = fmt.Fprintf(file, "git discern %s %s\n%s %s/%s\nflags: %s\n\npanic: %v\n\n%s",
-		c.name, Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(c.flags, " "), found.value, found.stack)
+		c.name, Version, runtime.Version(), runtime.GOOS, runtime.GOARCH,
+		strings.Join(c.flags, " "), found.value, found.stack)
 	return file.Name(), errors.Join(err, file.Close())
 }

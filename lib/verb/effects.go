@@ -31,7 +31,8 @@ func (c *Call) DryRun() bool { return c.dryRun }
 func (c *Call) Begin() context.Context {
 	c.recorder.Begin()
 	if c.project != nil && !c.dryRun && !c.onlyLooks {
-		// Locks that a killed run left would stop the user's own git too. One that stays is named when it is in the way.
+		// Locks that a killed run left would stop the user's own git too.
+		// One that stays is named when it is in the way.
 		_ = c.project.Repo().ClearKilled()
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())

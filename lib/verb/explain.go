@@ -35,8 +35,9 @@ func lockAdvice(err error) (hint result.Hint, locked bool) {
 		return hint, false
 	}
 	return result.Hint{
-		ID:      "git-lock",
-		Text:    "Git's lock is taken. If no other git is running in this repository, remove it, and run the command again.",
+		ID: "git-lock",
+		Text: "Git's lock is taken. If no other git is running in this repository, " +
+			"remove it, and run the command again.",
 		Command: text.Command(append([]string{"rm"}, fault.Locks...)...),
 	}, true
 }

@@ -29,7 +29,8 @@ func (a *App) usageOf(command *kingpin.CmdModel) usage {
 	u := usage{name: "git discern " + a.nameOf(command), summary: model.Help, args: model.Args}
 	flags, commands := model.Flags, model.Commands
 	if command != nil {
-		u.summary, u.args, flags, commands = command.Help, command.Args, slices.Concat(command.Flags, flags), command.Commands
+		u.summary, u.args = command.Help, command.Args
+		flags, commands = slices.Concat(command.Flags, flags), command.Commands
 	}
 	for _, command := range commands {
 		if command.Default {

@@ -13,7 +13,8 @@ func (a *App) manual() string {
 	var out roff
 	verb := a.usageOf(nil)
 	purpose, _, _ := strings.Cut(verb.summary, ". ")
-	fmt.Fprintf(&out, ".TH GIT-DISCERN-%s 1 \"\" \"git discern %s\" \"git discern manual\"\n.nh\n.ad l\n", strings.ToUpper(a.verb), Version)
+	fmt.Fprintf(&out, ".TH GIT-DISCERN-%s 1 \"\" \"git discern %s\" \"git discern manual\"\n.nh\n.ad l\n",
+		strings.ToUpper(a.verb), Version)
 	out.request(".SH NAME", "git-discern-"+a.verb+" - "+strings.TrimSuffix(purpose, "."))
 
 	commands := a.commandsBelow(verb)

@@ -137,7 +137,8 @@ func (c *Call) fail(failure *result.Error, exit int) int {
 	render := func(p *page.Page) { c.renderFailure(p, failure) }
 	switch {
 	case c.app.json:
-		envelope := result.Envelope{Error: failure.Slug, Message: failure.Message, Data: failure.Data, Diagnostics: failure.Diagnostics}
+		envelope := result.Envelope{Error: failure.Slug, Message: failure.Message, Data: failure.Data,
+			Diagnostics: failure.Diagnostics}
 		return c.print(c.marshal(envelope, failure.Hints)+c.summary(render), exit)
 	case c.app.markdown:
 		return c.print(layOut(c.Style(), render), exit)

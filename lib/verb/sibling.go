@@ -99,7 +99,8 @@ func (s Sibling) Run(ctx context.Context) (Answer, error) {
 	if ctx.Err() != nil {
 		return Answer{}, context.Cause(ctx)
 	}
-	return Answer{}, result.Errorf(result.ApplyFailed, "git-discern-%s gave no answer: %v", s.Verb, cmp.Or(err, errors.New("its output is not a result")))
+	return Answer{}, result.Errorf(result.ApplyFailed, "git-discern-%s gave no answer: %v", s.Verb,
+		cmp.Or(err, errors.New("its output is not a result")))
 }
 
 // Spawn runs another verb in dir as a part of this run, and returns its envelope.
@@ -111,7 +112,8 @@ func (c *Call) Spawn(ctx context.Context, dir, verb string, args ...string) (gjs
 	}
 	var envelope result.Envelope
 	if err := json.Unmarshal([]byte(answer.Raw), &envelope); err != nil {
-		return answer.Result, result.Errorf(result.ApplyFailed, "the answer of git-discern-%s cannot be read: %w", verb, err)
+		return answer.Result, result.Errorf(result.ApplyFailed, "the answer of git-discern-%s cannot be read: %w",
+			verb, err)
 	}
 	for _, warning := range envelope.Warnings {
 		// The verb has printed it already.
