@@ -49,7 +49,10 @@ type LandedFunc func(commit string) (bool, error)
 func Read(p *project.Project, recorded *task.Parent, refs map[string]git.Ref, landed LandedFunc) (Chain, error) {
 	var chain Chain
 	for ; recorded != nil; recorded = recorded.Parent {
-		link, err := readLink(p, *recorded, refs, landed)
+		current := *recorded
+		// A parent that lands takes along all that it is built on, though no copy of that may be found.
+		current.Landed = current.Landed || len(chain) > 0 && chain[len(chain)-1].State == Landed
+		link, err := readLink(p, current, refs, landed)
 		if err != nil {
 			return nil, err
 		}
