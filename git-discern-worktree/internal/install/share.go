@@ -100,9 +100,15 @@ func writtenBeside(outputs []string, before, now map[string]time.Time) (paths []
 	for _, path := range slices.Sorted(maps.Keys(now)) {
 		overlaps := func(output string) bool { return project.Within(output, path) || project.Within(path, output) }
 		isLitter := slices.Contains([]string{"__pycache__", ".DS_Store"}, filepath.Base(path))
-		if !now[path].Equal(before[path]) && !isLitter && !slices.ContainsFunc(outputs, overlaps) {
-			paths = append(paths, path)
+		if now[path].Equal(before[path]) || isLitter || slices.ContainsFunc(outputs, overlaps) {
+			continue
 		}
+		// Git lists one by one the files of a folder that ignores itself, as .husky/_ does.
+		folder := filepath.Dir(path)
+		if _, ignoresItself := now[folder+"/.gitignore"]; ignoresItself {
+			path = folder
+		}
+		paths = append(paths, path)
 	}
-	return paths
+	return slices.Compact(paths)
 }

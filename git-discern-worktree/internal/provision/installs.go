@@ -18,8 +18,10 @@ func (s *Setup) installSteps(advisory bool) (steps []plan.Step) {
 	for _, declared := range s.Worktree.Settings.Config.Worktree.Installs {
 		effect := s.installOf(declared)
 		command := effect.command.Command
+		// Whether the command runs is decided only when the step has the checkout's files and the store's lock.
+		note := "the outputs of " + command.Script
 		steps = append(steps, plan.Step{
-			Kind: "install", Label: command.Label, Note: command.Script, Advisory: advisory, Effect: effect,
+			Kind: "install", Label: command.Label, Note: note, Advisory: advisory, Effect: effect,
 		})
 	}
 	return steps
