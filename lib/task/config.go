@@ -12,6 +12,7 @@ import (
 )
 
 // Config is the config by which a checkout's commands run: its own, or the trunk's while it is untrusted.
+// In quarantine, that is cut down by QuarantineConfig.
 func Config(p *project.Project, checkout project.Checkout) (c *config.Config, untrusted bool, err error) {
 	if untrusted, err = IsUntrusted(p, checkout); err != nil {
 		return nil, false, err
@@ -29,7 +30,19 @@ func Config(p *project.Project, checkout project.Checkout) (c *config.Config, un
 		return nil, true, err
 	}
 	c, err = TrustedConfig(home, t)
+	if metadata, _ := ReadMetadata(checkout); err == nil && metadata.Quarantined {
+		c = QuarantineConfig(c)
+	}
 	return c, true, err
+}
+
+// QuarantineConfig is c without all that would make setup run a command or hand out a secret.
+// Even the trunk's `npm ci` would run the scripts of a stranger's package.json.
+func QuarantineConfig(c *config.Config) *config.Config {
+	limited := *c
+	w := &limited.Worktree
+	limited.Repository.Ensure, w.Steps, w.Ensure, w.Installs, w.Resources, w.InheritEnv = nil, nil, nil, nil, nil, nil
+	return &limited
 }
 
 // IsUntrusted is the rule of trust. A task is what its metadata says, and a worktree without any is judged

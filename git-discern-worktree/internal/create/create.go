@@ -72,8 +72,11 @@ func (c Creator) readSettings(d *Draft) (err error) {
 	if d.Metadata.Untrusted, err = trust.StaysUntrusted(c.Project, d.Metadata, d.Checkout.Head); err != nil {
 		return err
 	}
-	d.settings, err = trust.AtCommit(c.Project, d.Checkout.Head, d.Metadata.Untrusted)
-	return err
+	if d.settings, err = trust.AtCommit(c.Project, d.Checkout.Head, d.Metadata.Untrusted); err != nil {
+		return err
+	}
+	d.settings = d.settings.LimitedBy(d.Metadata)
+	return nil
 }
 
 // place gives the draft its folder, and the identity that follows from the folder's name.

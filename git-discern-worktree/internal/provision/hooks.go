@@ -18,6 +18,9 @@ import (
 // The worktree is whole whatever the hook says, so its failure is a warning.
 func (s *Setup) PostCheckoutSteps(hooksDir string) []plan.Step {
 	const name = "post-checkout"
+	if s.Outcome.Quarantined {
+		return nil
+	}
 	_, notConfigured := s.project.Git.Read("config", "--get-regexp", `^hook\..*\.event$`, name)
 	if notConfigured != nil && !files.Exists(filepath.Join(hooksDir, name)) {
 		return nil
@@ -32,6 +35,9 @@ func (s *Setup) PostCheckoutSteps(hooksDir string) []plan.Step {
 
 // WarnOfLackingHooks tells if git runs no hooks in the worktree. HooksDir is the folder that the caller uses.
 func (s *Setup) WarnOfLackingHooks(hooksDir string) {
+	if s.Outcome.Quarantined {
+		return
+	}
 	if problem := hooks.Lacking(s.project, hooksDir, s.Worktree.Checkout); problem != nil {
 		s.runner.Warn(problem.String())
 	}

@@ -51,7 +51,7 @@ func (p Provisioner) PlanRefresh(request Request) (Refresh, error) {
 		if s, err = p.OpenAs(checkout, false); err != nil {
 			return Refresh{}, err
 		}
-		opts.newSettings = len(settings.Summary.PassedOver) > 0
+		opts.newSettings = len(settings.Summary.PassedOver) > 0 || settings.Summary.Quarantined
 		opts.preparation = []plan.Step{trust.GrantStep(checkout, opts.newSettings)}
 	}
 	s.Worktree.Saved = request.Saved

@@ -3,6 +3,7 @@
 package trust
 
 import (
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -37,6 +38,8 @@ type Settings struct {
 // Summary is the part of a result that tells whose settings were used.
 type Summary struct {
 	Untrusted bool `json:"untrusted,omitempty"`
+	// Quarantined is true if setup runs no command and copies no secret, not even by the trunk's settings.
+	Quarantined bool `json:"quarantined,omitempty"`
 	// PassedOver names the keys to which an untrusted branch gives other values than the trunk.
 	PassedOver []string `json:"passed_over,omitempty"`
 }
@@ -46,6 +49,32 @@ func (s Settings) Trusted() bool { return !s.Summary.Untrusted }
 
 // Read returns the settings of a worktree that exists.
 func Read(p *project.Project, checkout project.Checkout) (Settings, error) {
+	s, err := read(p, checkout)
+	if err != nil {
+		return s, err
+	}
+	return s.limitedFor(checkout), nil
+}
+
+func (s Settings) limitedFor(checkout project.Checkout) Settings {
+	if s.Trusted() {
+		return s
+	}
+	metadata, _ := task.ReadMetadata(checkout)
+	return s.LimitedBy(metadata)
+}
+
+// LimitedBy puts the settings of an untrusted worktree in quarantine, if its metadata says so.
+func (s Settings) LimitedBy(metadata task.Metadata) Settings {
+	if !s.Trusted() && metadata.Quarantined {
+		// The owner's hooks may install, or read a config of the branch's, as lefthook and pre-commit do.
+		s.Config, s.mainHooks = task.QuarantineConfig(s.Config), os.DevNull
+		s.Summary.Quarantined, s.Summary.PassedOver = true, nil
+	}
+	return s
+}
+
+func read(p *project.Project, checkout project.Checkout) (Settings, error) {
 	if lacksFiles(checkout) {
 		untrusted, err := task.IsUntrusted(p, checkout)
 		if err != nil {
@@ -68,6 +97,14 @@ func Read(p *project.Project, checkout project.Checkout) (Settings, error) {
 
 // Assume is Read for a caller that has itself decided whether the worktree is trusted.
 func Assume(p *project.Project, checkout project.Checkout, untrusted bool) (Settings, error) {
+	s, err := assume(p, checkout, untrusted)
+	if err != nil {
+		return s, err
+	}
+	return s.limitedFor(checkout), nil
+}
+
+func assume(p *project.Project, checkout project.Checkout, untrusted bool) (Settings, error) {
 	if lacksFiles(checkout) {
 		return AtCommit(p, checkout.Head, untrusted)
 	}
@@ -148,9 +185,12 @@ func differingKeys(a, b *config.Config) (keys []string) {
 		{"worktree.inherit_env", !slices.Equal(a.Worktree.InheritEnv, b.Worktree.InheritEnv)},
 		{"worktree.env_files", !slices.Equal(a.Worktree.EnvFiles, b.Worktree.EnvFiles)},
 		{"worktree.export_port", a.Worktree.ExportPort != b.Worktree.ExportPort},
+		{"worktree.env", !slices.Equal(a.Worktree.Env, b.Worktree.Env)},
+		{"worktree.install", !reflect.DeepEqual(a.Worktree.Installs, b.Worktree.Installs)},
 		{"worktree.resources", !reflect.DeepEqual(a.Worktree.Resources, b.Worktree.Resources)},
 		{"worktree.setup.steps", !slices.Equal(a.Worktree.Steps, b.Worktree.Steps)},
 		{"worktree.setup.ensure", !slices.Equal(a.Worktree.Ensure, b.Worktree.Ensure)},
+		{"dev", !slices.Equal(a.Dev, b.Dev)},
 	} {
 		if setting.differs {
 			keys = append(keys, setting.key)
@@ -163,6 +203,9 @@ func differingKeys(a, b *config.Config) (keys []string) {
 func (s Settings) IncludePatterns(main string) (string, error) {
 	if s.Trusted() {
 		return files.ReadIfThere(filepath.Join(main, include.FileName))
+	}
+	if s.Summary.Quarantined {
+		return "", nil
 	}
 	if s.trunk == nil {
 		t, _, err := trunk.Read(s.home)
@@ -218,6 +261,14 @@ func (s Settings) Identity(p *project.Project, checkout project.Checkout) (ident
 
 // Hints say what was passed over, if anything, and how to trust the task.
 func (s Summary) Hints(id string) []result.Hint {
+	if s.Quarantined {
+		return []result.Hint{{
+			ID: "trust-branch",
+			Text: "This branch is a stranger's, so setup ran no command and copied no secret. " +
+				"If the owner has read it and trusts it, set it up in full.",
+			Command: cmdline.Worktree("setup", id, "--trust"),
+		}}
+	}
 	if len(s.PassedOver) == 0 {
 		return nil
 	}
