@@ -73,7 +73,7 @@ func (r Result) Rewritten() bool { return r.How == Squash || r.How == Rebase }
 
 // Refusal is a fault of one task, which need not stop others from landing.
 type Refusal struct {
-	// Reason is for the queue, and names the command that continues.
+	// Reason is one sentence for the queue. The first hint of Failure has the command that continues.
 	Reason  string
 	Failure *result.Error
 }

@@ -175,8 +175,7 @@ func (a *addition) mergeTree(ours, theirs string) (tree string, conflicts []stri
 // refuse takes a problem that follows the task's name in a sentence, and what git or a hook said about it.
 func (a *addition) refuse(slug result.Slug, problem, said, advice, command string) *Refusal {
 	failure := result.Errorf(slug, "%s", strings.TrimSpace(a.task.ID+" "+problem+"\n"+said))
-	failure.Hint(advice, command)
-	return &Refusal{Reason: "It " + problem + ". " + failure.Hints[0].String(), Failure: failure}
+	return &Refusal{Reason: "It " + problem + ".", Failure: failure.Hint(advice, command)}
 }
 
 func (a *addition) acceptCommand(flags ...string) string {
