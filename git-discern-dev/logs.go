@@ -29,7 +29,8 @@ func (opts *options) showLogs(call *verb.Call, t servers.Task) (verb.Report, err
 	recorded = slices.DeleteFunc(recorded, func(server *dev.Server) bool { return !opts.means(server.Name) })
 	switch {
 	case len(recorded) == 0:
-		return verb.Report{}, result.Errorf(result.PreconditionFailed, "no such server has run in %s", t.ID).Hint("Start its servers.", t.Command())
+		return verb.Report{}, result.Errorf(result.PreconditionFailed, "no such server has run in %s", t.ID).
+			Hint("Start its servers.", t.Command())
 	case opts.lines < 0:
 		return verb.Report{}, result.Errorf(result.InvalidValue, "--lines cannot be negative")
 	}
@@ -56,12 +57,22 @@ func (opts *options) showLogs(call *verb.Call, t servers.Task) (verb.Report, err
 			found = append(found, logData{server.Name, t.LogPath(server.Name), append([]string{}, lines...)})
 		}
 		if last {
+			warnOfEnded(call, t, recorded)
 			return logReport(found), nil
 		}
 		if err := call.Stream(logReport(found)); err != nil {
 			return verb.Report{}, err
 		}
 		time.Sleep(followInterval)
+	}
+}
+
+// warnOfEnded keeps an old log from passing for that of a quiet server.
+func warnOfEnded(call *verb.Call, t servers.Task, recorded []*dev.Server) {
+	for _, server := range recorded {
+		if !t.IsRunning(server.Name) {
+			call.Warn(server.Name + " is not running; it ended with " + t.Ending(server.Name))
+		}
 	}
 }
 

@@ -28,7 +28,8 @@ func main() {
 		}
 		return
 	}
-	app := verb.New("dev", "Start a task's dev servers in the background, and print their URLs. Those that run already are left alone.")
+	app := verb.New("dev", "Start a task's dev servers in the background, and print their URLs. "+
+		"Those that run already are left alone.")
 	var opts options
 	declare := func(command *kingpin.CmdClause) *kingpin.CmdClause {
 		command.Arg("task", "The default is the one you stand in.").StringVar(&opts.task)
@@ -40,7 +41,8 @@ func main() {
 	verb.WithDryRun(declare(app.Command("restart", "Stop the servers, and start them again.")))
 	command := declare(app.Command("logs", "Show the end of the servers' output."))
 	command.Flag("follow", "Go on showing it until they stop, or Ctrl-C.").Short('f').BoolVar(&opts.follow)
-	command.Flag("lines", "How many earlier lines to show of each. The default is 100.").PlaceHolder("N").Default("100").IntVar(&opts.lines)
+	command.Flag("lines", "How many earlier lines to show of each. The default is 100.").
+		PlaceHolder("N").Default("100").IntVar(&opts.lines)
 
 	app.Example("Serve this task, on its own port.", "git discern dev")
 	app.Example("Watch another task's output.", "git discern dev logs -f fix-login")

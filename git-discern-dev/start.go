@@ -40,9 +40,16 @@ func (opts *options) start(ctx context.Context, call *verb.Call, t servers.Task,
 		return verb.Report{}, result.Errorf(result.PreconditionFailed, "the folder of %s is missing", t.ID).
 			Hint("See how to mend that.", "git discern status --all")
 	}
-	c, _, err := task.Config(t.Project, t.Checkout)
+	c, untrusted, err := task.Config(t.Project, t.Checkout)
 	if err != nil {
 		return verb.Report{}, err
+	}
+	if untrusted {
+		// Even the trunk's command would run the branch's code.
+		return verb.Report{}, result.Errorf(result.PreconditionFailed,
+			"%s is not trusted, and a server would run its code", t.ID).
+			Hint("If the owner has read it and trusts it, say so.",
+				text.Command("git", "discern", "worktree", "setup", t.ID, "--trust"))
 	}
 	declared, err := opts.choose(c)
 	if err != nil {
@@ -74,15 +81,15 @@ func (opts *options) start(ctx context.Context, call *verb.Call, t servers.Task,
 			}
 			server, state = running[i], "running"
 		} else {
-			starts = append(starts, verb.Action{Kind: "dev", Label: "start " + server.Name, Note: server.Command, Do: func() error {
+			starts = append(starts, action("start", server, server.Command, func() error {
 				began = time.Now()
 				return t.Start(server, env.Variables)
-			}})
+			}))
 		}
 		if server.Port != 0 || state == "started" {
-			waits = append(waits, verb.Action{Kind: "dev", Label: "await " + server.Name, Note: awaited(server), Do: func() error {
+			waits = append(waits, action("await", server, awaited(server), func() error {
 				return t.Await(ctx, server, began, time.Duration(declaration.Timeout)*time.Second)
-			}})
+			}))
 		}
 		data.add(t, server, state)
 	}
@@ -99,6 +106,10 @@ func (opts *options) start(ctx context.Context, call *verb.Call, t servers.Task,
 	}
 	hints = append(hints, result.Hint{ID: "dev-logs", Text: "Watch the output.", Command: t.Command("logs", "-f")})
 	return data.report("Serving "+t.ID, hints), nil
+}
+
+func action(what string, server dev.Server, note string, do func() error) verb.Action {
+	return verb.Action{Kind: "dev", Label: what + " " + server.Name, Note: note, Do: do}
 }
 
 func awaited(server dev.Server) string {
@@ -124,7 +135,8 @@ func (opts *options) choose(c *config.Config) ([]config.Server, error) {
 				Hint("The declared ones are "+strings.Join(names, ", ")+".", "")
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(c.Dev), func(server config.Server) bool { return !opts.means(server.Name) }), nil
+	isOther := func(server config.Server) bool { return !opts.means(server.Name) }
+	return slices.DeleteFunc(slices.Clone(c.Dev), isOther), nil
 }
 
 func (opts *options) means(name string) bool {
@@ -138,8 +150,7 @@ func (opts *options) running(t servers.Task) []dev.Server {
 
 func stopActions(t servers.Task, running []dev.Server) (actions []verb.Action) {
 	for _, server := range running {
-		stop := func() error { return t.Stop(server.Name) }
-		actions = append(actions, verb.Action{Kind: "dev", Label: "stop " + server.Name, Note: server.Command, Do: stop})
+		actions = append(actions, action("stop", server, server.Command, func() error { return t.Stop(server.Name) }))
 	}
 	return actions
 }

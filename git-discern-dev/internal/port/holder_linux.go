@@ -31,7 +31,8 @@ func listeningSockets(port int) map[string]bool {
 		table, _ := os.ReadFile(file)
 		for line := range strings.Lines(string(table)) {
 			fields := strings.Fields(line)
-			if len(fields) > inode && fields[state] == listening && strings.HasSuffix(fields[address], fmt.Sprintf(":%04X", port)) {
+			if len(fields) > inode && fields[state] == listening &&
+				strings.HasSuffix(fields[address], fmt.Sprintf(":%04X", port)) {
 				sockets["socket:["+fields[inode]+"]"] = true
 			}
 		}

@@ -40,6 +40,9 @@ func (t Task) Command(words ...string) string {
 // LogPath is the newer file of a server's log.
 func (t Task) LogPath(name string) string { return logs.Path(dev.Dir(t.Checkout), name) }
 
+// IsRunning goes by the server's lock.
+func (t Task) IsRunning(name string) bool { return lock.Held(dev.LockPath(dev.Dir(t.Checkout), name)) }
+
 // Lock keeps two runs from starting or stopping the task's servers at once.
 func (t Task) Lock(ctx context.Context, progress func(string)) (*lock.Lock, error) {
 	return lock.Take(ctx, dev.Dir(t.Checkout)+".lock", "dev", func(string) error {
@@ -61,18 +64,20 @@ func Resolve(declared config.Server, id identity.Identity, dir string) dev.Serve
 
 // Start runs a server that is not running, unless its port is taken.
 func (t Task) Start(server dev.Server, env []string) error {
-	if server.Port != 0 && port.IsOpen(server.Port) {
+	if server.Port != 0 && port.IsTaken(server.Port) {
 		return t.portTaken(server)
 	}
 	server.StartedAt = time.Now().UTC().Truncate(time.Second)
-	return supervisor.Start(t.Checkout, server, env)
+	// Python holds its output back when that goes to a pipe. The user's own value comes later, and wins.
+	return supervisor.Start(t.Checkout, server, append([]string{"PYTHONUNBUFFERED=1"}, env...))
 }
 
 // Stop ends a server's processes.
 func (t Task) Stop(name string) error {
 	if err := supervisor.Stop(t.Checkout, name); err != nil {
 		return result.Errorf(result.ApplyFailed, "cannot stop %s: %w", name, err).
-			Hint("Find the process that still holds its lock, and end it.", text.Command("lsof", dev.LockPath(dev.Dir(t.Checkout), name)))
+			Hint("Find the process that still holds its lock, and end it.",
+				text.Command("lsof", dev.LockPath(dev.Dir(t.Checkout), name)))
 	}
 	return nil
 }
@@ -109,7 +114,7 @@ func (t Task) Await(ctx context.Context, server dev.Server, since time.Time, tim
 	for {
 		waited := time.Since(since)
 		switch {
-		case !lock.Held(dev.LockPath(dev.Dir(t.Checkout), server.Name)):
+		case !t.IsRunning(server.Name):
 			return t.died(server)
 		case server.Port == 0 && waited >= settling, server.Port != 0 && port.IsOpen(server.Port):
 			return nil
@@ -118,26 +123,34 @@ func (t Task) Await(ctx context.Context, server dev.Server, since time.Time, tim
 		}
 		select {
 		case <-ctx.Done():
-			return result.Errorf(result.Interrupted, "interrupted while %s was starting; it goes on in the background", server.Name).
+			return result.Errorf(result.Interrupted,
+				"interrupted while %s was starting; it goes on in the background", server.Name).
 				Hint("To end it:", t.Command("stop"))
 		case <-time.After(pollInterval):
 		}
 	}
 }
 
-func (t Task) died(server dev.Server) error {
-	how := "a kill"
-	if ended, _ := dev.Format.Read(dev.RecordPath(dev.Dir(t.Checkout), server.Name)); ended != nil && ended.Exit != "" {
-		how = ended.Exit
+// Ending says how a server ended that does not run.
+func (t Task) Ending(name string) string {
+	if ended, _ := dev.Format.Read(dev.RecordPath(dev.Dir(t.Checkout), name)); ended != nil && ended.Exit != "" {
+		return ended.Exit
 	}
-	failure := result.Errorf(result.ApplyFailed, "%s ended at once, with %s: %s", server.Name, how, server.Command)
+	return "a kill"
+}
+
+func (t Task) died(server dev.Server) error {
+	failure := result.Errorf(result.ApplyFailed, "%s ended at once, with %s: %s",
+		server.Name, t.Ending(server.Name), server.Command)
 	return t.withOutput(failure, server).Hint("When the cause is mended, start it again.", t.Command())
 }
 
 func (t Task) silent(server dev.Server, timeout time.Duration) error {
-	failure := result.Errorf(result.ApplyFailed, "%s is running, but has not opened port %d in %s", server.Name, server.Port, text.Seconds(timeout.Seconds()))
+	failure := result.Errorf(result.ApplyFailed, "%s is running, but has not opened port %d in %s",
+		server.Name, server.Port, text.Seconds(timeout.Seconds()))
 	return t.withOutput(failure, server).
-		Hint("If it took another port, pass it ours under [dev."+server.Name+"], as with --port @port@, and restart it.", t.Command("restart")).
+		Hint("If it took another port, pass it ours under [dev."+server.Name+"], as with --port @port@, and restart it.",
+			t.Command("restart")).
 		Hint("If it is only slow, watch it. A longer timeout goes in the same table.", t.Command("logs", "--follow"))
 }
 

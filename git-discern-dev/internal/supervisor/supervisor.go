@@ -130,7 +130,8 @@ func endWith(root, recordPath string) {
 func Stop(checkout project.Checkout, name string) error {
 	dir := dev.Dir(checkout)
 	// A server that was started a moment ago has yet to record its session.
-	for deadline := time.Now().Add(5 * time.Second); lock.Held(dev.LockPath(dir, name)); time.Sleep(10 * time.Millisecond) {
+	deadline := time.Now().Add(5 * time.Second)
+	for ; lock.Held(dev.LockPath(dir, name)); time.Sleep(10 * time.Millisecond) {
 		server, err := dev.Format.Read(dev.RecordPath(dir, name))
 		if err != nil {
 			return err
