@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 
+	"github.com/alecthomas/kingpin/v2"
+
 	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/drop"
+	"git-discern/git-discern-worktree/internal/home"
 	"git-discern/git-discern-worktree/internal/prune"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/view"
@@ -16,22 +19,51 @@ import (
 func (c declarations) declareRemoval() {
 	const taskHelp = "The task. A dot is the one you stand in."
 	parking, dropping := drop.Request{By: recovery.ByPark}, drop.Request{By: recovery.ByDrop}
+	var stopProcesses bool
+	removing := func(request *drop.Request) handler {
+		return func(ctx context.Context, w wiring) (verb.Report, error) {
+			return remove(ctx, w, *request, stopProcesses)
+		}
+	}
 	command := c.Command("park", "Remove a task's worktree and keep its branch, to resume with start --from.")
-	c.effect(command, func(ctx context.Context, w wiring) (verb.Report, error) { return remove(ctx, w, parking) })
+	c.effect(command, removing(&parking))
 	command.Arg("task", taskHelp).Required().StringVar(&parking.Name)
+	command.Flag("force", "Also with uncommitted work. It comes back when the task is resumed.").
+		Short('f').BoolVar(&parking.Force)
+	declareStopProcesses(command, &stopProcesses)
 
 	command = c.Command("drop", "Remove a task's worktree, and its branch if start made it.")
-	c.effect(command, func(ctx context.Context, w wiring) (verb.Report, error) { return remove(ctx, w, dropping) })
+	c.effect(command, removing(&dropping))
 	command.Arg("task", taskHelp).Required().StringVar(&dropping.Name)
 	command.Flag("force", "Also with work that has not landed. It is saved for restore.").
 		Short('f').BoolVar(&dropping.Force)
+	declareStopProcesses(command, &stopProcesses)
+	c.declareHome()
 }
 
-func remove(ctx context.Context, w wiring, request drop.Request) (verb.Report, error) {
+func (c declarations) declareHome() {
+	var lost string
+	var earlier []string
+	command := c.Command("home", "For discern-cd: print the main checkout that a deleted folder belonged to.").Hidden()
+	command.Arg("folder", "The deleted folder.").Required().StringVar(&lost)
+	command.Arg("earlier", "Where the shell was before.").StringsVar(&earlier)
+	c.handle(command, func(*verb.Call) (verb.Report, error) {
+		path, err := home.Find(lost, earlier)
+		return view.Path("", path), err
+	})
+}
+
+func declareStopProcesses(command *kingpin.CmdClause, stop *bool) {
+	command.Flag("stop-processes", "End every program that stands in the folder, except shells at a terminal.").
+		BoolVar(stop)
+}
+
+func remove(ctx context.Context, w wiring, request drop.Request, stopProcesses bool) (verb.Report, error) {
 	planner := drop.Planner{
 		Project: w.project, Runner: w.call, Locks: w.locks, Finder: w.finder(), Remover: w.remover(),
 		FindTask: w.findTask,
 	}
+	planner.Remover.StopProcesses = stopProcesses
 	planned, err := planner.Plan(ctx, request)
 	if err != nil {
 		return verb.Report{}, err
@@ -41,18 +73,36 @@ func remove(ctx context.Context, w wiring, request drop.Request) (verb.Report, e
 	})
 }
 
+type pruneOptions struct{ yes, contained, stopProcesses bool }
+
 func (c declarations) declarePrune() {
-	var yes bool
-	command := c.Command("prune", "Remove the tasks that have landed, and what earlier runs left behind.")
-	c.effect(command, func(ctx context.Context, w wiring) (verb.Report, error) { return runPrune(ctx, w, yes) })
-	command.Flag("yes", "Do not ask.").Short('y').BoolVar(&yes)
+	var opts pruneOptions
+	command := c.effect(c.Command("prune", "Remove the tasks that have landed, and what earlier runs left behind."),
+		opts.prune)
+	command.Flag("yes", "Do not ask.").Short('y').BoolVar(&opts.yes)
+	command.Flag("contained", "Also park each clean, idle task whose commits another branch holds.").
+		BoolVar(&opts.contained)
+	declareStopProcesses(command, &opts.stopProcesses)
 }
 
-func runPrune(ctx context.Context, w wiring, yes bool) (verb.Report, error) {
+// command is this prune with one more flag, ready to paste.
+func (opts *pruneOptions) command(flag string) string {
+	words := []string{"prune"}
+	if opts.contained {
+		words = append(words, "--contained")
+	}
+	if opts.stopProcesses {
+		words = append(words, "--stop-processes")
+	}
+	return cmdline.Worktree(append(words, flag)...)
+}
+
+func (opts *pruneOptions) prune(ctx context.Context, w wiring) (verb.Report, error) {
 	pruner := prune.Pruner{
 		Project: w.project, Runner: w.call, Locks: w.locks, Finder: w.finder(), Resources: w.resources(),
-		Remover: w.remover(),
+		Remover: w.remover(), Contained: opts.contained,
 	}
+	pruner.Remover.StopProcesses = opts.stopProcesses
 	found, err := pruner.Plan(ctx)
 	switch {
 	case err != nil:
@@ -61,12 +111,12 @@ func runPrune(ctx context.Context, w wiring, yes bool) (verb.Report, error) {
 		return view.PrunePreview(found), nil
 	case len(found.Jobs) == 0:
 		return view.Pruned("Nothing to prune", found.Result, nil), nil
-	case !yes && !w.call.Interactive():
+	case !opts.yes && !w.call.Interactive():
 		return verb.Report{}, result.Errorf(result.ConfirmationRequired,
 			"prune has %s to clear, and no terminal to ask at", text.Count(len(found.Jobs), "thing")).
-			Hint("See what they are.", cmdline.Worktree("prune", "--dry-run")).
-			Hint("Then go ahead.", cmdline.Worktree("prune", "--yes"))
-	case !yes:
+			Hint("See what they are.", opts.command("--dry-run")).
+			Hint("Then go ahead.", opts.command("--yes"))
+	case !opts.yes:
 		w.call.Show(view.PruneProposal(found))
 		if !w.call.Confirm(ctx, "Go ahead?", "No", "Yes") {
 			return view.Sentence(found.Result, "Nothing was changed."), context.Cause(ctx)

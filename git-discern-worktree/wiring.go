@@ -123,6 +123,7 @@ func (w wiring) remover() *removal.Remover {
 	}
 	return &removal.Remover{
 		Project: w.project, Runner: w.call, Locks: w.locks, Resources: w.resources(), OnRemoved: logClosed,
+		Spawn: w.call.Spawn,
 	}
 }
 

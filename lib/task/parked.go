@@ -19,6 +19,8 @@ type Parked struct {
 	Task          Metadata  `json:"task"`
 	// Recovery names the folder that holds its ignored files.
 	Recovery string `json:"recovery,omitempty"`
+	// Uncommitted is true if work that its branch lacks was saved with it.
+	Uncommitted bool `json:"uncommitted,omitempty"`
 }
 
 // ParkedFormat is how a Parked is stored.

@@ -128,7 +128,11 @@ func (c Creator) add(ctx context.Context, d *Draft, registry *lock.Lock) (err er
 		return err
 	}
 	c.beginSetup(d)
-	return c.run(ctx, d, c.gitSteps(d, registry), registry)
+	steps := c.gitSteps(d, registry)
+	if d.Saved != nil {
+		steps = append(c.Remover.VacateSteps(d.Checkout.Path), steps...)
+	}
+	return c.run(ctx, d, steps, registry)
 }
 
 // run completes the plan that begins with gitSteps, and unless this is a dry run carries it out.

@@ -25,7 +25,7 @@ func (c Creator) choosePlace(request Request, d *Draft, refs map[string]git.Ref)
 	if err != nil {
 		return err
 	}
-	if d.resumes != nil && naming.IsFree(c.Project, filepath.Join(root, d.resumes.ID)) {
+	if d.resumes != nil && c.Remover.CanReturnTo(filepath.Join(root, d.resumes.ID)) {
 		c.place(d, filepath.Join(root, d.resumes.ID))
 		return nil
 	}

@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"git-discern/git-discern-worktree/internal/cmdline"
-	"git-discern/git-discern-worktree/internal/landed"
 	"git-discern/git-discern-worktree/internal/locks"
 	"git-discern/git-discern-worktree/internal/lookup"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/git"
+	"git-discern/lib/landed"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -40,7 +40,7 @@ type Request struct {
 	Name string
 	// By is recovery.ByDrop or recovery.ByPark.
 	By string
-	// Force drops work that has not landed, and saves it.
+	// Force takes work that is not committed or has not landed, and saves it.
 	Force bool
 }
 
@@ -86,7 +86,7 @@ func (p Planner) Plan(ctx context.Context, request Request) (Plan, error) {
 	case request.By == recovery.ByDrop && verb.Explain(findErr).Slug == result.UnknownTarget:
 		// It may be parked on a branch that has gone since.
 		if saved, _ := lookup.Removal(p.Finder.Restorable(), request.Name); saved != nil && saved.IsParked() {
-			return p.planSaved(ctx, request, saved, t)
+			return p.planSaved(ctx, request, saved, saved.Head, t)
 		}
 	}
 	return Plan{}, findErr
@@ -143,6 +143,7 @@ func (p Planner) planWorktree(
 	if err := p.requireRemovable(ctx, target, t); err != nil {
 		return Plan{}, err
 	}
+	target.Landed = request.By == recovery.ByDrop && !request.Force
 	steps, err := p.Remover.Steps(target)
 	if request.By == recovery.ByPark {
 		return Plan{"Park " + target.ID, steps, target}, err
@@ -158,9 +159,12 @@ func (p Planner) requireRemovable(ctx context.Context, target *removal.Target, t
 		return failure
 	}
 	switch id, checkout := target.ID, target.Checkout; {
-	case target.Force:
+	case target.By != recovery.ByPark && target.Force:
 	case target.By != recovery.ByPark:
 		return p.requireLanded(ctx, id, checkout.Head, t)
+	case checkout.Branch == "" && checkout.Stopped().Kind != "":
+		return result.Errorf(slugDetachedHead, "%s is on no branch until its git %s has ended", id,
+			checkout.Stopped().Kind).Hint("Finish or abort that first.", checkout.GitCommand("status"))
 	case checkout.Branch == "":
 		return result.Errorf(slugDetachedHead, "%s is on no branch, and parking keeps only a branch", id).
 			Hint("Give it one.", checkout.GitCommand("switch", "--create",

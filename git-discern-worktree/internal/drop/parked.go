@@ -2,12 +2,12 @@ package drop
 
 import (
 	"context"
-	"time"
 
+	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/removal"
-	"git-discern/lib/project"
+	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/trunk"
 )
@@ -20,50 +20,28 @@ func (p Planner) planParked(
 	if err != nil {
 		return Plan{}, err
 	}
-	if head != saved.Head {
-		// These commits stand on the old head. The files themselves are saved too.
-		saved.Staged, saved.Uncommitted = "", ""
-	}
-	saved.Head, saved.DeletesBranch = head, parked.Task.MadeBranch == parked.Branch
-	if err := saved.SaveBranchConfig(p.Project.Repo()); err != nil {
-		return Plan{}, err
-	}
-	return p.planSaved(ctx, request, saved, t)
+	saved.DeletesBranch = parked.Task.MadeBranch == parked.Branch
+	return p.planSaved(ctx, request, saved, head, t)
 }
 
-// planSaved turns a parked task's record, which is kept for good, into one that is kept for 30 days.
-func (p Planner) planSaved(ctx context.Context, request Request, saved *recovery.Record, t trunk.Trunk) (Plan, error) {
+// planSaved drops a parked task by its record, be its branch there or not.
+func (p Planner) planSaved(
+	ctx context.Context, request Request, saved *recovery.Record, head string, t trunk.Trunk,
+) (Plan, error) {
+	if !request.Force && saved.HoldsUnfinishedWork() {
+		return Plan{}, result.Errorf(result.DirtyWorktree, "%s was parked with uncommitted work", saved.ID).
+			Hint("Bring it back, to see that.", cmdline.Worktree("restore", saved.ID)).
+			Hint("To drop it all the same, with that saved for 30 days:", cmdline.Worktree("drop", "--force", saved.ID))
+	}
 	if !request.Force {
-		if err := p.requireLanded(ctx, saved.ID, saved.Head, t); err != nil {
+		if err := p.requireLanded(ctx, saved.ID, head, t); err != nil {
 			return Plan{}, err
 		}
 	}
 	if err := p.Remover.Relist(); err != nil {
 		return Plan{}, err
 	}
-	saved.RemovedBy, saved.RemovedAt = recovery.ByDrop, time.Now().UTC()
-	step := plan.Step{
-		Kind: "git", Label: "remove", Note: "the parked task " + saved.ID,
-		Effect: dropParked{p.Project, p.Remover, saved},
-	}
-	return Plan{"Drop " + saved.ID, []plan.Step{step}, &removal.Target{Saved: saved}}, nil
-}
-
-type dropParked struct {
-	project *project.Project
-	remover *removal.Remover
-	saved   *recovery.Record
-}
-
-func (d dropParked) Apply(ctx context.Context) error {
-	if err := d.saved.KeepHead(ctx, d.project.Repo()); err != nil {
-		return err
-	}
-	if err := d.saved.Write(d.project); err != nil {
-		return err
-	}
-	if err := d.remover.ParkOrDeleteBranch(ctx, d.saved); err != nil {
-		return err
-	}
-	return d.saved.Unpark(d.project)
+	saved.Landed = !request.Force
+	steps := []plan.Step{p.Remover.DropParkedStep(saved, head)}
+	return Plan{"Drop " + saved.ID, steps, &removal.Target{Saved: saved}}, nil
 }

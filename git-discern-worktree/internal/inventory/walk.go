@@ -31,6 +31,14 @@ func FindBarriers(root string) Barriers {
 	return v.Barriers
 }
 
+// HoldsRepository reports a folder that is a checkout or a repository, or has one below it.
+func HoldsRepository(root string) bool {
+	v := newInventory(nil)
+	v.Caches = []string{"."}
+	v.walk(root)
+	return len(v.Nested) > 0 || files.Exists(filepath.Join(root, ".git")) || files.Exists(filepath.Join(root, "HEAD"))
+}
+
 // walker finds what git does not: barriers, and the repositories and caches inside ignored folders.
 // It opens each folder through the one above, since by its path each would cost as much as it is deep.
 type walker struct {

@@ -3,7 +3,6 @@ package prune
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/removal"
-	"git-discern/lib/identity"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -67,8 +65,8 @@ func (c clearReappeared) Apply(ctx context.Context) error {
 		return result.Errorf(result.PreconditionFailed, "%s has changed meanwhile, and stays", c.shown.Path).
 			Hint("Close the program that writes there, and look again.", cmdline.Worktree("prune", "--dry-run"))
 	}
-	id := identity.IDFromGit(c.project.Config.Project.Slug, filepath.Base(c.shown.Path))
-	return c.remover.Clear(ctx, id+"-leftover", c.shown.Path)
+	_, err = c.remover.Clear(ctx, c.shown.Path)
+	return err
 }
 
 // planExpired is for what removals saved more than 30 days ago.
@@ -94,7 +92,10 @@ type expire struct {
 func (e expire) Apply(ctx context.Context) error { return e.saved.Forget(ctx, e.project) }
 
 func (p Pruner) measureSaved(r *Result) {
-	r.Recoveries, r.RecoveryBytes = 0, 0
+	r.Recoveries, r.RecoveryBytes, r.InstallStore = 0, 0, nil
+	if usage := p.store().Usage(); usage.Entries > 0 {
+		r.InstallStore = &usage
+	}
 	for _, saved := range p.Finder.Saved() {
 		// Of one that was restored, only the files that it displaced are left.
 		if size := files.Size(saved.Folder(p.Project)); size > 0 || !saved.Restored {

@@ -4,10 +4,10 @@ package prune
 import (
 	"context"
 
+	"git-discern/git-discern-worktree/internal/install"
 	"git-discern/git-discern-worktree/internal/locks"
 	"git-discern/git-discern-worktree/internal/lookup"
 	"git-discern/git-discern-worktree/internal/plan"
-	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/git-discern-worktree/internal/resources"
 	"git-discern/lib/project"
@@ -24,15 +24,23 @@ type Pruner struct {
 	Finder    lookup.Finder
 	Resources resources.Manager
 	Remover   *removal.Remover
+	// Contained parks the tasks whose commits another branch holds. Otherwise they are only named.
+	Contained bool
 }
 
 // Result is what a prune removed, and what it left.
 type Result struct {
-	Removed []recovery.Summary `json:"removed"`
-	Kept    []Kept             `json:"kept"`
+	Removed []removal.Result `json:"removed"`
+	Kept    []Kept           `json:"kept"`
+	// Contained are the tasks that --contained parks.
+	Contained []Contained `json:"contained,omitempty"`
+	// Offer says how to have them parked, if that was not asked for.
+	Offer []result.Hint `json:"-"`
 	// RecoveryBytes is the size of the saved files that have not expired.
 	RecoveryBytes int64 `json:"recovery_bytes"`
 	Recoveries    int   `json:"recoveries"`
+	// InstallStore is nil while that is empty.
+	InstallStore *install.Usage `json:"install_store,omitempty"`
 }
 
 // Kept is something that one might expect prune to remove, and why it does not.
@@ -79,15 +87,20 @@ func (p Pruner) Plan(ctx context.Context) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := &Plan{Result: Result{Removed: []recovery.Summary{}, Kept: []Kept{}}}
+	found := &Plan{Result: Result{Removed: []removal.Result{}, Kept: []Kept{}}}
 	p.planWorktrees(ctx, found, t)
-	p.noteParked(ctx, found, t, refs)
+	p.planParked(ctx, found, t, refs)
 	p.planOrphans(found)
 	p.planReappeared(found)
 	p.planExpired(found)
+	for _, step := range p.store().TrimSteps() {
+		found.add(step)
+	}
 	p.measureSaved(&found.Result)
 	return found, nil
 }
+
+func (p Pruner) store() install.Store { return install.StoreOf(p.Project, p.Project.Config) }
 
 // Run carries out every job, and returns their failures as one.
 func (p Pruner) Run(ctx context.Context, found *Plan) error {
@@ -96,7 +109,7 @@ func (p Pruner) Run(ctx context.Context, found *Plan) error {
 		err := plan.Run(ctx, p.Runner, job.Steps...)
 		switch {
 		case err == nil && job.target != nil:
-			found.Result.Removed = append(found.Result.Removed, job.target.Saved.Summarize(p.Project))
+			found.Result.Removed = append(found.Result.Removed, job.target.Result(p.Project))
 		case err == nil:
 		case failure == nil:
 			failure = verb.Explain(err)

@@ -4,12 +4,11 @@ import (
 	"context"
 
 	"git-discern/git-discern-worktree/internal/cmdline"
-	"git-discern/git-discern-worktree/internal/landed"
 	"git-discern/git-discern-worktree/internal/lookup"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/removal"
-	"git-discern/lib/git"
+	"git-discern/lib/landed"
 	"git-discern/lib/lock"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
@@ -23,6 +22,7 @@ func (p Pruner) planWorktrees(ctx context.Context, found *Plan, t trunk.Trunk) {
 		interrupted[journal.GitName] = true
 		found.add(p.Remover.ResumeStep(journal))
 	}
+	var tasks []project.Checkout
 	for _, checkout := range p.Remover.Checkouts {
 		switch {
 		case checkout.Main || interrupted[checkout.Name()] || task.IsBusy(p.Project, checkout.Name()):
@@ -31,12 +31,32 @@ func (p Pruner) planWorktrees(ctx context.Context, found *Plan, t trunk.Trunk) {
 		case task.IsTemporary(checkout):
 			p.planTemporary(found, checkout)
 		case checkout.Head != "" && checkout.Branch != t.Name && len(t.Tips()) > 0:
-			if err := p.planTask(ctx, found, checkout, t); err != nil {
-				found.keep(task.ID(p.Project, checkout), "it cannot be judged: "+err.Error(),
-					verb.Explain(err).Hints[0].Command)
-			}
+			tasks = append(tasks, checkout)
 		}
 	}
+	for i, verdict := range p.judge(ctx, tasks, t) {
+		if err := p.planTask(found, tasks[i], verdict); err != nil {
+			found.keep(task.ID(p.Project, tasks[i]), "it cannot be judged: "+err.Error(),
+				verb.Explain(err).Hints[0].Command)
+		}
+	}
+}
+
+// judge asks about all tasks at once. If that fails it asks about each, so that one damaged commit keeps only its task.
+func (p Pruner) judge(ctx context.Context, tasks []project.Checkout, t trunk.Trunk) []landed.Verdict {
+	var heads []string
+	for _, checkout := range tasks {
+		heads = append(heads, checkout.Head)
+	}
+	verdicts, err := landed.Judge(ctx, p.Project, t, heads...)
+	if err == nil {
+		return verdicts
+	}
+	verdicts = make([]landed.Verdict, len(heads))
+	for i, head := range heads {
+		verdicts[i].Missing, verdicts[i].Err = landed.Missing(ctx, p.Project, head, t)
+	}
+	return verdicts
 }
 
 func (p Pruner) planTemporary(found *Plan, checkout project.Checkout) {
@@ -51,10 +71,13 @@ func (p Pruner) planTemporary(found *Plan, checkout project.Checkout) {
 }
 
 // planTask plans the removal of a worktree that was set up, is clean, and whose work has landed.
-func (p Pruner) planTask(ctx context.Context, found *Plan, checkout project.Checkout, t trunk.Trunk) error {
+func (p Pruner) planTask(found *Plan, checkout project.Checkout, verdict landed.Verdict) error {
 	id := task.ID(p.Project, checkout)
-	if commits, err := landed.Missing(ctx, p.Project, checkout.Head, t); err != nil || commits > 0 {
-		return err
+	if verdict.Err != nil {
+		return verdict.Err
+	}
+	if verdict.Missing > 0 {
+		return p.planContained(found, checkout)
 	}
 	metadata, _ := task.ReadMetadata(checkout)
 	started, err := landed.HasStarted(checkout, metadata)
@@ -73,6 +96,7 @@ func (p Pruner) planTask(ctx context.Context, found *Plan, checkout project.Chec
 		return nil
 	}
 	target := p.Remover.Inspect(checkout, recovery.ByPrune)
+	target.Landed = true
 	if work := target.UnsavedWork(); work != nil {
 		found.keep(id, "its commits have landed, but "+work.Message, checkout.GitCommand("status"))
 		return nil
@@ -104,36 +128,4 @@ func (r recheck) Apply(ctx context.Context) error {
 		return err
 	}
 	return r.pruner.Remover.LookAgain(r.target)
-}
-
-// noteParked names the parked tasks that have landed, and those that status does not show since
-// they cannot be resumed.
-func (p Pruner) noteParked(ctx context.Context, found *Plan, t trunk.Trunk, refs map[string]git.Ref) {
-	parked, _ := p.Finder.Resumable(refs)
-	for _, other := range parked {
-		if !other.Task.Started || len(t.Tips()) == 0 {
-			continue
-		}
-		commits, err := landed.Missing(ctx, p.Project, refs[git.Heads+other.Branch].ID, t)
-		if err == nil && commits == 0 {
-			found.keep(other.ID, "it has landed, but is parked", cmdline.Worktree("drop", other.ID))
-		}
-	}
-	resumable := map[string]bool{}
-	for _, other := range parked {
-		resumable[other.Recovery] = true
-	}
-	for _, saved := range p.Finder.Restorable() {
-		if !saved.IsParked() || resumable[saved.Name] {
-			continue
-		}
-		fate := "belongs to another task now"
-		if holder := project.Holder(p.Remover.Checkouts, saved.Branch); holder != nil {
-			fate = "is checked out in " + holder.Path
-		} else if refs[git.Heads+saved.Branch].ID == "" {
-			fate = "is gone"
-		}
-		found.keep(saved.ID, "its files are kept until you restore or drop it: it was parked on "+saved.Branch+
-			", which "+fate, cmdline.Worktree("restore", saved.Name))
-	}
 }

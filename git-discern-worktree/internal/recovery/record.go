@@ -56,6 +56,12 @@ type Record struct {
 	Staged        string `json:"staged,omitempty"`
 	Uncommitted   string `json:"uncommitted,omitempty"`
 	Strays        bool   `json:"strays,omitempty"`
+	// Unfinished is also true for work that makes no commit, such as a submodule's that was never pushed.
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Landed is true if the trunk was seen to have the work of Head.
+	Landed bool `json:"landed,omitempty"`
+	// ContainedIn is set if prune parked the task since that branch held its commits.
+	ContainedIn string `json:"contained_in,omitempty"`
 	// Autostash is the stray commit with the edits that a stopped merge or rebase had set aside.
 	Autostash string `json:"autostash,omitempty"`
 
@@ -183,6 +189,9 @@ func (saved *Record) Names() task.Names {
 
 // IsParked reports files that wait for their task, whatever has become of its branch. They never expire.
 func (saved *Record) IsParked() bool { return saved.RemovedBy == ByPark && !saved.Restored }
+
+// HoldsUnfinishedWork reports what only force would have taken.
+func (saved *Record) HoldsUnfinishedWork() bool { return saved.Uncommitted != "" || saved.Unfinished }
 
 // Fate words how and when the task went, as in "dropped 2d ago".
 func (saved *Record) Fate() string {

@@ -62,6 +62,21 @@ func (saved *Record) Recapture(ctx context.Context, repo git.Client, checkout pr
 	if err != nil {
 		return err
 	}
+	return saved.moveTo(ctx, repo, checkout, strays)
+}
+
+// FollowBranch makes head the last commit of a parked task. The commits of its uncommitted work stand on
+// the old one, and so are kept as stray. The files themselves are saved too.
+func (saved *Record) FollowBranch(ctx context.Context, p *project.Project, head string) error {
+	if head == saved.Head || saved.Uncommitted == "" {
+		saved.Head = head
+		return saved.KeepHead(ctx, p.Repo())
+	}
+	branch := project.Checkout{GitDir: p.CommonDir, Worktree: git.Worktree{Head: head, Branch: saved.Branch}}
+	return saved.moveTo(ctx, p.Repo(), branch, nil)
+}
+
+func (saved *Record) moveTo(ctx context.Context, repo git.Client, checkout project.Checkout, strays []string) error {
 	earlier, err := repo.Refs(saved.Ref(), saved.strayRef())
 	if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/lib/git"
+	"git-discern/lib/parent"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -129,6 +130,7 @@ func (r *Remover) ParkOrDeleteBranch(ctx context.Context, saved *recovery.Record
 			SchemaVersion: task.ParkedFormat.Version(),
 			ID:            saved.ID, Branch: saved.Branch, Head: saved.Head,
 			ParkedAt: saved.RemovedAt.Truncate(time.Second), Task: saved.Task, Recovery: saved.Name,
+			Uncommitted: saved.HoldsUnfinishedWork(),
 		})
 	}
 	if !saved.DeletesBranch {
@@ -146,6 +148,9 @@ func (r *Remover) ParkOrDeleteBranch(ctx context.Context, saved *recovery.Record
 		r.Runner.Warn("the branch " + saved.Branch + " is in use again, and stays")
 		saved.DeletesBranch = false
 		return saved.Write(r.Project)
+	}
+	if err := parent.NoteRemoval(r.Project, saved.ID, saved.Head, saved.Landed); err != nil {
+		r.Runner.Warn("the tasks that are built on " + saved.ID + " are not told of its end: " + err.Error())
 	}
 	return DeleteBranch(ctx, repo, saved.Branch, saved.Head)
 }

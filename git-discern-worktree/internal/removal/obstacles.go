@@ -188,18 +188,23 @@ func (r *Remover) Refusal(t *Target) *result.Error {
 	if t.Force {
 		return nil
 	}
-	switch work := t.UnsavedWork(); {
+	work := t.UnsavedWork()
+	switch {
 	case work == nil:
 		return nil
 	case t.By != recovery.ByPark:
 		return work.Hint("To drop it all the same, with that saved for 30 days:",
 			cmdline.Worktree("drop", "--force", t.ID))
 	case len(work.Hints) > 0:
-		return work
 	case len(t.Inventory.Changes) == 0:
-		return work.Hint("Parking keeps no unfinished work. See where it stands.", t.Checkout.GitCommand("status"))
+		work.Hint("See where it stands.", t.Checkout.GitCommand("status"))
 	default:
 		advice := task.DirtyAdvice(r.Project, t.Checkout, t.Inventory.Changes)
-		return work.Hint("Parking keeps no uncommitted work. "+advice.Text, advice.Command)
+		work.Hint(advice.Text, advice.Command)
 	}
+	if t.Checkout.Branch == "" {
+		return work
+	}
+	return work.Hint("Or park it with its files as they are. They come back when it is resumed.",
+		cmdline.Worktree("park", "--force", t.ID))
 }

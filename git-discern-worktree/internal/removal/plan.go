@@ -6,17 +6,18 @@ import (
 	"slices"
 
 	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/install"
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
-	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 )
 
-// Relist reads git's list of worktrees again.
+// Relist reads git's list of worktrees again, and forgets which processes stood in them.
 func (r *Remover) Relist() (err error) {
+	r.processes = nil
 	r.Checkouts, err = r.Project.Checkouts()
 	return err
 }
@@ -38,13 +39,13 @@ func (r *Remover) declaredCaches(checkout project.Checkout, metadata task.Metada
 		if err != nil {
 			return nil
 		}
-		return c.Worktree.Caches
+		return install.Caches(c)
 	}
 	c, err := r.Project.ConfigOf(checkout)
 	if err != nil {
 		c = r.Project.Config
 	}
-	return c.Worktree.Caches
+	return install.Caches(c)
 }
 
 // Steps remove a worktree to which there is no Obstacle, and set t.Saved. The resources
@@ -59,25 +60,7 @@ func (r *Remover) Steps(t *Target) ([]plan.Step, error) {
 		Kind: "git", Label: "remove", Note: t.note(),
 		Effect: removeWorktree{remover: r, target: t, hadResources: len(destroy) > 0},
 	}
-	return slices.Concat(r.stopSteps(t.Checkout), destroy, []plan.Step{remove}), nil
-}
-
-// stopSteps end what still runs in a worktree. They come first in every removal, since such
-// a process would keep a database busy, and write to the folder after it has gone.
-func (r *Remover) stopSteps(checkout project.Checkout) []plan.Step {
-	return []plan.Step{{Unlisted: true, Effect: endGateJobs{r.Project, checkout, r.Runner.Progress}}}
-}
-
-// endGateJobs ends the jobs that a killed gate left running.
-type endGateJobs struct {
-	project  *project.Project
-	checkout project.Checkout
-	progress func(string)
-}
-
-func (e endGateJobs) Apply(context.Context) error {
-	operation.EndLeftovers(e.project, e.checkout, e.progress)
-	return nil
+	return slices.Concat(r.stopSteps(t.Checkout), r.strangerSteps(t), destroy, []plan.Step{remove}), nil
 }
 
 type removeWorktree struct {
@@ -89,11 +72,13 @@ type removeWorktree struct {
 func (w removeWorktree) Apply(ctx context.Context) error {
 	// With the resources gone it is too late to refuse, so what their commands wrote is saved.
 	w.target.Force = w.target.Force || w.hadResources
+	w.remover.lookAgainForStrangers(w.target)
 	saved, err := w.remover.remove(ctx, w.target)
 	if err != nil {
 		return err
 	}
 	w.target.Saved = saved
+	w.remover.warnOfStrangers(w.target)
 	w.remover.OnRemoved(saved)
 	return nil
 }

@@ -10,14 +10,17 @@ import (
 	"errors"
 	"os"
 
+	"github.com/tidwall/gjson"
+
 	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/inventory"
-	"git-discern/git-discern-worktree/internal/landed"
 	"git-discern/git-discern-worktree/internal/locks"
 	"git-discern/git-discern-worktree/internal/plan"
+	"git-discern/git-discern-worktree/internal/processes"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/resources"
+	"git-discern/lib/landed"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -30,10 +33,16 @@ type Remover struct {
 	Runner    plan.Runner
 	Locks     *locks.Set
 	Resources resources.Manager
+	// Spawn runs another verb in dir, and returns its envelope.
+	Spawn func(ctx context.Context, dir, verb string, args ...string) (gjson.Result, error)
+	// StopProcesses ends the processes in a worktree that we did not start, instead of only naming them.
+	StopProcesses bool
 	// OnRemoved is told of each task whose removal has finished.
 	OnRemoved func(*recovery.Record)
 	// Checkouts is git's list, as Relist last read it. One list serves many removals, since a long one is slow to read.
 	Checkouts []project.Checkout
+
+	processes processes.Table
 }
 
 // Target is a worktree to remove, as it was when the removal was judged.
@@ -48,10 +57,25 @@ type Target struct {
 	// Force saves uncommitted work instead of refusing it.
 	Force       bool
 	KeepsBranch bool
+	// Landed is true if the trunk was seen to have its work.
+	Landed bool
+	// ContainedIn is the branch that holds its commits, if it is parked for that reason.
+	ContainedIn string
 
+	// Left are the processes that stand in it, and that the removal does not end.
+	Left []processes.Process
 	// Saved is the record of the removal, once that has finished.
 	Saved *recovery.Record
 }
+
+// Result is a finished removal as results show it.
+type Result struct {
+	recovery.Summary
+	ProcessesLeft []processes.Process `json:"processes_left,omitempty"`
+}
+
+// Result needs Saved.
+func (t *Target) Result(p *project.Project) Result { return Result{t.Saved.Summarize(p), t.Left} }
 
 // DeletesBranch is true only for a branch that start made for the task.
 func (t *Target) DeletesBranch() bool {
@@ -95,17 +119,11 @@ func (r *Remover) remove(ctx context.Context, t *Target) (*recovery.Record, erro
 	saved := recovery.New(r.Project, t.ID, t.By, t.Checkout.Path)
 	saved.GitName, saved.Branch, saved.Head = t.Checkout.Name(), t.Checkout.Branch, t.Checkout.Head
 	saved.DeletesBranch, saved.Task, saved.DeclaredCaches = t.DeletesBranch(), t.Metadata, t.DeclaredCaches
-	saved.Files = t.Inventory.ToSave()
+	saved.Files, saved.Landed, saved.ContainedIn = t.Inventory.ToSave(), t.Landed, t.ContainedIn
+	saved.Unfinished = t.UnsavedWork() != nil
 	// The reflog that tells is about to go. In doubt, not started is the answer that prunes nothing.
 	saved.Task.Started, _ = landed.HasStarted(t.Checkout, t.Metadata)
 	return saved, r.begin(ctx, saved, t)
-}
-
-// Clear moves something that is no worktree into the recovery folder, whole.
-func (r *Remover) Clear(ctx context.Context, id, path string) error {
-	saved := recovery.New(r.Project, id, recovery.ByPrune, path)
-	saved.Files = []string{"."}
-	return r.begin(ctx, saved, nil)
 }
 
 func (r *Remover) begin(ctx context.Context, saved *recovery.Record, t *Target) error {
@@ -208,7 +226,7 @@ func hasMoved(saved *recovery.Record, now project.Checkout) bool {
 func (r *Remover) noteLateCommit(saved *recovery.Record) {
 	r.Runner.Warn(saved.ID + " moved to another commit during its removal; " +
 		"that commit is saved, and no branch is deleted")
-	saved.DeletesBranch, saved.Task.Started = false, true
+	saved.DeletesBranch, saved.Landed, saved.Task.Started = false, false, true
 }
 
 // moveBack undoes the rename, and what was done to git's entry since.

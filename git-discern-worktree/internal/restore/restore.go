@@ -118,7 +118,7 @@ func (r Restorer) draft(saved *recovery.Record, path string) (*create.Draft, err
 	switch tip := refs[git.Heads+saved.Branch].ID; {
 	case begun >= 0:
 		d.Checkout = checkouts[begun]
-	case !naming.IsFree(r.Project, path):
+	case !r.Creator.Remover.CanReturnTo(path):
 		return nil, inTheWay(path, naming.GitDir(r.Project, path), checkouts).
 			Hint("Or take what you need from "+saved.Ref()+" and "+saved.Folder(r.Project)+".", "")
 	case saved.Branch == "":

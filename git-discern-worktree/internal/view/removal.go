@@ -25,12 +25,15 @@ func Removed(p *project.Project, target *removal.Target, steps []result.Step) ve
 		data := recovery.Summary{ID: target.ID, Path: target.Checkout.Path}
 		return Sentence(data, "Dropped "+target.ID+".", p.Stranded()...)
 	}
-	data := target.Saved.Summarize(p)
+	data := target.Result(p)
 	sentence := "Dropped " + data.ID
 	wayBack := result.Hint{ID: "restore", Text: "For 30 days it can be brought back.",
 		Command: cmdline.Worktree("restore", data.ID)}
 	if target.Saved.RemovedBy == recovery.ByPark {
 		sentence = "Parked " + data.ID
+		if target.Saved.HoldsUnfinishedWork() {
+			sentence += " with its uncommitted work"
+		}
 		wayBack = result.Hint{ID: "resume", Text: "Resume it at any time.", Command: cmdline.Resume(data.ID)}
 	}
 	hints := append(p.Stranded(), wayBack)
@@ -72,7 +75,7 @@ func PruneProposal(found *prune.Plan) verb.Report {
 
 // withKept adds to a plan what prune leaves alone.
 func withKept(preview verb.Report, data prune.Result) verb.Report {
-	return verb.Report{Data: data, Plan: preview.Plan, Render: func(p *page.Page) {
+	return verb.Report{Data: data, Plan: preview.Plan, Hints: data.Offer, Render: func(p *page.Page) {
 		preview.Render(p)
 		renderKept(p, data)
 	}}
@@ -80,7 +83,7 @@ func withKept(preview verb.Report, data prune.Result) verb.Report {
 
 // Pruned reports a prune under a title.
 func Pruned(title string, data prune.Result, hints []result.Hint) verb.Report {
-	return verb.Report{Data: data, Message: title + ".", Hints: hints, Render: func(p *page.Page) {
+	return verb.Report{Data: data, Message: title + ".", Hints: slices.Concat(hints, data.Offer), Render: func(p *page.Page) {
 		p.Title(title)
 		renderKept(p, data)
 		p.Hints("Next action", hints)
@@ -88,6 +91,13 @@ func Pruned(title string, data prune.Result, hints []result.Hint) verb.Report {
 }
 
 func renderKept(p *page.Page, data prune.Result) {
+	p.Section("Part of another branch")
+	for _, contained := range data.Contained {
+		p.Item(page.Normal, contained.Sentence()+".", "")
+	}
+	for _, hint := range data.Offer {
+		p.Item(page.Normal, hint.Text, hint.Command)
+	}
 	p.Section("Kept")
 	for _, kept := range data.Kept {
 		p.Item(page.Normal, kept.ID+": "+kept.Reason, kept.Command)
@@ -96,6 +106,10 @@ func renderKept(p *page.Page, data prune.Result) {
 	if data.Recoveries > 0 {
 		p.Item(page.Normal, text.Size(data.RecoveryBytes)+" from "+text.Count(data.Recoveries, "removal")+
 			", each kept for 30 days.", cmdline.Worktree("restore"))
+	}
+	p.Section("Installs")
+	if data.InstallStore != nil {
+		p.Item(page.Normal, data.InstallStore.String(), "")
 	}
 }
 
