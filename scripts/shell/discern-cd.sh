@@ -1,13 +1,38 @@
 # shellcheck shell=bash
 # For bash and zsh: source this, and discern-cd TASK goes to a task's worktree.
+# discern-cd --new NAME starts the task first, and takes the options of git discern start.
 
 discern-cd () {
 	local folder
-	folder=$(git discern worktree path -- "$@") && cd -- "$folder" || return
+	folder=$(__discern_cd_repository) || return
+	if test "${1-}" = --new
+	then
+		shift
+		folder=$(git -C "$folder" discern worktree start --print-path "$@")
+	else
+		folder=$(git -C "$folder" discern worktree path -- "$@")
+	fi || return
+	if test -d "$folder"
+	then
+		cd -- "$folder" || return
+	else
+		# It is help, or the plan of a dry run.
+		printf '%s\n' "$folder"
+	fi
+}
+
+# Prints a folder for git to work in. After a removal, the shell's own has been deleted or moved.
+__discern_cd_repository () {
+	if test "$PWD" -ef .
+	then
+		echo .
+	else
+		git -C / discern worktree home -- "$PWD" "${OLDPWD-}"
+	fi
 }
 
 __discern_cd_tasks () {
-	git discern --complete worktree path "$1" 2>/dev/null | cut -f 1
+	git -C "$(__discern_cd_repository 2>/dev/null)" discern --complete worktree path "$1" 2>/dev/null | cut -f 1
 }
 
 # shellcheck disable=SC2046,SC2207 # an id is one word

@@ -11,9 +11,37 @@ end
 complete -c git -n __fish_use_subcommand -a discern -d 'Run many tasks at once, each in its own worktree'
 complete -c git -n '__fish_seen_subcommand_from discern' -f -a '(__git_discern_complete)'
 
-function discern-cd -d 'Go to the worktree of a task'
-    set -l folder (git discern worktree path -- $argv | string collect)
-    and cd $folder
+# Prints a folder for git to work in. After a removal, the shell's own has been deleted or moved.
+function __discern_cd_repository
+    # Fish's own test has no -ef before version 4.
+    if command test "$PWD" -ef .
+        echo .
+    else
+        git -C / discern worktree home -- $PWD $dirprev[-1]
+    end
 end
 
-complete -c discern-cd -f -a '(git discern --complete worktree path "" 2>/dev/null)'
+function discern-cd -d 'Go to the worktree of a task, or with --new start one first'
+    set -l folder (__discern_cd_repository | string collect)
+    or return
+    if test "$argv[1]" = --new
+        set folder (git -C $folder discern worktree start --print-path $argv[2..] | string collect)
+    else
+        set folder (git -C $folder discern worktree path -- $argv | string collect)
+    end
+    or return
+    if test -d $folder
+        cd $folder
+    else
+        # It is help, or the plan of a dry run.
+        printf '%s\n' $folder
+    end
+end
+
+function __discern_cd_tasks
+    set -l folder (__discern_cd_repository 2>/dev/null | string collect)
+    and git -C $folder discern --complete worktree path "" 2>/dev/null
+end
+
+complete -c discern-cd -f -a '(__discern_cd_tasks)'
+complete -c discern-cd -l new -x -d 'Start a task of this name'
