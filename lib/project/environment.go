@@ -28,7 +28,7 @@ func EnvironAs(id identity.Identity, resources []string) []string {
 }
 
 // InheritableKeys names the keys that inherit_env could take from the env files
-// of the checkout at root.
+// of the checkout at root. The ports that the app listens on are not among them.
 func InheritableKeys(root string, files []string) (keys []string, _ error) {
 	for _, file := range files {
 		definitions, err := envfile.Read(root, []string{file})
@@ -36,7 +36,7 @@ func InheritableKeys(root string, files []string) (keys []string, _ error) {
 			return nil, err
 		}
 		for key, definition := range definitions {
-			if isInheritable(definition.Entry) {
+			if isInheritable(definition.Entry) && !isOwnPort(key) {
 				keys = append(keys, key)
 			}
 		}
@@ -51,4 +51,14 @@ func isInheritable(entry envfile.Entry) bool {
 	mixed := key != strings.ToUpper(key) && key != strings.ToLower(key) && !strings.Contains(key, "_")
 	rest, _, _ := strings.Cut(entry.Value, "-----END")
 	return !mixed && strings.Trim(strings.ReplaceAll(rest, `\n`, ""), "=\\ \t") != "" && !identity.IsVariable(key)
+}
+
+// isOwnPort reports PORT and its kin, such as API_PORT. The port of a service that tasks may share is not one.
+func isOwnPort(key string) bool {
+	services := strings.Fields(`DB DATABASE POSTGRES POSTGRESQL PG MYSQL MARIADB MSSQL SQL MONGO MONGODB REDIS VALKEY
+		CACHE MEMCACHED SMTP MAIL MAILER EMAIL IMAP RABBITMQ AMQP KAFKA NATS MQTT BROKER ELASTICSEARCH CLICKHOUSE
+		S3 MINIO LDAP SSH FTP SFTP PROXY`)
+	words := strings.Split(key, "_")
+	isService := func(word string) bool { return slices.Contains(services, word) }
+	return words[len(words)-1] == "PORT" && !slices.ContainsFunc(words, isService)
 }

@@ -3,13 +3,8 @@
 package stack
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-
-	"git-discern/lib/git"
 )
 
 // Stack is one toolchain that the root of a project uses.
@@ -18,64 +13,37 @@ type Stack struct {
 	// Install fills Folder, which git does not carry from one checkout to the next.
 	Install []string
 	Folder  string
+	// Inputs and Outputs make Install a [worktree.install.NAME]. Without them, it has to run in each checkout.
+	Inputs, Outputs []string
+	// AfterInstall does what a copy of the outputs leaves undone, such as the project's own install scripts.
+	AfterInstall []string
+	// Manager is the package manager, and Runner goes before the name of a program that it has installed.
+	Manager, Runner string
+	// Members are the folders of a workspace's packages, which Install and Jobs take care of.
+	Members []string
 	// Jobs has a command for some of the known jobs.
 	Jobs map[string]string
 	// Malformed names a file that does not parse, and so suggests nothing.
 	Malformed string
 }
 
-// Files are the tracked files of a checkout. An ignored lockfile is of no use to a fresh worktree.
-type Files struct {
-	// Paths are sorted.
-	Paths []string
-	Read  func(path string) string
-}
-
-// Tracked lists the files of the checkout at root.
-func Tracked(root string) (Files, error) {
-	output, err := git.Client{Dir: root}.Read("ls-files", "-z")
-	return Files{Paths: git.Records(output), Read: func(path string) string {
-		// What cannot be read suggests nothing.
-		content, _ := os.ReadFile(filepath.Join(root, path))
-		return string(content)
-	}}, err
-}
-
-// Has reports whether any of the paths is tracked.
-func (f Files) Has(paths ...string) bool { return f.first(paths...) != "" }
-
-func (f Files) first(paths ...string) string {
-	for _, path := range paths {
-		if _, found := slices.BinarySearch(f.Paths, path); found {
-			return path
-		}
-	}
-	return ""
-}
-
-// text is the content of the first of the paths that is tracked, as an editor shows it.
-func (f Files) text(paths ...string) string {
-	path := f.first(paths...)
-	if path == "" {
-		return ""
-	}
-	return strings.ReplaceAll(strings.TrimPrefix(f.Read(path), "\ufeff"), "\r\n", "\n")
-}
-
-// Detect lists the project's stacks. A Makefile is the project's own word on how
-// a job is run, so its targets replace the others' commands.
+// Detect lists the project's stacks. A Makefile or a justfile is the project's own word on how a job is
+// run, so it replaces the others' commands. Beside a justfile, a Makefile is likely to be the older of the two.
 func Detect(files Files) (stacks []Stack) {
-	targets := makeTargets(files)
 	for _, detect := range []func(Files) Stack{golang, node, rust, python} {
 		if found := detect(files); found.Name != "" {
-			for job := range targets {
-				delete(found.Jobs, job)
-			}
 			stacks = append(stacks, found)
 		}
 	}
-	if len(targets) > 0 {
-		stacks = append(stacks, Stack{Name: "Make", Jobs: targets})
+	for _, runner := range []Stack{{Name: "Make", Jobs: makeTargets(files)}, {Name: "Just", Jobs: justRecipes(files)}} {
+		for job := range runner.Jobs {
+			for _, other := range stacks {
+				delete(other.Jobs, job)
+			}
+		}
+		if len(runner.Jobs) > 0 {
+			stacks = append(stacks, runner)
+		}
 	}
 	return stacks
 }
@@ -89,24 +57,6 @@ func byName(command func(name string) string, names map[string][]string) map[str
 		}
 	}
 	return jobs
-}
-
-func makeTargets(files Files) map[string]string {
-	var targets []string
-	// A rule has a colon or two, where an assignment has := or ::=.
-	rule := regexp.MustCompile(`(?m)^([^\s#:=][^#:=\n]*)::?(?:$|[^:=\n][^=\n]*(?:$|[;#]))`)
-	for _, match := range rule.FindAllStringSubmatch(files.text("GNUmakefile", "makefile", "Makefile"), -1) {
-		targets = append(targets, strings.Fields(match[1])...)
-	}
-	return byName(func(name string) string {
-		if slices.Contains(targets, name) {
-			return "make " + name
-		}
-		return ""
-	}, map[string][]string{
-		"format": {"format", "fmt"}, "build": {"build", "all"}, "lint": {"lint"},
-		"typecheck": {"typecheck"}, "test": {"test", "tests", "check"}, "smoke": {"smoke"},
-	})
 }
 
 func golang(files Files) Stack {

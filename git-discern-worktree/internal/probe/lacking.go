@@ -1,17 +1,22 @@
 package probe
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/include"
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/lib/config"
+	"git-discern/lib/envfile"
 	"git-discern/lib/git"
+	"git-discern/lib/identity"
 	"git-discern/lib/project"
+	"git-discern/lib/scope"
 	"git-discern/lib/stack"
 )
 
@@ -37,7 +42,9 @@ type comparison struct {
 	copied []string
 	// explained are the paths for which there is better advice than to copy them.
 	explained []string
-	lacked    []Lacking
+	// outputs are the patterns of what an install makes, or would make.
+	outputs []string
+	lacked  []Lacking
 }
 
 // findLacking compares the main checkout with the probe at root, which is empty
@@ -78,14 +85,18 @@ func (c *comparison) findEnvKeys(tracked stack.Files) {
 		return tracked.Has(file) || c.isCopied(file)
 	})
 	keys, _ := project.InheritableKeys(c.main, envFiles)
-	inherited := func(key string) bool { return slices.Contains(w.InheritEnv, key) }
-	line := "inherit_env = " + config.List(slices.Concat(w.InheritEnv, slices.DeleteFunc(keys, inherited)))
+	isBrought := func(key string) bool {
+		return slices.Contains(w.InheritEnv, key) ||
+			slices.ContainsFunc(w.Env, func(variable identity.Variable) bool { return variable.Name == key })
+	}
+	line := "inherit_env = " + config.List(slices.Concat(w.InheritEnv, slices.DeleteFunc(keys, isBrought)))
 	for _, file := range envFiles {
 		own, _ := project.InheritableKeys(c.main, []string{file})
-		if len(own) > 0 {
+		// A file with only a port has no key to inherit, and a copy would bring that port.
+		if defined, _ := envfile.Read(c.main, []string{file}); len(defined) > 0 {
 			c.explained = append(c.explained, file)
 		}
-		if len(slices.DeleteFunc(own, inherited)) > 0 {
+		if len(slices.DeleteFunc(own, isBrought)) > 0 {
 			c.lacked = append(c.lacked, Lacking{file, config.FileName, "worktree", line})
 		}
 	}
@@ -93,17 +104,29 @@ func (c *comparison) findEnvKeys(tracked stack.Files) {
 
 // findInstalls looks for folders of dependencies that no configured command installs.
 func (c *comparison) findInstalls(tracked stack.Files) {
-	ensure := c.config.Repository.Ensure
-	configured := slices.Concat(ensure, c.config.Worktree.Steps, c.config.Worktree.Ensure)
+	w, ensure := c.config.Worktree, c.config.Repository.Ensure
+	configured := slices.Concat(ensure, w.Steps, w.Ensure)
+	var installed []string
+	for _, each := range w.Installs {
+		installed = append(installed, each.Outputs...)
+	}
+	c.outputs = slices.Clone(installed)
 	for _, found := range stack.Detect(tracked) {
 		if len(found.Install) == 0 {
 			continue
 		}
 		c.explained = append(c.explained, found.Folder)
-		if c.isAbsent(found.Folder) && !slices.Contains(configured, found.Install[len(found.Install)-1]) {
-			line := "ensure = " + config.List(slices.Concat(ensure, found.Install))
-			c.lacked = append(c.lacked, Lacking{found.Folder, config.FileName, "repository", line})
+		c.outputs = append(c.outputs, found.Outputs...)
+		if !c.isAbsent(found.Folder) || slices.Contains(installed, found.Folder) ||
+			slices.Contains(configured, found.Install[len(found.Install)-1]) {
+			continue
 		}
+		table, line := "repository", "ensure = "+config.List(slices.Concat(ensure, found.Install))
+		if len(found.Outputs) > 0 {
+			table, line = "worktree.install", fmt.Sprintf("%s = { run = %q, inputs = %s, outputs = %s }", found.Manager,
+				strings.Join(found.Install, " && "), config.List(found.Inputs), config.List(found.Outputs))
+		}
+		c.lacked = append(c.lacked, Lacking{found.Folder, config.FileName, table, line})
 	}
 }
 
@@ -116,13 +139,17 @@ func (c *comparison) findOthers(ignored []string) {
 		explains := func(known string) bool { return project.Within(known, name) }
 		isInside := func(checkout project.Checkout) bool { return project.Within(full, checkout.Path) }
 		switch {
-		case !c.isAbsent(name), slices.ContainsFunc(c.explained, explains), isLitter(name):
+		case !c.isAbsent(name), slices.ContainsFunc(c.explained, explains), isLitter(name), c.isOutput(name):
 		case inventory.IsCache(c.main, name, c.config.Worktree.Caches) && path.Base(name) != "node_modules":
 		case full == filepath.Join(worktrees, ".gitignore"), slices.ContainsFunc(checkouts, isInside):
 		default:
 			c.lacked = append(c.lacked, Lacking{Path: name, File: include.FileName, Line: git.Pattern(name)})
 		}
 	}
+}
+
+func (c *comparison) isOutput(name string) bool {
+	return slices.ContainsFunc(c.outputs, func(output string) bool { return scope.Match(output+"/**", name+"/") })
 }
 
 func isLitter(name string) bool {
