@@ -1,5 +1,5 @@
 // Package adoption says how far a project's setup has come, and whether the text
-// that we keep in its AGENTS.md is current. It calls no git.
+// that we keep in its AGENTS.md is current. It calls git only while a setup has its branch.
 package adoption
 
 import (
@@ -24,6 +24,12 @@ const (
 	Done       = "done"
 )
 
+// The IDs of the hints.
+const (
+	unfinished = "setup-unfinished"
+	unproven   = "setup-unproven"
+)
+
 // Progress is how far setup has come, as one checkout sees it.
 type Progress struct {
 	Phase string
@@ -44,7 +50,6 @@ func Inspect(p *project.Project, begun, clean bool, mainPath, remote string) Pro
 		return Progress{Phase: phase, Next: result.Hint{ID: id, Text: sentence,
 			Command: text.Command(append([]string{"git"}, words...)...)}}
 	}
-	const unfinished, unproven = "setup-unfinished", "setup-unproven"
 	onBranch := p.Here.Main && p.Here.Branch == Branch
 	open := c.Path == "" || c.Meta.Unfinished || c.Meta.Unproven
 	switch {
@@ -61,18 +66,14 @@ func Inspect(p *project.Project, begun, clean bool, mainPath, remote string) Pro
 		ready := next(InProgress, unfinished, "Setup is proven. If the owner agrees with it, land it.", "discern",
 			"setup", "accept")
 		if c.Repository.Landing == config.LandPullRequest {
-			ready = next(InProgress, unfinished,
-				"Setup is proven. Once it is published for review, switch back to the trunk.", "push",
-				"--set-upstream", remote, "HEAD")
+			ready = Progress{Phase: InProgress, Next: readReview(p, remote).adviceOnBranch()}
 		}
 		ready.Proven = true
 		return ready
 	case begun && open && !p.Here.Main:
 		return next(InProgress, unfinished, "Setup is under way in the main checkout.", "discern", "setup")
 	case begun && open:
-		return next(InProgress, unfinished,
-			"Setup is under way on the branch "+Branch+". If that is in review, pull once it is merged. "+
-				"If not, go back to it, or delete it to give up.", "switch", Branch)
+		return Progress{Phase: InProgress, Next: readReview(p, remote).adviceElsewhere(p.Here.Branch)}
 	case c.Meta.Unfinished:
 		return next(InProgress, unfinished, "discern.toml says that setup is unfinished. Take it up again.", "discern",
 			"setup", "begin")
