@@ -28,8 +28,12 @@ Several tasks run at once in this repository, each in a worktree of its own.
    that it prints.
 3. Check as you go with 'git discern prepare' and 'git discern test'.
    'git discern update' merges the trunk in.
-4. Commit, then run 'git discern done'. Its Proof holds for that one commit.
-5. Submit it as 'done' tells you. Pass '--confirmed' to 'git discern accept'
+4. To try the app, run 'git discern dev', and not the project's own dev command.
+   It starts the servers that discern.toml names on this task's ports, in the
+   background, and prints their URLs. See also 'git discern dev logs' and
+   'git discern dev stop'.
+5. Commit, then run 'git discern done'. Its Proof holds for that one commit.
+6. Submit it as 'done' tells you. Pass '--confirmed' to 'git discern accept'
    only after the owner has said yes.
 
 The worktree of another task is never free to take, however clean or idle it
