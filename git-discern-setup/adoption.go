@@ -75,9 +75,8 @@ func begin(ctx context.Context, call *verb.Call, checkout *adopt.Checkout, opts 
 	if err != nil {
 		return verb.Report{}, err
 	}
-	data := view.BeginData{
-		Branch: adoption.Branch, Stacks: found.StackNames(), Config: plan.Config, SuggestedKeys: found.EnvKeys,
-	}
+	data := view.Proposed(found, plan.Config)
+	data.Branch = adoption.Branch
 	actions := actionsOf(ctx, plan.Steps, plan.Do)
 	switch {
 	case len(actions) == 0:

@@ -57,8 +57,7 @@ func printProposal(call *verb.Call) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, err
 	}
-	data := view.BeginData{Stacks: found.StackNames(), Config: found.File(), SuggestedKeys: found.EnvKeys}
-	return view.ConfigOnly(data), nil
+	return view.ConfigOnly(view.Proposed(found, found.File())), nil
 }
 
 func refresh(call *verb.Call) (verb.Report, error) {

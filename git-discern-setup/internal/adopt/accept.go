@@ -9,6 +9,7 @@ import (
 	"git-discern/lib/landing"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
+	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
 
@@ -41,7 +42,7 @@ func (c *Checkout) PlanAccept(ctx context.Context) (*Acceptance, error) {
 		add(Step{Kind: "git", Label: stepSwitch, Note: "back to " + c.Trunk.Name})
 	}
 	// If the trunk has moved, its dependencies may not be those that setup done installed.
-	if len(p.Config.Repository.Ensure) > 0 && c.trunkMayHaveMoved(ctx) {
+	if c.hasEnsure() && c.trunkMayHaveMoved(ctx) {
 		add(Step{Kind: "repository-ensure", Label: stepEnsure, Note: "in the main checkout", Advisory: true})
 	}
 	add(Step{Kind: "git", Label: stepDelete, Note: "the branch " + adoption.Branch})
@@ -53,6 +54,11 @@ func hasLanded(s state.State) (bool, error) {
 	meta := s.Project.Config.Meta
 	if s.Branch.ID == "" || s.Trunk.Local.ID == "" || !meta.Bootstrapped || meta.Unproven {
 		return false, nil
+	}
+	// A squash or a rebase puts other commits on the trunk than the branch's.
+	originals, err := trunk.Originals(s.Project.Git, s.Trunk.Local.ID)
+	if err != nil || originals[s.Branch.ID] != "" {
+		return err == nil, err
 	}
 	return s.Project.Git.Contains(s.Trunk.Local.ID, s.Branch.ID)
 }

@@ -134,7 +134,12 @@ func (c *Checkout) notNextStep(message string) error {
 	return failure
 }
 
-// runEnsure runs [repository].ensure in the main checkout.
+// hasEnsure reports whether runEnsure has anything to run.
+func (c *Checkout) hasEnsure() bool {
+	return len(c.Project.Config.Worktree.Installs)+len(c.Project.Config.Repository.Ensure) > 0
+}
+
+// runEnsure runs the installs and [repository].ensure in the main checkout.
 func (c *Checkout) runEnsure(ctx context.Context) error {
 	_, err := c.tools.Spawn(ctx, c.root(), "worktree", "ensure", "--landed")
 	return err

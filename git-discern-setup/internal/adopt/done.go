@@ -66,7 +66,7 @@ func (c *Checkout) PlanDone(unproven bool) (*Completion, error) {
 	add("gate", stepDoctor, "the installation and the config")
 	add("git", stepMarker, "commit bootstrapped = true")
 	add("gate", stepProbe, "that commit, in a fresh worktree")
-	if len(c.Project.Config.Repository.Ensure) > 0 {
+	if c.hasEnsure() {
 		add("repository-ensure", stepEnsure, "in the main checkout")
 	}
 	add("gate", stepGate, "in the main checkout")
@@ -117,7 +117,7 @@ func (c *Checkout) commitRefresh() error {
 
 func (c *Checkout) consultDoctor() error {
 	config := c.Project.Config
-	installs := len(config.Repository.Ensure)+len(config.Worktree.Steps)+len(config.Worktree.Ensure) > 0
+	installs := c.hasEnsure() || len(config.Worktree.Steps)+len(config.Worktree.Ensure) > 0
 	var failed []doctor.Check
 	for _, check := range c.tools.Examine(c.Project) {
 		// A setup command may install a missing program. The probe will tell.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/bmatcuk/doublestar/v4"
 
 	"git-discern/lib/text"
 )
@@ -38,6 +38,12 @@ func (e examination) configured() (all []command) {
 		for _, script := range list.scripts {
 			all = append(all, command{list.key, script, Fail})
 		}
+	}
+	for _, install := range c.Worktree.Installs {
+		all = append(all, command{"worktree.install." + install.Name, install.Run, Fail})
+	}
+	for _, server := range c.Dev {
+		all = append(all, command{"dev." + server.Name, server.Run, Warn})
 	}
 	for _, resource := range c.Worktree.Resources {
 		for _, script := range []string{resource.Create, resource.Destroy, resource.Ensure} {
@@ -104,53 +110,17 @@ func (e examination) lookFor(program string, users []command) checks {
 		"Unless a command of yours makes it, correct the path in discern.toml.", "")
 }
 
-// installs reports whether a setup command names the folder that a program is in.
+// installs reports whether a program is in an install's outputs, or in a folder that a setup command names.
 func (e examination) installs(program string) bool {
-	folder, _, _ := strings.Cut(filepath.Clean(program), "/")
 	w := e.Config.Worktree
-	scripts := slices.Concat(e.Config.Repository.Ensure, w.Steps, w.Ensure)
-	return slices.Contains(strings.Fields(strings.Join(scripts, " ")), folder)
-}
-
-// programsOf lists the programs that a script cannot do without. It stops at the
-// first sign that the rest may not run, or may find its programs elsewhere.
-func programsOf(script string) (programs []string, _ error) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
-	if err != nil {
-		return nil, err
-	}
-	harmless := strings.Fields(": echo printf true false set umask pwd wait trap")
-	unforeseeable := strings.Fields(`. source eval cd pushd test [ command type which hash exit return exec alias
-		unset read shift ulimit builtin`)
-	var visit func(*syntax.Stmt) (more bool)
-	visit = func(statement *syntax.Stmt) bool {
-		switch node := statement.Cmd.(type) {
-		case *syntax.BinaryCmd:
-			return node.Op != syntax.OrStmt && visit(node.X) && visit(node.Y)
-		case *syntax.CallExpr:
-			setsPath := func(assign *syntax.Assign) bool { return assign.Name.Value == "PATH" }
-			if slices.ContainsFunc(node.Assigns, setsPath) {
-				return false
-			}
-			if len(node.Args) == 0 {
-				return true
-			}
-			name := node.Args[0].Lit()
-			if slices.Contains(unforeseeable, name) {
-				return false
-			}
-			// A name with a token, a quote or a pattern in it is not known until it runs.
-			if name != "" && !strings.ContainsAny(name, `@~*?\`) && !slices.Contains(harmless, name) {
-				programs = append(programs, name)
-			}
+	for _, install := range w.Installs {
+		if slices.ContainsFunc(install.Outputs, func(output string) bool {
+			return doublestar.MatchUnvalidated(output+"/**", filepath.Clean(program))
+		}) {
 			return true
 		}
-		return false
 	}
-	for _, statement := range file.Stmts {
-		if !visit(statement) {
-			break
-		}
-	}
-	return programs, nil
+	folder, _, _ := strings.Cut(filepath.Clean(program), "/")
+	scripts := slices.Concat(e.Config.Repository.Ensure, w.Steps, w.Ensure)
+	return slices.Contains(strings.Fields(strings.Join(scripts, " ")), folder)
 }

@@ -102,6 +102,8 @@ func Examine(p *project.Project, spawnedBy string) []Check {
 		{SetupCheck, e.phase},
 		{"jobs", e.jobs},
 		{CommandsCheck, e.commands},
+		{"installs", e.installTables},
+		{"dev", e.devServers},
 		{"env-files", e.envFiles},
 		{"agents", e.agents},
 		{"committer", e.committer},

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"git-discern/lib/git"
@@ -29,10 +30,10 @@ func checkVerbs() (problems checks) {
 	const reinstall = "Install all verbs from one release, side by side."
 	installed := []string{"setup"}
 	var missing []string
-	for _, name := range []string{"status", "identity", "worktree", "gate", "accept", "patterns", "serve"} {
+	needed := []string{"status", "identity", "worktree", "gate", "accept"}
+	for _, name := range slices.Concat(needed, []string{"dev", "pr", "patterns", "serve"}) {
 		if !verb.Installed(name) {
-			// No step of the loop needs the last two.
-			if name != "patterns" && name != "serve" {
+			if slices.Contains(needed, name) {
 				missing = append(missing, "git-discern-"+name)
 			}
 			continue

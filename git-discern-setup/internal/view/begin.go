@@ -4,10 +4,13 @@ import (
 	"strings"
 
 	"git-discern/git-discern-setup/internal/coverage"
+	"git-discern/git-discern-setup/internal/layout"
+	"git-discern/git-discern-setup/internal/proposal"
 	"git-discern/git-discern-setup/internal/state"
 	"git-discern/lib/adoption"
 	"git-discern/lib/config"
 	"git-discern/lib/page"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -16,8 +19,14 @@ type BeginData struct {
 	Branch string   `json:"branch,omitempty"`
 	Stacks []string `json:"stacks"`
 	// Config is the content of the file, if this call writes it.
-	Config        string   `json:"config,omitempty"`
-	SuggestedKeys []string `json:"suggested_inherit_env,omitempty"`
+	Config        string            `json:"config,omitempty"`
+	SuggestedKeys []string          `json:"suggested_inherit_env,omitempty"`
+	PassedOver    []layout.Manifest `json:"passed_over,omitempty"`
+}
+
+// Proposed describes a proposal. content is that of the file to write, or empty if there is one already.
+func Proposed(p proposal.Proposal, content string) BeginData {
+	return BeginData{Stacks: p.StackNames(), Config: content, SuggestedKeys: p.Env.Keys, PassedOver: p.PassedOver}
 }
 
 const switchNotice = "The main checkout will be on " + adoption.Branch + " until setup accept switches it back."
@@ -26,7 +35,7 @@ func (d BeginData) lines() []string { return strings.Split(strings.TrimSuffix(d.
 
 func (d BeginData) found() string {
 	if len(d.Stacks) == 0 {
-		return "none of Go, Node, Rust, Python and Make, so name the jobs yourself"
+		return "none of Go, Node, Rust, Python, Make and Just, so name the jobs yourself"
 	}
 	return strings.Join(d.Stacks, ", ")
 }
@@ -71,9 +80,14 @@ func BeginQuestion(d BeginData) verb.Report {
 
 // Begun reports a setup that has just begun.
 func Begun(d BeginData, s state.State) verb.Report {
-	return Titled("Switched the main checkout to "+adoption.Branch, d, s.Next(),
-		page.Field{Label: "Config", Value: s.Project.Config.Path},
-		page.Field{Label: "Found", Value: d.found()},
-		page.Field{Label: "Coverage", Value: coverage.Of(s.Project.Config).String()},
-	)
+	fields := []page.Field{{Label: "Config", Value: s.Project.Config.Path}, {Label: "Found", Value: d.found()}}
+	if len(d.PassedOver) > 0 {
+		var paths []string
+		for _, manifest := range d.PassedOver {
+			paths = append(paths, manifest.Path)
+		}
+		fields = append(fields, page.Field{Label: "Passed over", Value: text.List(paths, 6)})
+	}
+	fields = append(fields, page.Field{Label: "Coverage", Value: coverage.Of(s.Project.Config).String()})
+	return Titled("Switched the main checkout to "+adoption.Branch, d, s.Next(), fields...)
 }
