@@ -57,6 +57,15 @@ type Record struct {
 	CheckedAt time.Time `json:"checked_at"`
 	// Source is set if the task was made from the pull request, which is then not ours to publish.
 	Source *Source `json:"source,omitempty"`
+	// Published is set if `pr publish` has opened or updated the pull request.
+	Published *Published `json:"published,omitempty"`
+}
+
+// Published is what the task called for when it was last published. Where the forge has
+// something else, a person chose that.
+type Published struct {
+	Title string `json:"title"`
+	Base  string `json:"base"`
 }
 
 // Source is where `pr checkout` got a task's commits.
@@ -64,7 +73,7 @@ type Source struct {
 	Remote string `json:"remote"`
 	// Ref is the forge's pull ref, such as refs/pull/7/head.
 	Ref string `json:"ref"`
-	// Commit is the last head that was brought into the task.
+	// Commit is the last head that was brought into the task. It is empty if that is not known.
 	Commit string `json:"commit"`
 }
 
