@@ -41,6 +41,9 @@ func (s *standIn) githubGraphQL(query string, variables gjson.Result) any {
 	case strings.Contains(query, "enablePullRequestAutoMerge"):
 		s.pull(input.Get("pullRequestId").Str).Merge = input.Get("mergeMethod").Str + " " + input.Get("expectedHeadOid").Str
 		return object{"data": object{}}
+	case strings.Contains(query, "__type"):
+		// With this, gh finds out what the server can do.
+		return object{"data": object{}}
 	case strings.HasPrefix(query, "mutation"):
 		s.pull(variables.Get("id").Str).Draft = strings.Contains(query, "convertPullRequestToDraft")
 		return object{"data": object{}}

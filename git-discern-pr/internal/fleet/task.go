@@ -113,12 +113,12 @@ func (t *Task) store(pr forge.PullRequest, at time.Time, published *pullrequest.
 	})
 }
 
-func (t *Task) write(record pullrequest.Record) error {
+func (t *Task) write(record pullrequest.Record) (err error) {
 	if err := record.Write(t.Checkout); err != nil {
 		return fmt.Errorf("cannot store the pull request of %s: %w", t.ID, err)
 	}
-	t.Record = &record
-	return nil
+	t.Record, err = pullrequest.Read(t.Checkout)
+	return err
 }
 
 // NoteHead stores what git alone tells of the task's pull request. What a forge has said of it stays, with its time.
