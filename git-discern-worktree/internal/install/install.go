@@ -115,8 +115,6 @@ func (j Job) ran(reason string) Outcome {
 
 // reasonToBypass is empty if the store may be used. Otherwise the command runs over whatever the checkout has.
 func (s Store) reasonToBypass(j Job, state installed.State) (string, error) {
-	isVirtualenv := func(output string) bool { return files.Exists(filepath.Join(j.Checkout.Path, output, "pyvenv.cfg")) }
-	virtualenv := slices.IndexFunc(state.Outputs, isVirtualenv)
 	switch {
 	case len(state.Inputs) == 0:
 		return "none of its inputs exists", nil
@@ -128,8 +126,6 @@ func (s Store) reasonToBypass(j Job, state installed.State) (string, error) {
 		return "", nil
 	case j.Checkout.Main || !state.Stamped && j.Mode != Renew:
 		return state.Outputs[0] + " was there already, and is not setup's to delete", nil
-	case virtualenv >= 0:
-		return virtualenvReason(state.Outputs[virtualenv]), nil
 	}
 	return j.reasonNotIgnored(state.Outputs)
 }
@@ -159,7 +155,8 @@ func (j Job) requireOwnOutputs(state installed.State) error {
 	return nil
 }
 
-// replace deletes the outputs that are out of date, so that no edit to them can reach the store, and gets new ones.
+// replace deletes the outputs that are out of date, and gets new ones. A command that ran over them could
+// leave a package that the lockfile has dropped, or pass someone's edit on to the store.
 func (s Store) replace(ctx context.Context, j Job, state installed.State) (Outcome, error) {
 	if err := j.clear(state.Outputs); err != nil {
 		return Outcome{}, err

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"git-discern/git-discern-worktree/internal/files"
 )
 
 // unshareable is the reason why outputs would not work in another checkout.
@@ -16,21 +18,18 @@ type unshareable string
 
 func (u unshareable) Error() string { return string(u) }
 
-func virtualenvReason(folder string) string {
-	return folder + " is a virtualenv, which holds its checkout's path"
-}
-
 // inspect measures the outputs. The error is an unshareable if they are tied to their checkout.
 func inspect(ctx context.Context, root string, outputs []string) (size int64, _ error) {
 	buffer := make([]byte, 256<<10)
 	visit := func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return errors.Join(err, context.Cause(ctx))
-		}
 		name := path[len(root)+1:]
 		switch {
-		case entry.Name() == "pyvenv.cfg":
-			return unshareable(virtualenvReason(filepath.Dir(name)))
+		case err != nil || ctx.Err() != nil:
+			return errors.Join(err, context.Cause(ctx))
+		case entry.IsDir() && files.Exists(filepath.Join(path, "pyvenv.cfg")):
+			return unshareable(name + " is a virtualenv, which holds its checkout's path")
+		case entry.IsDir():
+			return nil
 		case entry.Type()&fs.ModeSymlink != 0:
 			return inspectLink(root, name)
 		case !entry.Type().IsRegular():
