@@ -65,19 +65,22 @@ func readInstall(t *table, name string) Install {
 	install := Install{Name: name}
 	t.require("run", "inputs", "outputs")
 	t.command("run", &install.Run)
+	if t.has("run") && install.Run == "" {
+		t.reject("run", "must be a command; to do without this install, remove its table")
+	}
 	t.list("inputs", &install.Inputs)
 	t.list("outputs", &install.Outputs)
 	for i, input := range install.Inputs {
 		install.Inputs[i] = path.Clean(input)
 		if !isInsideProject(input) || !doublestar.ValidatePattern(input) {
-			t.reject("inputs", "%q is not a path or pattern inside the project, with / between its parts", input)
+			t.reject("inputs", "%q is not a path or pattern from the project's root, such as \"web/package.json\"", input)
 		}
 	}
 	for i, output := range install.Outputs {
 		install.Outputs[i] = path.Clean(output)
 		switch _, err := path.Match(output, ""); {
 		case err != nil || !isInsideProject(output):
-			t.reject("outputs", "%q is not a path inside the project, with / between its parts", output)
+			t.reject("outputs", "%q is not a path from the project's root, such as \"web/node_modules\"", output)
 		case strings.Contains(output, "**") || strings.Contains(output, "{"):
 			t.reject("outputs", `%q may have * but not ** or {}; list each depth, as in "packages/*/node_modules"`, output)
 		case strings.Trim(output, "*?./") == "":

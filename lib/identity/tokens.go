@@ -14,8 +14,10 @@ const (
 	namedPort      = "@port:"
 )
 
-// token is compiled on first use, since most runs have no use for it and start-up time counts.
-var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@[a-z_]+(:[A-Za-z0-9_-]+)?@`) })
+// token matches what is meant as one, as @PORT@ is. It is compiled on first use, since start-up time counts.
+var token = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`@([a-z_]+|(?i:db|dir|site|port|project_slug|worktree))(:[^@/]+)?@`)
+})
 
 // PortOf is a further port, for a project that runs more than one server.
 func (i Identity) PortOf(name string) int {
