@@ -115,7 +115,7 @@ const grace = 2 * time.Second
 func End(folder string) (left []Process, _ error) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
 		signalled := map[int]bool{}
-		for deadline := time.Now().Add(grace); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		for deadline := time.Now().Add(grace); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 			table, err := Scan()
 			if err != nil {
 				return nil, err

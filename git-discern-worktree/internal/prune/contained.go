@@ -14,6 +14,7 @@ import (
 	"git-discern/git-discern-worktree/internal/removal"
 	"git-discern/lib/dev"
 	"git-discern/lib/git"
+	"git-discern/lib/landed"
 	"git-discern/lib/landing"
 	"git-discern/lib/logbook"
 	"git-discern/lib/operation"
@@ -103,6 +104,10 @@ func (p Pruner) nearestContainer(checkout project.Checkout) (nearest *Contained,
 }
 
 func (p Pruner) whyNotReclaimed(target *removal.Target) (reason, command string) {
+	// A task that was just started from another is left behind by that one's next commit.
+	if started, _ := landed.HasStarted(target.Checkout, target.Metadata); !started {
+		return "it has not started", ""
+	}
 	if work := target.UnsavedWork(); work != nil {
 		return work.Message, target.Checkout.GitCommand("status")
 	}
