@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"sync"
 	"syscall"
 	"time"
 
@@ -82,7 +83,10 @@ func Run(root, dir, name string) error {
 	if err := server.Write(dir); err != nil {
 		return err
 	}
-	go endWith(root, dev.RecordPath(dir, name))
+	// The command may end at once when asked, and leave a child that has yet to be killed.
+	var ending sync.Mutex
+	defer ending.Lock()
+	go endWith(root, dev.RecordPath(dir, name), &ending)
 	server.Exit = "exit status 0"
 	if err := serve(server.Command, root, logs.Path(dir, name)); err != nil {
 		server.Exit = err.Error()
@@ -114,14 +118,17 @@ func serve(command, root, log string) error {
 }
 
 // endWith ends the session once its checkout is gone, as after a plain `git worktree remove`.
-func endWith(root, recordPath string) {
+// It holds ending meanwhile.
+func endWith(root, recordPath string, ending *sync.Mutex) {
 	isGone := func(path string) bool {
 		_, err := os.Lstat(path)
 		return errors.Is(err, os.ErrNotExist)
 	}
 	for range time.Tick(time.Second) {
 		if isGone(filepath.Join(root, ".git")) || isGone(recordPath) {
+			ending.Lock()
 			shell.EndGroup(os.Getpid())
+			ending.Unlock()
 		}
 	}
 }
