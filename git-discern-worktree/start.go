@@ -9,7 +9,9 @@ import (
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/view"
 	"git-discern/lib/git"
+	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 	"git-discern/lib/verb"
 )
 
@@ -62,7 +64,15 @@ func (opts *startOptions) start(ctx context.Context, w wiring) (verb.Report, err
 			w.call.Warn(hint.String())
 		}
 	}
-	return view.Started(d, opts.printPath), nil
+	return view.Started(d, opts.printPath, isLive(w, d.Metadata.Parent)), nil
+}
+
+func isLive(w wiring, parent *task.Parent) bool {
+	if parent == nil || parent.Landed {
+		return false
+	}
+	checkouts, _ := w.project.Checkouts()
+	return project.Holder(checkouts, parent.Branch) != nil
 }
 
 func (c declarations) declareProbe() {

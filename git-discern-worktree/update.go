@@ -16,20 +16,36 @@ import (
 )
 
 type updateOptions struct {
-	task, from string
-	fetch      bool
+	request update.Request
+	task    string
+	all     bool
 }
 
 func (c declarations) declareUpdate() {
 	var opts updateOptions
-	command := c.effect(c.Command("update", "Merge the trunk into a task, and run its ensure commands again."),
+	command := c.effect(c.Command("update",
+		"Merge a task's remote branch into it, then its parent or the trunk, and run its ensure commands again."),
 		opts.update)
 	optionalTask(command, &opts.task)
-	command.Flag("from", "Merge this commit or task, not the trunk.").PlaceHolder("REF").StringVar(&opts.from)
-	command.Flag("fetch", "Fetch first.").BoolVar(&opts.fetch)
+	command.Flag("all", "Update every task that is clean, parents first.").BoolVar(&opts.all)
+	command.Flag("rebase", "Rebase onto the parent or the trunk, in place of a merge.").BoolVar(&opts.request.Rebase)
+	command.Flag("from", "Merge only this commit or task.").PlaceHolder("REF").StringVar(&opts.request.From)
+	command.Flag("onto", "Build on this task or the trunk from now on, and rebase the task's own commits there.").
+		PlaceHolder("REF").StringVar(&opts.request.Onto)
+	command.Flag("fetch", "Fetch first.").BoolVar(&opts.request.Fetch)
 }
 
 func (opts *updateOptions) update(ctx context.Context, w wiring) (verb.Report, error) {
+	request := opts.request
+	updater := update.Updater{Project: w.project, Runner: w.call, Source: w.source(), Provisioner: w.provisioner()}
+	switch {
+	case request.From != "" && request.Onto != "":
+		return verb.Report{}, result.Errorf(result.InvalidArguments, "--from and --onto cannot be combined")
+	case opts.all && opts.task+request.From+request.Onto != "":
+		return verb.Report{}, result.Errorf(result.InvalidArguments, "--all takes no task, --from or --onto")
+	case opts.all:
+		return updateAll(ctx, w, updater, request)
+	}
 	checkout, err := w.lockTask(ctx, opts.task)
 	if err != nil {
 		return verb.Report{}, err
@@ -45,8 +61,8 @@ func (opts *updateOptions) update(ctx context.Context, w wiring) (verb.Report, e
 	if err := plan.Run(ctx, w.call, undo...); err != nil {
 		return verb.Report{}, err
 	}
-	updater := update.Updater{Project: w.project, Runner: w.call, Source: w.source(), Provisioner: w.provisioner()}
-	planned, err := updater.Plan(ctx, update.Request{Checkout: checkout, From: opts.from, Fetch: opts.fetch})
+	request.Checkout = checkout
+	planned, err := updater.Plan(ctx, request)
 	if err != nil {
 		return verb.Report{}, err
 	}
@@ -63,6 +79,27 @@ func (opts *updateOptions) update(ctx context.Context, w wiring) (verb.Report, e
 		return verb.Report{}, err
 	}
 	return view.Updated(*r, w.call.Steps, hints), nil
+}
+
+func updateAll(ctx context.Context, w wiring, updater update.Updater, request update.Request) (verb.Report, error) {
+	rows, err := updater.All(ctx, request, w.locks)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	report := view.UpdatedAll(rows, w.call.Steps, w.call.DryRun())
+	if w.call.DryRun() {
+		return report, nil
+	}
+	for _, row := range rows {
+		if r := row.Update; r != nil && (r.Changes() || len(r.Conflicts) > 0) {
+			w.call.Facts.AddMerge(row.ID, "update", row.OldHead, r.Commit, r.Conflicts)
+		}
+	}
+	if failure := view.Unfinished(rows, report); failure != nil {
+		w.call.Show(report)
+		return verb.Report{}, failure
+	}
+	return report, nil
 }
 
 func (c declarations) declareTrunk() {

@@ -6,8 +6,10 @@ import (
 	"context"
 	"slices"
 
-	"git-discern/git-discern-worktree/internal/source"
+	"git-discern/git-discern-worktree/internal/scratch"
+	"git-discern/lib/ancestry"
 	"git-discern/lib/git"
+	"git-discern/lib/landed"
 	"git-discern/lib/parent"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -101,7 +103,7 @@ func (d *Result) chooseBase(
 	if failure := t.Missing(p, refs); failure != nil {
 		return failure
 	}
-	if d.Parents, err = source.Chain(ctx, p, r.Subject.Metadata.Parent, t, refs); err != nil {
+	if d.Parents, err = readParents(ctx, p, r.Subject.Metadata.Parent, t, refs); err != nil {
 		return err
 	}
 	d.Base = git.ShortName(t.Base.Name)
@@ -109,6 +111,21 @@ func (d *Result) chooseBase(
 		d.Base = base.Branch
 	}
 	return nil
+}
+
+// readParents fetches nothing. Where a partial clone lacks what would tell, a parent counts as not landed,
+// which changes the name of the base and not the patch.
+func readParents(
+	ctx context.Context, p *project.Project, recorded *task.Parent, t trunk.Trunk, refs map[string]git.Ref,
+) (parent.Chain, error) {
+	return parent.Read(p, recorded, refs, func(commit string) (bool, error) {
+		graph, err := ancestry.Read(ctx, p.Repo(), append(t.Tips(), commit))
+		if err != nil {
+			return false, err
+		}
+		search := landed.Search{Git: p.Repo(), CommonDir: p.CommonDir, Graph: graph, Trunk: t}
+		return search.Judge(ctx, []string{commit})[0].Missing == 0, nil
+	})
 }
 
 // findForks fills in Forks, and returns what the patch begins at.
@@ -119,7 +136,7 @@ func (d *Result) findForks(
 	if !r.withoutFiles() {
 		// What a merge under way brings from the base is in the files already, and is not the task's work.
 		if merging := r.Subject.Checkout.MergeHeads(); len(merging) > 0 {
-			if head, err = scratchCommit(client, head+"^{tree}", append([]string{head}, merging...)...); err != nil {
+			if head, err = scratch.Commit(client, head+"^{tree}", append([]string{head}, merging...)...); err != nil {
 				return "", err
 			}
 		}
@@ -146,19 +163,9 @@ func joinForks(client git.Client, forks []string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if joined, err = scratchCommit(client, merge.Tree, joined, fork); err != nil {
+		if joined, err = scratch.Commit(client, merge.Tree, joined, fork); err != nil {
 			return "", err
 		}
 	}
 	return joined, nil
-}
-
-// scratchCommit makes a commit that no one will see, and so needs no identity or signature of the user's.
-func scratchCommit(client git.Client, tree string, parents ...string) (string, error) {
-	client.Settings = append(slices.Clone(client.Settings), "user.name=git discern", "user.email=discern@invalid")
-	args := []string{"commit-tree", "--no-gpg-sign", "-m", "scratch", tree}
-	for _, id := range parents {
-		args = append(args, "-p", id)
-	}
-	return git.Line(client.Write(args...))
 }

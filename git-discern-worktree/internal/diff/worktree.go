@@ -16,12 +16,12 @@ import (
 // so it is given a copy of the index that lists the untracked ones too.
 func (d *Result) compareFiles(c comparison, r Request) error {
 	checkout := r.Subject.Checkout
-	scratch, err := os.MkdirTemp("", "git-discern-index-")
+	folder, err := os.MkdirTemp("", "git-discern-index-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-	index := filepath.Join(scratch, "index")
+	defer os.RemoveAll(folder)
+	index := filepath.Join(folder, "index")
 	if err := copyIndex(filepath.Join(checkout.GitDir, "index"), index); err != nil {
 		return err
 	}

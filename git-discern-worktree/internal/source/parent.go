@@ -1,11 +1,8 @@
 package source
 
 import (
-	"context"
-
 	"git-discern/lib/git"
 	"git-discern/lib/landed"
-	"git-discern/lib/parent"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
 	"git-discern/lib/trunk"
@@ -52,14 +49,4 @@ func (r Reader) taskOf(branch string) (id string, _ task.Metadata, _ error) {
 		return "", task.Metadata{}, err
 	}
 	return parked.ID, parked.Task, nil
-}
-
-// Chain tells what has become of the parents in a task's metadata.
-func Chain(
-	ctx context.Context, p *project.Project, recorded *task.Parent, t trunk.Trunk, refs map[string]git.Ref,
-) (parent.Chain, error) {
-	return parent.Read(p, recorded, refs, func(commit string) (bool, error) {
-		missing, err := landed.Missing(ctx, p, commit, t)
-		return missing == 0 && err == nil, err
-	})
 }

@@ -38,20 +38,49 @@ func (r Reader) Trunk(ctx context.Context, fetchFirst bool, wanted string) (trun
 		return t, refs, err
 	}
 	named, _ := remotes.Split(wanted)
-	remote := cmp.Or(named, t.RemoteName)
+	if err := r.fetch(ctx, cmp.Or(named, t.RemoteName), t, remotes); err != nil {
+		return t, refs, err
+	}
+	return trunk.Read(r.Project)
+}
+
+// FetchFor is Trunk after a fetch of the trunk's remote, and of those that the branches are published on.
+func (r Reader) FetchFor(ctx context.Context, branches ...string) (trunk.Trunk, map[string]git.Ref, error) {
+	t, refs, err := trunk.Read(r.Project)
+	if err != nil {
+		return t, refs, err
+	}
+	remotes, err := r.Project.Remotes()
+	if err != nil {
+		return t, refs, err
+	}
+	wanted := []string{t.RemoteName}
+	for _, branch := range branches {
+		published, _ := t.PublishedCopy(branch, refs, remotes)
+		remote, _ := remotes.Split(git.ShortName(published.Name))
+		if remote != "" && !slices.Contains(wanted, remote) {
+			wanted = append(wanted, remote)
+		}
+	}
+	for _, remote := range wanted {
+		if err := r.fetch(ctx, remote, t, remotes); err != nil {
+			return t, refs, err
+		}
+	}
+	return trunk.Read(r.Project)
+}
+
+func (r Reader) fetch(ctx context.Context, remote string, t trunk.Trunk, remotes project.Remotes) error {
 	if !slices.Contains(remotes.Names, remote) && t.Local.Remote != remote {
-		return t, refs, result.Errorf(result.PreconditionFailed, "there is no remote %s to fetch from", remote).
+		return result.Errorf(result.PreconditionFailed, "there is no remote %s to fetch from", remote).
 			Hint("Leave --fetch out, or add a remote with git remote add.", "git remote --verbose")
 	}
 	if r.Runner.DryRun() {
 		r.Runner.Warn("a dry run does not fetch " + remote + ", so this plan goes by the last fetch")
-		return t, refs, nil
+		return nil
 	}
 	step := plan.Step{Kind: "git", Label: "fetch", Note: remote, Effect: fetch{r.Project.Git, r.Locks, remote}}
-	if err := plan.Run(ctx, r.Runner, step); err != nil {
-		return t, refs, err
-	}
-	return trunk.Read(r.Project)
+	return plan.Run(ctx, r.Runner, step)
 }
 
 type fetch struct {

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"git-discern/git-discern-worktree/internal/inventory"
+	"git-discern/git-discern-worktree/internal/replay"
+	"git-discern/git-discern-worktree/internal/scratch"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -46,44 +48,148 @@ func requireCommitted(p *project.Project, checkout project.Checkout) error {
 	return failure.Hint("Commit them first.", checkout.GitCommand("commit", "--all"))
 }
 
-// measure fills in the plan's counts and its trial merge.
+// measure fills in the counts and the trial of each move, and leaves no object behind.
 func (u Updater) measure(ctx context.Context, p *Plan) error {
-	repo, checkout, r := u.Project.Repo(), p.request.Checkout, &p.Result
-	incoming, err := repo.Commits(r.Commit, "^"+checkout.Head)
-	if err != nil || len(incoming) == 0 {
+	return p.request.client().Quarantined(u.Project.CommonDir, func(client git.Client) (err error) {
+		head := p.request.Checkout.Head
+		for _, m := range p.moves {
+			if err := m.measure(ctx, client, head, u.Project.Shallow); err != nil {
+				return err
+			}
+			switch {
+			case m.isBase() || len(m.trial.Conflicts) > 0:
+			case m.Rebase != nil:
+				head = m.Commit
+			default:
+				if head, err = scratch.Commit(client, m.trial.Tree, head, m.Commit); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// measureAgain is for a move that follows another.
+func (u Updater) measureAgain(ctx context.Context, m *move) error {
+	client := m.plan.request.client()
+	head, err := client.Head()
+	if err != nil {
 		return err
 	}
-	r.Behind = len(incoming)
-	fork, err := repo.MergeBase(ctx, checkout.Head, r.Commit)
+	return client.Quarantined(u.Project.CommonDir, func(client git.Client) error {
+		return m.measure(ctx, client, head, u.Project.Shallow)
+	})
+}
+
+// measure needs a client whose objects are thrown away.
+func (m *move) measure(ctx context.Context, client git.Client, head string, shallow bool) error {
+	*m.Incoming = Incoming{From: m.From, Commit: m.Commit, Overlap: []string{}}
+	m.head, m.trial = head, git.Merge{}
+	incoming, err := client.Commits(m.Commit, "^"+head)
+	if m.Behind = len(incoming); err != nil || m.Behind == 0 && !m.rebases {
+		return err
+	}
+	if err := m.findReplaced(ctx, client); err != nil {
+		return err
+	}
+	theirs, rebases, err := m.tryBridge(ctx, client)
+	if err != nil {
+		return err
+	}
+	if err := m.compareSides(ctx, client, theirs, shallow); err != nil {
+		return err
+	}
+	checkout := m.plan.request.Checkout
+	ours := head
+	if head == checkout.Head {
+		// The names are those that the merge itself will use for the sides of a conflict.
+		ours = "HEAD"
+	}
+	if m.trial, err = client.Merge(ours, theirs); err != nil {
+		return err
+	}
+	if rebases {
+		if err := m.tryRebase(ctx, client); err != nil {
+			return err
+		}
+	}
+	// A merge replaces ignored files without a word. Its result tells which,
+	// since git may put a file where neither side has one.
+	if inTheWay := git.InTheWay(checkout.Path, m.trial.Changes); len(inTheWay) > 0 {
+		return result.Errorf(result.Conflict, "%s would replace untracked or ignored files: %s",
+			m.From, text.List(inTheWay, 6)).
+			Hint("Move them away first.", checkout.GitCommand("status", "--ignored"))
+	}
+	return nil
+}
+
+// tryBridge returns what a merge would take in, and whether the move is a rebase after all.
+func (m *move) tryBridge(ctx context.Context, client git.Client) (theirs string, rebases bool, _ error) {
+	if len(m.replaced) == 0 {
+		return m.Commit, m.rebases, nil
+	}
+	theirs, err := scratch.Commit(client, m.Commit+"^{tree}", append([]string{m.Commit}, m.replaced...)...)
+	if err != nil {
+		return "", false, err
+	}
+	replaced, err := client.Commits(
+		slices.Concat(m.replaced, []string{"--no-merges", "--not", m.Commit}, m.plan.trunk.Tips())...)
+	if m.Replaced = len(replaced); err != nil || m.rebases {
+		return theirs, true, err
+	}
+	own, err := client.Commits("-1", m.head, "^"+theirs)
+	if err != nil || len(own) == 0 {
+		// With no commit of its own, the task has no use for the old history.
+		return theirs, true, err
+	}
+	return theirs, false, m.requireHarmlessBridge(ctx, client)
+}
+
+func (m *move) compareSides(ctx context.Context, client git.Client, theirs string, shallow bool) error {
+	fork, err := client.MergeBase(ctx, m.head, theirs)
 	if err != nil {
 		return err
 	}
 	if fork == "" {
-		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", r.ID, r.From)
-		if u.Project.Shallow {
+		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", m.plan.Result.ID, m.From)
+		if shallow {
 			return failure.Hint("This clone is shallow.", "git fetch --unshallow")
 		}
 		return failure.Hint("If they do belong together, merge by hand.",
-			checkout.GitCommand("merge", "--allow-unrelated-histories", p.merge.ref))
+			m.plan.request.Checkout.GitCommand("merge", "--allow-unrelated-histories", m.ref))
 	}
-	diffs, err := repo.Compare(ctx,
-		git.Comparison{From: fork, To: checkout.Head}, git.Comparison{From: fork, To: r.Commit})
+	diffs, err := client.Compare(ctx, git.Comparison{From: fork, To: m.head}, git.Comparison{From: fork, To: theirs})
 	if err != nil {
 		return err
 	}
-	own, theirs := diffs[0].Changed, diffs[1].Changed
-	r.Files, r.Overlap = len(theirs), append(r.Overlap, git.Shared(own, theirs)...)
-	// The names are those that the merge itself will use for the sides of a conflict.
-	p.Trial, err = git.Client{Dir: checkout.Path}.TryMerge(u.Project.CommonDir, "HEAD", r.Commit)
-	if err != nil {
-		return err
-	}
-	// A merge replaces ignored files without a word. Its result tells which,
-	// since git may put a file where neither side has one.
-	if inTheWay := git.InTheWay(checkout.Path, p.Trial.Changes); len(inTheWay) > 0 {
-		return result.Errorf(result.Conflict, "%s would replace untracked or ignored files: %s",
-			r.From, text.List(inTheWay, 6)).
-			Hint("Move them away first.", checkout.GitCommand("status", "--ignored"))
-	}
+	own, incoming := diffs[0].Changed, diffs[1].Changed
+	m.Files, m.Overlap = len(incoming), append(m.Overlap, git.Shared(own, incoming)...)
 	return nil
+}
+
+// tryRebase replaces the trial of a merge by that of a rebase.
+func (m *move) tryRebase(ctx context.Context, client git.Client) error {
+	done, err := replay.Run(ctx, client.Fetching(), m.replayRequest())
+	if err != nil || done.Tip == m.head {
+		return err
+	}
+	merged := m.trial
+	m.Rebase, m.trial = &Rebase{Commits: done.Commits, OldHead: m.head}, git.Merge{Conflicts: done.Conflicts}
+	if len(done.Conflicts) > 0 {
+		return nil
+	}
+	if done.DroppedMerges && len(merged.Conflicts) == 0 {
+		lost, err := client.TreeChanges("", merged.Tree, done.Tip, "--")
+		if err != nil {
+			return err
+		}
+		if len(lost) > 0 {
+			return result.Errorf(result.PreconditionFailed,
+				"a rebase would lose what a merge commit of this task did to %s", lost[0].Path).
+				Hint("Merge instead.", text.Command("git", "discern", "update", m.plan.Result.ID))
+		}
+	}
+	m.trial.Changes, err = client.TreeChanges("", m.head, done.Tip, "--")
+	return err
 }

@@ -15,21 +15,25 @@ import (
 	"git-discern/lib/text"
 )
 
-// mergeJournal is a merge that git may have begun. The checkout had no uncommitted edits then.
-type mergeJournal struct {
+// journal is a merge or rebase whose files git may have begun to write. The checkout had no uncommitted edits then.
+type journal struct {
 	Version int `json:"version"`
-	// Commit is being merged into Head.
+	// Commit is being merged into Head, or with Rebase is taking its place.
 	Head   string `json:"head"`
 	Commit string `json:"commit"`
+	Rebase bool   `json:"rebase,omitempty"`
 }
 
-const journalFormat record.Format[mergeJournal] = 1
+// A release that knows only merges must not take back a rebase as one.
+const mergeVersion, rebaseVersion = 1, 2
 
-func readJournal(checkout project.Checkout) (*mergeJournal, error) {
+const journalFormat record.Format[journal] = rebaseVersion
+
+func readJournal(checkout project.Checkout) (*journal, error) {
 	path := task.UpdateJournalPath(checkout)
-	journal, err := journalFormat.Read(path)
-	if err == nil && (journal == nil || journal.Head != "" && journal.Commit != "") {
-		return journal, nil
+	entry, err := journalFormat.Read(path)
+	if err == nil && (entry == nil || entry.Head != "" && entry.Commit != "") {
+		return entry, nil
 	}
 	failure := result.Errorf(result.ReadFailed, "the journal of an interrupted update is damaged: %s", path)
 	if err != nil {
@@ -39,26 +43,26 @@ func readJournal(checkout project.Checkout) (*mergeJournal, error) {
 		Hint("Then delete the journal.", text.Command("rm", path))
 }
 
-// UndoSteps take back the merge of an update that was killed. There are none if there was no such update.
+// UndoSteps take back the merge or rebase of an update that was killed. There are none if there was no such update.
 func UndoSteps(checkout project.Checkout) ([]plan.Step, error) {
-	journal, err := readJournal(checkout)
-	if journal == nil {
+	entry, err := readJournal(checkout)
+	if entry == nil {
 		return nil, err
 	}
-	effect := undoInterrupted{checkout, *journal}
-	return []plan.Step{{Kind: "git", Label: "undo", Note: "the merge of an interrupted update", Effect: effect}}, nil
+	effect := undoInterrupted{checkout, *entry}
+	return []plan.Step{{Kind: "git", Label: "undo", Note: "what an interrupted update had begun", Effect: effect}}, nil
 }
 
 type undoInterrupted struct {
 	checkout project.Checkout
-	journal  mergeJournal
+	entry    journal
 }
 
-func (u undoInterrupted) Apply(context.Context) error { return undoMerge(u.checkout, u.journal) }
+func (u undoInterrupted) Apply(context.Context) error { return undo(u.checkout, u.entry) }
 
-// undoMerge takes back as much of the journal's merge as git has done without committing it, and removes the
+// undo takes back as much of the journal's move as git has done without committing it, and removes the
 // journal. Whatever someone has edited or staged since stays. It may be cut short and run again.
-func undoMerge(checkout project.Checkout, journal mergeJournal) error {
+func undo(checkout project.Checkout, entry journal) error {
 	// The hooks may be among the files that are half written.
 	client := git.Client{Dir: checkout.Path, Settings: []string{"core.hooksPath=" + os.DevNull}}.Fetching()
 	if err := client.ClearKilled(); err != nil {
@@ -69,16 +73,18 @@ func undoMerge(checkout project.Checkout, journal mergeJournal) error {
 	if err != nil {
 		return err
 	}
-	committed, err := client.Contains(head, journal.Commit)
+	committed, err := client.Contains(head, entry.Commit)
 	if err != nil {
 		return err
 	}
-	merging := slices.Equal(checkout.MergeHeads(), []string{journal.Commit})
+	// A rebase that only drops commits leads to one that the old head has too.
+	committed = committed && head != entry.Head
+	merging := slices.Equal(checkout.MergeHeads(), []string{entry.Commit})
 	switch {
 	case checkout.Stopped().Kind != "" && !merging:
 		// Someone has gone on to other things, and the files are theirs.
 	case !committed:
-		err = undoFiles(client, checkout, journal, head, merging)
+		err = undoFiles(client, checkout, entry, head, merging)
 	case merging:
 		_, err = client.Write("merge", "--quit")
 	}
@@ -88,8 +94,8 @@ func undoMerge(checkout project.Checkout, journal mergeJournal) error {
 	return journalFormat.Remove(task.UpdateJournalPath(checkout))
 }
 
-func undoFiles(client git.Client, checkout project.Checkout, journal mergeJournal, head string, merging bool) error {
-	merged, err := mergeAgain(client, journal, head)
+func undoFiles(client git.Client, checkout project.Checkout, entry journal, head string, merging bool) error {
+	merged, err := mergeAgain(client, entry, head)
 	if err != nil {
 		return err
 	}
@@ -122,16 +128,22 @@ func undoFiles(client git.Client, checkout project.Checkout, journal mergeJourna
 }
 
 // mergeAgain works out what the merge was writing, less the paths that have been committed since.
-func mergeAgain(client git.Client, journal mergeJournal, head string) (git.Merge, error) {
-	if head == journal.Head {
+func mergeAgain(client git.Client, entry journal, head string) (git.Merge, error) {
+	var merged git.Merge
+	var err error
+	switch {
+	case entry.Rebase:
+		merged.Changes, err = client.TreeChanges("", entry.Head, entry.Commit, "--")
+	case head == entry.Head:
 		// The markers of a conflict name its sides, and must be those that git wrote.
-		return client.Merge("HEAD", journal.Commit)
+		merged, err = client.Merge("HEAD", entry.Commit)
+	default:
+		merged, err = client.Merge(entry.Head, entry.Commit)
 	}
-	merged, err := client.Merge(journal.Head, journal.Commit)
-	if err != nil {
+	if err != nil || head == entry.Head {
 		return merged, err
 	}
-	since, err := client.TreeChanges("", journal.Head, head, "--")
+	since, err := client.TreeChanges("", entry.Head, head, "--")
 	committed := map[string]bool{}
 	for _, change := range since {
 		committed[change.Path] = true

@@ -67,7 +67,7 @@ func diffHeader(p *page.Page, d diff.Result) {
 	note("Untracked", untracked)
 	note("Not shown, since each is a repository of its own", d.Nested)
 	for _, link := range d.Parents {
-		if link.State == parent.Gone {
+		if link.State == parent.Gone && len(link.Commits) > 0 {
 			p.Item(page.Warn, "Its parent "+link.ID+" is gone and has not landed, so that work is shown too.", "")
 		}
 	}

@@ -19,6 +19,7 @@ type startData struct {
 	Path        string       `json:"path"`
 	Port        int          `json:"port"`
 	From        string       `json:"from"`
+	Parent      string       `json:"parent,omitempty"`
 	BehindTrunk int          `json:"behind_trunk,omitempty"`
 	Task        task.Summary `json:"task"`
 	NameNote    string       `json:"name_note,omitempty"`
@@ -27,9 +28,13 @@ type startData struct {
 
 func describeStart(d *create.Draft) startData {
 	id := d.Setup.Worktree.Identity
+	var parent string
+	if d.Metadata.Parent != nil {
+		parent = d.Metadata.Parent.ID
+	}
 	return startData{
 		ID: id.ID, Branch: d.Checkout.Branch, Path: d.Checkout.Path, Port: id.Port(),
-		From: d.From, BehindTrunk: d.BehindTrunk, NameNote: d.NameNote,
+		From: d.From, Parent: parent, BehindTrunk: d.BehindTrunk, NameNote: d.NameNote,
 		Task: d.Metadata.Summarize(id.ID, d.Checkout.Branch, nil), Outcome: d.Setup.Outcome,
 	}
 }
@@ -48,14 +53,13 @@ func StartPreview(d *create.Draft) verb.Report {
 }
 
 // Started reports a new worktree. With onlyPath, its page is the path alone.
-func Started(d *create.Draft, onlyPath bool) verb.Report {
+func Started(d *create.Draft, onlyPath, parentIsLive bool) verb.Report {
 	data := describeStart(d)
 	hints := []result.Hint{{ID: "enter-worktree", Text: "Work in the new worktree.",
 		Command: text.Command("cd", data.Path)}}
-	if data.BehindTrunk > 0 {
+	if command := catchUp(d, data.ID, parentIsLive); data.BehindTrunk > 0 && command != "" {
 		hints = append(hints, result.Hint{ID: "update",
-			Text:    "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.",
-			Command: text.Command("git", "discern", "update", data.ID)})
+			Text: "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.", Command: command})
 	}
 	hints = append(hints, data.Hints(data.ID)...)
 	return verb.Report{Data: data, Hints: hints, Render: func(p *page.Page) {
@@ -71,4 +75,16 @@ func Started(d *create.Draft, onlyPath bool) verb.Report {
 		)
 		p.Hints("Next action", hints)
 	}}
+}
+
+// catchUp is the command that brings the trunk into a new task. A child gets it through its parent.
+func catchUp(d *create.Draft, id string, parentIsLive bool) string {
+	update := text.Command("git", "discern", "update", id)
+	switch parent := d.Metadata.Parent; {
+	case parent == nil || len(parent.Commits) == 0:
+		return update
+	case parentIsLive:
+		return text.Command("git", "discern", "update", parent.ID) + " && " + update
+	}
+	return ""
 }

@@ -2,11 +2,14 @@ package view
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"git-discern/git-discern-worktree/internal/distance"
 	"git-discern/git-discern-worktree/internal/update"
+	"git-discern/lib/git"
 	"git-discern/lib/page"
+	"git-discern/lib/parent"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
@@ -15,14 +18,19 @@ import (
 
 // UpdatePreview is the dry run of an update.
 func UpdatePreview(p *update.Plan) verb.Report {
-	data := p.Result
-	data.Conflicts = p.Trial.Conflicts
+	data := p.Forecast()
 	var details []string
+	if data.Replaced > 0 {
+		details = append(details, replacement(data))
+	}
 	if len(data.Overlap) > 0 {
 		details = append(details, "Changed on both sides: "+text.List(data.Overlap, 20))
 	}
 	if len(data.Conflicts) > 0 {
 		details = append(details, "It would conflict, and change nothing: "+text.List(data.Conflicts, 20))
+	}
+	for _, note := range p.Notes() {
+		details = append(details, note.String())
 	}
 	preview := Preview("Update "+data.ID, p.Steps, details...)
 	preview.Data = data
@@ -31,11 +39,39 @@ func UpdatePreview(p *update.Plan) verb.Report {
 
 // Updated reports an update, given the steps that ran.
 func Updated(data update.Result, steps []result.Step, hints []result.Hint) verb.Report {
-	sentence := data.ID + " already has all of " + data.From
-	if data.Behind > 0 {
-		sentence = "Merged " + text.Count(data.Behind, "commit") + " of " + data.From + " into " + data.ID
+	var sentences []string
+	if data.Remote != nil {
+		sentences = append(sentences, moved(data.ID, *data.Remote)+".")
 	}
-	return Sentence(data, sentence+exceptFailures(steps)+".", hints...)
+	sentences = append(sentences, moved(data.ID, data.Incoming)+exceptFailures(steps)+".")
+	if data.Replaced > 0 {
+		sentences = append(sentences, replacement(data))
+	}
+	return Sentence(data, strings.Join(sentences, " "), hints...)
+}
+
+func moved(id string, incoming update.Incoming) string {
+	switch {
+	case incoming.Rebase != nil:
+		return "Rebased " + id + " onto " + incoming.From + ", from " + git.ShortID(incoming.Rebase.OldHead)
+	case incoming.Behind > 0:
+		return "Merged " + text.Count(incoming.Behind, "commit") + " of " + incoming.From + " into " + id
+	}
+	return id + " already has all of " + incoming.From
+}
+
+// replacement says what becomes of the commits that the task had from a parent.
+func replacement(data update.Result) string {
+	commits := text.Count(data.Replaced, "commit")
+	for _, link := range data.Parents {
+		switch link.State {
+		case parent.Landed:
+			return "Its parent " + link.ID + " has landed, so " + data.From + " takes the place of " + commits + "."
+		case parent.Open:
+			return "Its parent " + link.ID + " was rewritten, so the new version takes the place of " + commits + "."
+		}
+	}
+	return "That leaves out " + commits + " of its former parent."
 }
 
 // Distance reports how far a checkout is from the remote trunk.
