@@ -21,8 +21,8 @@ type State struct {
 	*project.Project
 	// Trunk has no commits if it is unknown, or if this clone lacks it.
 	Trunk trunk.Trunk
-	// PushRemote is where the branch is published.
-	PushRemote  string
+	// PushTarget is where the branch is published.
+	PushTarget  trunk.PushTarget
 	Uncommitted []git.Change
 	// AssumedScopes count as changed, whatever the files say. By them a landing learns whether
 	// a scope's gate fails on the trunk too.
@@ -77,7 +77,7 @@ func (s *State) readRepository() (err error) {
 		return err
 	}
 	remotes, err := s.Remotes()
-	_, s.PushRemote = s.Trunk.PublishedCopy(s.Here.Branch, refs, remotes)
+	s.PushTarget = s.Trunk.PushTarget(s.Here.Branch, refs, remotes)
 	return err
 }
 

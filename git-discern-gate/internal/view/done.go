@@ -14,6 +14,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/proof"
+	"git-discern/lib/pullrequest"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
@@ -149,8 +150,7 @@ func nextSteps(s *checkout.State, request prove.Request, o prove.Outcome) (hints
 	switch mode := s.Config.Repository.Landing; {
 	case !mayHaveWork || s.Here.Main:
 	case mode == config.LandPullRequest && s.Here.Branch != "" && s.Trunk.Remote.ID != "":
-		command := text.Command("git", "push", "--set-upstream", s.PushRemote, "HEAD")
-		hints = append(hints, result.Hint{ID: "push", Text: "Publish it for review.", Command: command})
+		hints = append(hints, publishHints(s)...)
 	case mode == config.LandLocal && verb.Installed("accept"):
 		hints = append(hints, result.Hint{ID: "accept", Text: "Submit it for landing.", Command: "git discern accept"})
 	}
@@ -158,4 +158,16 @@ func nextSteps(s *checkout.State, request prove.Request, o prove.Outcome) (hints
 		hints = append(hints, pinHint)
 	}
 	return hints
+}
+
+// publishHints are none for a task that was made from someone else's pull request.
+func publishHints(s *checkout.State) []result.Hint {
+	if record, _ := pullrequest.Read(s.Here); record != nil && record.Source != nil {
+		return nil
+	}
+	command := "git discern pr publish"
+	if !verb.Installed("pr") {
+		command = text.Command(append([]string{"git"}, s.PushTarget.PushArgs(s.Here.Branch)...)...)
+	}
+	return []result.Hint{{ID: "push", Text: "Publish it for review.", Command: command}}
 }
