@@ -1,216 +1,122 @@
 package main
 
 import (
-	"path/filepath"
-	"slices"
+	"context"
 
-	"git-discern/lib/adoption"
-	"git-discern/lib/git"
+	"git-discern/git-discern-accept/internal/batch"
+	"git-discern/git-discern-accept/internal/consent"
+	"git-discern/git-discern-accept/internal/submission"
+	"git-discern/git-discern-accept/internal/view"
 	"git-discern/lib/landing"
-	"git-discern/lib/page"
 	"git-discern/lib/project"
-	"git-discern/lib/result"
-	"git-discern/lib/task"
-	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
+// accept lands one task. If the user has named it, the granted submissions follow in the same batch.
 func (r *run) accept() (verb.Report, error) {
-	checkout, findErr := r.find()
-	interrupted := r.interrupted()
-	switch {
-	case r.DryRun() && interrupted != nil:
-		return r.previewRecovery(interrupted)
-	case r.DryRun() && r.target == "" && r.project.Here.Holds(r.trunk.Name):
-		return r.preview("Accept", nil, "Name a task with --target to land it.")
+	if r.call.DryRun() {
+		return r.previewAccept()
 	}
-	wasAskedFor, err := r.recoverFirst(interrupted, checkout, findErr == nil)
+	checkout, err := r.findAfterRecovery()
 	if err != nil {
-		return verb.Report{}, r.partial(err)
+		return r.answer(err)
 	}
-	if wasAskedFor {
-		return r.goOn()
+	if checkout == nil {
+		return r.answer(r.lander.Land(r.ctx, r.order()))
 	}
-	if findErr != nil {
-		return verb.Report{}, r.partial(findErr)
+	request, err := r.submit(*checkout)
+	if err != nil {
+		return r.answer(err)
 	}
-	o, err := r.offerOf(checkout)
-	if err == nil && r.DryRun() {
-		return r.previewLanding(o)
+	return r.answer(r.lander.Land(r.ctx, r.order(request)))
+}
+
+func (r *run) order(requests ...consent.Request) batch.Order {
+	return batch.Order{Requests: requests, Manner: r.opts.manner, Named: !r.opts.all, Followers: r.opts.task() != ""}
+}
+
+// requestFor refuses a task that has nothing proven to land.
+func (r *run) requestFor(checkout project.Checkout) (consent.Request, error) {
+	r.log.About(checkout.Branch, checkout.Head)
+	offerOf := submission.Submitted
+	if r.opts.task() == "" {
+		offerOf = submission.Proven
+	}
+	o, err := offerOf(r.state, checkout)
+	if err == nil {
+		err = submission.RequireWork(r.state, o.EffortID, o.Head)
 	}
 	if err == nil {
-		err = r.submitAndLand(o)
+		err = o.RequireProof(r.state)
 	}
 	if err != nil {
-		return verb.Report{}, r.partial(err)
+		return consent.Request{}, err
 	}
-	return r.goOn()
+	return consent.NewRequest(r.ctx, r.state, o)
 }
 
-// interrupted returns the journal of a landing that was killed, or nil.
-func (r *run) interrupted() *landing.Journal {
-	if journal, live := landing.UnderWay(r.project); !live {
-		return journal
+// submit queues the task, and fails unless the owner says yes or a grant covers it.
+func (r *run) submit(checkout project.Checkout) (consent.Request, error) {
+	request, err := r.requestFor(checkout)
+	if err == nil {
+		err = r.call.Execute(r.ctx, []verb.Action{request.SubmitAction()})
 	}
-	return nil
+	if err == nil {
+		err = request.RequireVariances(r.state, r.opts.variances)
+	}
+	request.SaidYes = r.opts.confirmed
+	if err != nil || request.SaidYes {
+		return request, err
+	}
+	authority := r.judge(request)
+	if authority.Granted() {
+		return request, nil
+	}
+	if request.SaidYes, err = r.askAbout(request, authority); err != nil || request.SaidYes {
+		return request, err
+	}
+	if r.ctx.Err() != nil {
+		return request, context.Cause(r.ctx)
+	}
+	return request, request.Refusal(r.state, authority)
 }
 
-// recoverFirst finishes or clears an interrupted landing, if there is one, and reports whether that was all
-// that the user asked for. Its task may be gone by now, and its consent is on record.
-func (r *run) recoverFirst(j *landing.Journal, asked project.Checkout, found bool) (wasAskedFor bool, _ error) {
-	if j == nil {
-		return false, nil
-	}
-	if err := r.takeTurn(j.Effort); err != nil {
-		return false, err
-	}
-	if !found && r.names(j) || len(r.landed) > 0 && j.GitDir == asked.GitDir {
-		return true, nil
-	}
-	r.endTurn()
-	if len(r.landed) > 0 {
-		r.Again(r.project)
-	}
-	return false, nil
+func (r *run) judge(request consent.Request) landing.Authority {
+	return request.Judge(landing.ReadRules(r.state.Git, r.state.Trunk), request.Paths)
 }
 
-// names reports whether the user can have meant the task of a journal, now that its worktree is gone.
-func (r *run) names(j *landing.Journal) bool {
-	fits := task.Match(r.target, []task.Names{{ID: j.Effort, Branch: j.Branch, Title: j.Title}})
-	return r.target == "" || len(fits) > 0 || filepath.Base(r.target) == j.Effort
-}
-
-// goOn follows the landing that was asked for.
-func (r *run) goOn() (verb.Report, error) {
-	if r.target != "" {
-		if err := r.walkQueue(); err != nil {
-			return verb.Report{}, r.partial(err)
-		}
+func (r *run) previewAccept() (verb.Report, error) {
+	if j := r.interrupted(); j != nil {
+		return r.previewRecovery(j)
 	}
-	return r.report(), nil
-}
-
-func (r *run) offerOf(checkout project.Checkout) (o offer, err error) {
-	r.Facts.About(checkout.Branch, checkout.Head)
-	if r.target == "" {
-		o, err = r.proven(checkout)
-	} else {
-		o, err = r.submitted(checkout)
+	if r.opts.task() == "" && r.state.Project.Here.Holds(r.state.Trunk.Name) {
+		return r.preview("Accept", nil, "Name a task to land it, or land the queue with --all.")
 	}
+	checkout, err := submission.Find(r.state, r.opts.task())
 	if err != nil {
-		return o, err
+		return verb.Report{}, err
 	}
-	if err := r.requireWork(o); err != nil {
-		return o, err
-	}
-	return o, r.requireProof(o)
-}
-
-func (r *run) requireProof(o offer) error {
-	if o.checkout.Main && o.Branch == adoption.Branch && !adoption.Probed(o.checkout, o.Head) {
-		return result.Errorf(result.SetupUnfinished, "nothing has proven that this setup runs in a worktree").Hint("Prove it.", r.discernIn(o.checkout, "setup", "done"))
-	}
-	if disproof := o.Disproof(o.checkout); disproof != "" {
-		return result.Errorf(result.PreconditionFailed, "%s cannot land. %s", o.EffortID, disproof).Hint("Run the gate.", r.discernIn(o.checkout, "done"))
-	}
-	return nil
-}
-
-func (r *run) submitAndLand(o offer) error {
-	if err := r.Execute(r.ctx, []verb.Action{o.submitAction()}); err != nil {
-		return err
-	}
-	saidYes, err := r.obtainConsent(o)
+	request, err := r.requestFor(checkout)
 	if err != nil {
-		return err
+		return verb.Report{}, err
 	}
-	return r.land(o, saidYes)
-}
-
-// walkQueue lands what is ready and granted, in order, until something is refused.
-func (r *run) walkQueue() error {
-	for tried := []string{}; ; {
-		if err := r.readTrunk(); err != nil {
-			return err
-		}
-		q, err := r.queue()
-		next := slices.IndexFunc(q.Entries, func(e landing.Entry) bool { return e.Granted() && e.Reason == "" && !slices.Contains(tried, e.Head) })
-		if err != nil || next < 0 {
-			return err
-		}
-		entry := q.Entries[next]
-		tried = append(tried, entry.Head)
-		submission, err := landing.ReadSubmission(entry.Checkout)
-		if err != nil {
-			r.Warn(entry.Effort + " is passed over: " + err.Error())
-		}
-		if submission == nil {
-			continue
-		}
-		r.Again(r.project)
-		r.Facts.About(entry.Branch, entry.Head)
-		if err := r.land(offer{entry.Checkout, submission}, false); err != nil {
-			return err
-		}
+	plan, err := r.lander.Plan(r.ctx, r.order(request))
+	if err != nil {
+		return verb.Report{}, err
 	}
-}
-
-// partial keeps a failure from hiding what has landed before it.
-func (r *run) partial(err error) error {
-	if len(r.landed) == 0 {
-		return err
+	authority := r.judge(request)
+	details := append([]string{"Proof: " + request.Proof.Proof.Line}, authority.Warnings...)
+	if brings := request.Brings(); brings != "" {
+		details = append(details, brings)
 	}
-	failure := verb.Explain(err)
-	failure.Message = "landed " + r.landedNames() + ", and then stopped: " + failure.Message
-	failure.Slug, failure.Data, failure.Hints = result.PartialAcceptance, acceptData{r.trunk.Name, r.landed}, append(failure.Hints, r.afterwards()...)
-	return failure
-}
-
-type acceptData struct {
-	Trunk  string       `json:"trunk"`
-	Landed []landedTask `json:"landed"`
-}
-
-func (r *run) landedNames() string {
-	var names []string
-	for _, landed := range r.landed {
-		names = append(names, landed.Effort)
+	if err := request.RequireVariances(r.state, r.opts.variances); err != nil {
+		details = append(details, view.Foreseen(err))
+	} else if !r.opts.confirmed && !authority.Granted() {
+		details = append(details, "It needs the owner's consent, and stays queued without.")
 	}
-	return text.List(names, 6)
-}
-
-// afterwards is what is left for the user to do.
-func (r *run) afterwards() []result.Hint {
-	hints := r.project.Stranded()
-	for _, landed := range r.landed {
-		hints = append(hints, landed.hints...)
+	for _, refusal := range plan.Refusals {
+		details = append(details, view.Foreseen(refusal))
 	}
-	return hints
-}
-
-func (r *run) report() verb.Report {
-	message := "Landed " + r.landedNames() + " on " + r.trunk.Name
-	if len(r.landed) == 0 {
-		message = "Cleared an interrupted landing, which had not moved " + r.trunk.Name
-	}
-	hints := r.afterwards()
-	return verb.Report{Data: acceptData{r.trunk.Name, append([]landedTask{}, r.landed...)}, Message: message + ".", Hints: hints, Render: func(p *page.Page) {
-		p.Title(message)
-		var fields []page.Field
-		for _, landed := range r.landed {
-			facts := []string{git.ShortID(landed.Commit), "fast-forward", "", "worktree kept"}
-			if landed.Commit != landed.Head {
-				facts[1] = "merged and proven"
-			}
-			if landed.Consent.Source != landing.Conversation {
-				facts[2] = landed.Consent.Source
-			}
-			if landed.WorktreeRemoved {
-				facts[3] = "worktree removed"
-			}
-			fields = append(fields, page.Field{Label: landed.Effort, Value: p.Join(facts...)})
-		}
-		p.Fields(fields...)
-		p.Hints("Next action", hints)
-	}}
+	actions := append([]verb.Action{request.SubmitAction()}, plan.Actions...)
+	return r.preview("Land "+request.EffortID, actions, details...)
 }

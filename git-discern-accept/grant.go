@@ -3,6 +3,7 @@ package main
 import (
 	"time"
 
+	"git-discern/git-discern-accept/internal/submission"
 	"git-discern/lib/landing"
 	"git-discern/lib/page"
 	"git-discern/lib/result"
@@ -17,24 +18,27 @@ type grantData struct {
 }
 
 func (r *run) grant() (verb.Report, error) {
-	checkout, err := r.find()
+	checkout, err := submission.Find(r.state, r.opts.task())
 	if err != nil {
 		return verb.Report{}, err
 	}
-	data := grantData{r.idOf(checkout), checkout.Branch, !r.revoke}
+	data := grantData{submission.IDOf(r.state.Project, checkout), checkout.Branch, !r.opts.revoke}
 	sentence := data.Effort + " has no grant."
-	action := verb.Action{Kind: "task-metadata", Label: "revoke", Note: data.Effort, Do: func() error { return landing.RevokeGrant(checkout) }}
-	if !r.revoke {
+	action := verb.Action{Kind: "task-metadata", Label: "revoke", Note: data.Effort}
+	action.Do = func() error { return landing.RevokeGrant(checkout) }
+	if !r.opts.revoke {
 		sentence = data.Effort + " may land once without asking."
 		action.Label, action.Do = "grant", func() error { return landing.GiveGrant(checkout, time.Now()) }
 	}
-	if r.DryRun() {
+	if r.call.DryRun() {
 		return verb.Preview("Grant of "+data.Effort, []verb.Action{action}), nil
 	}
-	if !r.revoke && !r.Confirm(r.ctx, "Let "+data.Effort+" land whatever it proves next, without review?", "No", "Yes") {
-		failure := result.Errorf(result.ConfirmationRequired, "nothing was granted: that takes the owner's yes, at a terminal")
-		return verb.Report{}, failure.Hint("The owner can run:", text.Command("git", "discern", "accept", "grant", data.Effort))
+	question := "Let " + data.Effort + " land whatever it proves next, without review?"
+	if !r.opts.revoke && !r.call.Confirm(r.ctx, question, "No", "Yes") {
+		return verb.Report{}, result.Errorf(result.ConfirmationRequired,
+			"nothing was granted: that takes the owner's yes, at a terminal").
+			Hint("The owner can run:", text.Command("git", "discern", "accept", "grant", data.Effort))
 	}
 	report := verb.Report{Data: data, Message: sentence, Render: func(p *page.Page) { p.Text(page.Normal, sentence) }}
-	return report, r.Execute(r.ctx, []verb.Action{action})
+	return report, r.call.Execute(r.ctx, []verb.Action{action})
 }

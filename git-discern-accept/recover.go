@@ -1,82 +1,61 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"path/filepath"
+	"slices"
 
-	"git-discern/lib/git"
+	"git-discern/git-discern-accept/internal/submission"
 	"git-discern/lib/landing"
-	"git-discern/lib/logbook"
-	"git-discern/lib/record"
-	"git-discern/lib/result"
-	"git-discern/lib/text"
+	"git-discern/lib/project"
+	"git-discern/lib/task"
 	"git-discern/lib/verb"
 )
 
-// recover settles a landing that was killed. One that had begun to move files has its consent, and is finished.
-func (r *run) recover() error {
-	journal, err := record.Read[landing.Journal](landing.JournalPath(r.project))
-	if err != nil {
-		return result.Errorf(result.ReadFailed, "cannot read the journal of an interrupted landing: %w", err).
-			Hint("Make sure that the trunk's checkout has no changes but yours, then delete the file.", text.Command("rm", landing.JournalPath(r.project)))
+// interrupted returns the journal of a landing that was killed, or nil.
+func (r *run) interrupted() *landing.Journal {
+	if journal, live := landing.UnderWay(r.state.Project); !live {
+		return journal
 	}
-	if journal == nil {
-		return nil
-	}
-	t := &transaction{run: r, Journal: *journal}
-	r.Facts.Landing = &logbook.Landing{RecoveryPerformed: true}
-	if err := (git.Client{GitDir: cmp.Or(t.Holder, r.project.CommonDir)}).ClearKilled(); err != nil {
-		return result.Errorf(result.PreconditionFailed, "%w", err).Hint("Try again when it has ended.", t.finishCommand())
-	}
-	if t.Holder != "" {
-		lockedIndex{path: filepath.Join(t.Holder, "index")}.clearKilled()
-	}
-	if t.Phase == landing.Moving {
-		if err := t.resumeMove(); err != nil {
-			return err
-		}
-	}
-	if t.Phase == landing.Landed {
-		r.Facts.About(t.Branch, t.Head)
-		err = t.conclude()
-	} else {
-		r.dropTemporaries()
-		err = t.close()
-	}
-	if err != nil {
-		return err
-	}
-	return r.readTrunk()
+	return nil
 }
 
-// finishCommand finishes this landing. In another task, a plain accept would go on to submit that one.
-func (t *transaction) finishCommand() string {
-	if here := t.project.Here; here.Holds(t.Trunk) || here.GitDir == t.GitDir && here.Linked() {
-		return "git discern accept"
+// findAfterRecovery finishes or clears an interrupted landing, if there is one, and returns the task that the
+// user means. That is nil if the interrupted landing was all that they asked for: its task may be gone by now.
+func (r *run) findAfterRecovery() (*project.Checkout, error) {
+	checkout, findErr := submission.Find(r.state, r.opts.task())
+	j := r.interrupted()
+	if j == nil {
+		return &checkout, findErr
 	}
-	return text.Command("git", "-C", t.project.Home(), "discern", "accept", "--target", t.Effort)
+	if err := r.lander.TakeTurn(r.ctx, j.Names()); err != nil {
+		return nil, err
+	}
+	isAsked := func(member landing.Member) bool { return member.GitDir == checkout.GitDir }
+	finished := len(r.lander.Outcome.Landed) > 0 && slices.ContainsFunc(j.Tasks(), isAsked)
+	if finished || findErr != nil && r.means(j) {
+		return nil, nil
+	}
+	// Nobody must wait while the user is asked.
+	r.lander.EndTurn()
+	return &checkout, findErr
 }
 
-func (t *transaction) resumeMove() error {
-	tip, err := t.tip()
-	if err != nil {
-		return err
+// means reports whether the user can have meant a task of the journal, now that its worktree is gone.
+func (r *run) means(j *landing.Journal) bool {
+	name := r.opts.task()
+	return name == "" || slices.ContainsFunc(j.Tasks(), func(member landing.Member) bool {
+		names := task.Names{ID: member.Effort, Branch: member.Branch, Title: member.Title}
+		return len(task.Match(name, []task.Names{names})) > 0 || filepath.Base(name) == member.Effort
+	})
+}
+
+// previewRecovery stops there, since what follows depends on where the trunk ends up.
+func (r *run) previewRecovery(j *landing.Journal) (verb.Report, error) {
+	what := "finish"
+	if j.Phase == landing.Checking {
+		what = "clear"
 	}
-	if moved, err := t.repo.Contains(tip, t.to()); err != nil || moved {
-		if moved {
-			err = t.enter(landing.Landed)
-		}
-		return err
-	}
-	if tip != t.From {
-		t.Warn(t.Trunk + " has moved since the landing of " + t.Effort + " was interrupted, so that landing is given up; any files that it wrote stay as uncommitted changes")
-		return nil
-	}
-	err = t.Execute(t.ctx, []verb.Action{{Kind: "git", Label: "resume", Note: "the interrupted landing of " + t.Effort, Do: t.moveTrunk}})
-	if err != nil && t.Phase == landing.Checking {
-		// The files are back, so this landing need not hold up the others.
-		return errors.Join(err, t.close())
-	}
-	return err
+	resume := verb.Action{Kind: "git", Label: "resume", Note: what + " the interrupted landing of " + j.Names()}
+	resume.Do = func() error { return r.lander.TakeTurn(r.ctx, j.Names()) }
+	return r.preview("Accept", []verb.Action{resume}, "An interrupted landing comes first.")
 }

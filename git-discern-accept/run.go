@@ -1,30 +1,51 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
-	"git-discern/lib/config"
-	"git-discern/lib/git"
-	"git-discern/lib/landing"
-	"git-discern/lib/lock"
-	"git-discern/lib/project"
+	"git-discern/git-discern-accept/internal/batch"
+	"git-discern/git-discern-accept/internal/repository"
+	"git-discern/git-discern-accept/internal/view"
 	"git-discern/lib/result"
-	"git-discern/lib/text"
-	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
 
+const exitUsage = 2
+
+// task is the name that the user gave, or "" for the task that they stand in.
+func (o options) task() string { return cmp.Or(o.target, o.operand) }
+
+func (o options) validate() error {
+	refuse := func(problem, advice string) error {
+		failure := result.Errorf(result.InvalidArguments, "%s", problem).Hint(advice, "")
+		failure.Exit = exitUsage
+		return failure.Hint("See what it takes.", "git discern accept -h")
+	}
+	switch {
+	case slices.Contains([]string{"land", "queue", "grant", "emergency"}, o.operand):
+		// As a part of an id, the word could land a task that the user only meant to submit.
+		return refuse(o.operand+" is a command, and comes first",
+			"Options go after the command. A task of that name is given with --target.")
+	case o.operand != "" && o.target != "":
+		return refuse("the task is named twice", "Give either TASK or --target.")
+	case o.all && (o.task() != "" || o.manner.Message != "" || len(o.variances) > 0):
+		return refuse("--all takes no task, --message or --variance", "Those are for a task that you land by name.")
+	case o.token != "" && !o.all && o.reason == "":
+		return refuse("--approval-token goes with --all, or with an emergency", "For one task, --confirmed is enough.")
+	}
+	return nil
+}
+
 // run is one call of the verb.
 type run struct {
-	*verb.Call
-	options
-	project *project.Project
-	ctx     context.Context
-	trunk   trunk.Trunk
-	repo    git.Client
-	turn    *lock.Lock
-	// landed is what this call has landed so far.
-	landed []landedTask
+	call   *verb.Call
+	opts   options
+	ctx    context.Context
+	state  *repository.State
+	log    *logLines
+	lander *batch.Lander
 }
 
 func begin(call *verb.Call, opts options) (*run, error) {
@@ -32,70 +53,43 @@ func begin(call *verb.Call, opts options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Call: call, options: opts, project: p, ctx: call.Begin(), repo: p.Repo()}
+	r := &run{call: call, opts: opts, ctx: call.Begin(), log: &logLines{call: call, project: p}}
+	client := p.Repo()
 	if !call.DryRun() {
 		// In a partial clone, the trunk's grants may not have been fetched yet.
-		r.repo = r.repo.Fetching()
+		client = client.Fetching()
 	}
-	if p.Config.Repository.Landing == config.LandPullRequest {
-		t, _, _ := trunk.Read(p)
-		remotes, _ := p.Remotes()
-		return nil, result.Errorf(result.PreconditionFailed, "this project lands by pull request, and accept moves only the local trunk").
-			Hint("Publish the branch for review.", text.Command("git", "push", "--set-upstream", remotes.Push(t.RemoteName), "HEAD"))
+	if r.state, err = repository.Read(p, client); err != nil {
+		return nil, err
 	}
-	return r, r.readTrunk()
+	r.lander = &batch.Lander{State: r.state, Runner: call, Log: r.log}
+	r.lander.Outcome.Trunk = r.state.Trunk.Name
+	return r, nil
 }
 
-func (r *run) readTrunk() error {
-	t, refs, err := trunk.Read(r.project)
-	if err != nil {
-		return err
+// answer reports all that the run has done. stop is what ended it early, if anything did.
+func (r *run) answer(stop error) (verb.Report, error) {
+	v := view.Outcome{Outcome: r.lander.Outcome, Stranded: r.state.Project.Stranded()}
+	failure := v.Failure(stop, r.opts.all)
+	if failure == nil {
+		v.Idle = "Nothing is ready to land on " + v.Trunk
+		if r.log.recovered {
+			v.Idle = "Cleared an interrupted landing, which had not moved " + v.Trunk
+		}
+		r.log.succeed()
+		return v.Report(), nil
 	}
-	r.trunk = t
-	if missing := t.Missing(r.project, refs); missing != nil {
-		return missing
+	if failed := v.Failed(); stop == nil {
+		r.log.About(failed[0].Branch, failed[0].Head)
 	}
-	return nil
+	if len(v.Landed)+len(v.SetBack)+len(v.Left) > 1 {
+		r.call.Show(v.Summary())
+	}
+	return verb.Report{}, failure
 }
 
-// takeTurn waits until no other landing runs, and settles one that was killed.
-func (r *run) takeTurn(effort string) (err error) {
-	if r.turn != nil {
-		return r.readTrunk()
-	}
-	// While we wait, another landing may remove the folder that we stand in.
-	r.project.StepOut()
-	r.turn, err = lock.Take(r.ctx, landing.LockPath(r.project), effort, func(holder string) error {
-		r.Progress("waiting for the landing of " + holder)
-		return nil
-	})
-	if err == nil {
-		err = r.readTrunk()
-	}
-	if err == nil {
-		err = r.recover()
-	}
-	return err
-}
-
-func (r *run) endTurn() {
-	r.turn.Release()
-	r.turn = nil
-}
-
-func (r *run) queue() (landing.Queue, error) {
-	checkouts, err := r.project.Checkouts()
-	if err != nil {
-		return landing.Queue{}, err
-	}
-	return landing.ReadQueue(r.project, r.trunk, checkouts)
-}
-
-// discernIn is a command for a checkout, from where the user stands.
-func (r *run) discernIn(checkout project.Checkout, words ...string) string {
-	words = append([]string{"discern"}, words...)
-	if checkout.GitDir != r.project.Here.GitDir {
-		return checkout.GitCommand(words...)
-	}
-	return text.Command(append([]string{"git"}, words...)...)
+// preview is a dry run's plan, with the queue as it stands.
+func (r *run) preview(title string, actions []verb.Action, details ...string) (verb.Report, error) {
+	q, err := r.state.Queue()
+	return view.WithQueue(verb.Preview(title, actions, details...), q, r.state.Project.Here), err
 }

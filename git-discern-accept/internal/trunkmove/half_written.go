@@ -1,11 +1,7 @@
-package main
+package trunkmove
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"git-discern/lib/git"
 	"git-discern/lib/result"
@@ -47,25 +43,6 @@ func (i lockedIndex) putBack(changes []git.TreeChange) (missing []string, _ erro
 func (i lockedIndex) editedSince(paths []string) error {
 	const problem = "a landing was interrupted, and files that it changes have been edited since in %s: %s"
 	return result.Errorf(result.DirtyWorktree, problem, i.root, text.List(paths, 10)).
-		Hint("Move them aside, and finish the landing.", moveAsideCommand(i.root, paths)+" && "+
+		Hint("Move them aside, and finish the landing.", moveAsideCommand(i.project, i.root, paths)+" && "+
 			text.Command("git", "-C", i.root, "discern", "accept"))
-}
-
-// moveAsideCommand renames each path to one that is free and that lies beside it.
-func moveAsideCommand(root string, paths []string) string {
-	var commands []string
-	for _, path := range paths {
-		from := filepath.Join(root, path)
-		to := from + ".edited"
-		for n := 2; exists(to); n++ {
-			to = from + ".edited" + strconv.Itoa(n)
-		}
-		commands = append(commands, text.Command("mv", from, to))
-	}
-	return strings.Join(commands, " && ")
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -1,4 +1,4 @@
-package main
+package trunkmove
 
 import (
 	"cmp"
@@ -20,14 +20,15 @@ const lockMark = "git discern accept is landing here. If it was killed, run it a
 
 // lockedIndex is a checkout's index, locked as git locks it. Git works on a copy meanwhile.
 type lockedIndex struct {
+	project    *project.Project
 	root, path string
 	git        git.Client
 }
 
 func (i lockedIndex) scratch() string { return i.path + ".landing" }
 
-func lockIndex(ctx context.Context, checkout project.Checkout) (lockedIndex, error) {
-	i := lockedIndex{root: checkout.Path, path: filepath.Join(checkout.GitDir, "index")}
+func lockIndex(ctx context.Context, p *project.Project, checkout project.Checkout) (lockedIndex, error) {
+	i := lockedIndex{project: p, root: checkout.Path, path: filepath.Join(checkout.GitDir, "index")}
 	i.git = git.Client{Dir: checkout.Path, Env: []string{"GIT_INDEX_FILE=" + i.scratch()}}
 	i.clearKilled()
 	// An editor's git status holds the lock for a moment now and then.
@@ -43,8 +44,9 @@ func lockIndex(ctx context.Context, checkout project.Checkout) (lockedIndex, err
 			return i, err
 		}
 		if pause > time.Second || ctx.Err() != nil {
-			return i, result.Errorf(result.PreconditionFailed, "another git is at work in %s, so nothing landed", checkout.Path).
-				Hint("Try again when it has ended. If none is running, remove its lock first.", text.Command("rm", i.path+".lock"))
+			const advice = "Try again when it has ended. If none is running, remove its lock first."
+			return i, result.Errorf(result.PreconditionFailed, "another git is at work in %s", checkout.Path).
+				Hint(advice, text.Command("rm", i.path+".lock"))
 		}
 		time.Sleep(pause)
 	}
@@ -108,8 +110,8 @@ func (i lockedIndex) rehearse(from, to string) error {
 		return err
 	}
 	if _, err := i.git.Write("read-tree", "--dry-run", "-m", "-u", "--no-recurse-submodules", from, to); err != nil {
-		return result.Errorf(result.DirtyWorktree, "nothing landed, since git cannot update %s: %w", i.root, err).
-			Hint("Commit what git names, or move it away. The task stays queued.", text.Command("git", "-C", i.root, "status"))
+		return result.Errorf(result.DirtyWorktree, "git cannot update %s: %w", i.root, err).
+			Hint("Put away what git names. The task stays queued.", text.Command("git", "-C", i.root, "status"))
 	}
 	return nil
 }

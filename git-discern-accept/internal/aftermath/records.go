@@ -1,0 +1,121 @@
+package aftermath
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"git-discern/git-discern-accept/internal/outcome"
+	"git-discern/lib/landing"
+	"git-discern/lib/logbook"
+	"git-discern/lib/project"
+	"git-discern/lib/scope"
+	"git-discern/lib/task"
+)
+
+func landedOf(member landing.Member) outcome.Landed {
+	note := member.Note
+	landed := outcome.Landed{
+		Effort: member.Effort, Branch: member.Branch, Head: member.Head, Commit: member.Commit(),
+		Strategy: note.Subject.Strategy, Parents: note.Acceptance.Parents, Consent: note.Acceptance.Consent,
+	}
+	if note.Proof != nil {
+		landed.ProvenTip = note.Proof.Tip
+	}
+	return landed
+}
+
+// remember stores the landings, and spends the grants of the members and of the parents that they brought.
+func (a Aftermath) remember(checkouts []project.Checkout) error {
+	p := a.State.Project
+	for _, member := range a.Journal.Tasks() {
+		if exception := member.Note.Exception; exception != nil {
+			if err := exception.Write(p); err != nil {
+				return err
+			}
+		}
+		completed := landing.Completed{
+			Effort: member.Effort, Branch: member.Branch, Head: member.Commit(),
+			CompletedAt: time.Now().UTC().Truncate(time.Second),
+		}
+		if member.Note.Proof != nil {
+			completed.ProofLine = member.Note.Proof.Line
+		}
+		// A list of recent landings is not worth holding up all later ones for.
+		if err := completed.Remember(p); err != nil {
+			a.Runner.Warn("the landing of " + member.Effort + " is left out of the recent ones: " + err.Error())
+		}
+		if err := spendGrant(project.Checkout{GitDir: member.GitDir}, member.Branch); err != nil {
+			return err
+		}
+		parents := member.Note.Acceptance.Parents
+		for _, checkout := range checkouts {
+			if len(parents) == 0 || !slices.Contains(parents, task.ID(p, checkout)) {
+				continue
+			}
+			if err := spendGrant(checkout, checkout.Branch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// spendGrant does not mind a grant that cannot be read, which grants nothing.
+func spendGrant(checkout project.Checkout, branch string) error {
+	if err := landing.RevokeGrant(checkout); err != nil && landing.ReadGrant(checkout, branch) != nil {
+		return err
+	}
+	return nil
+}
+
+func (a Aftermath) writeNotes() (failures error) {
+	for _, member := range a.Journal.Tasks() {
+		if member.Commit() == member.From {
+			// An earlier member had all of its commits, and the note there is that one's.
+			continue
+		}
+		content, err := json.MarshalIndent(member.Note, "", "  ")
+		if err == nil {
+			_, err = a.State.Git.WriteFrom(string(content),
+				"notes", "--ref="+landing.NotesRef, "add", "--force", "--file=-", member.Commit())
+		}
+		failures = errors.Join(failures, err)
+	}
+	return failures
+}
+
+// facts are for the logbook, which goes without what git cannot tell.
+func (a Aftermath) facts(member landing.Member, landed outcome.Landed) logbook.Facts {
+	facts := logbook.Facts{
+		Consent: &member.Note.Acceptance.Consent,
+		Landing: &logbook.Landing{
+			TrunkLanded: true, WorktreeRemoved: landed.WorktreeRemoved, BranchDeleted: landed.BranchDeleted,
+		},
+	}
+	for _, id := range member.Note.Acceptance.Variances {
+		facts.Checkpoints.Variances = append(facts.Checkpoints.Variances, logbook.Checkpoint{ID: id})
+	}
+	var paths []string
+	changes, _ := a.State.Git.TreeChanges("", member.From, member.Commit(), "--")
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	scopes := a.State.Project.Config.Scopes
+	for _, s := range scopes {
+		isOutside := func(path string) bool { return !scope.MatchAny(s.Paths, path) }
+		if len(paths) > 0 && !slices.ContainsFunc(paths, isOutside) {
+			facts.Within = append(facts.Within, s.Name)
+		}
+	}
+	if passed := member.Note.Proof; passed != nil && passed.Diffstat != nil {
+		commits, _ := a.State.Git.Commits(member.Head, "^"+member.From)
+		// The scopes of the pass would be those of the whole batch.
+		facts.Scopes = scope.Classify(scopes, paths).Names()
+		facts.Change = &logbook.Change{
+			Files: passed.FilesTotal, Insertions: passed.Insertions, Deletions: passed.Deletions, Commits: len(commits),
+		}
+	}
+	return facts
+}

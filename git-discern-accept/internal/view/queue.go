@@ -1,0 +1,49 @@
+package view
+
+import (
+	"git-discern/lib/landing"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/verb"
+)
+
+type queueData struct {
+	Queue []landing.Entry `json:"queue"`
+}
+
+func dataOf(q landing.Queue) queueData { return queueData{append([]landing.Entry{}, q.Entries...)} }
+
+// Queue is the answer to a change of the checkout's submission. The user stands in here.
+func Queue(message string, q landing.Queue, checkout, here project.Checkout) verb.Report {
+	var hints []result.Hint
+	if entry := q.Of(checkout); entry != nil {
+		hints = []result.Hint{{ID: "land", Text: "The owner can land it from any checkout.", Command: entry.Command()}}
+	}
+	return verb.Report{Data: dataOf(q), Message: message + ".", Hints: hints, Render: func(p *page.Page) {
+		p.Title(message)
+		q.Render(p, here, len(q.Entries))
+		p.Hints("Next action", hints)
+	}}
+}
+
+// WithHint ends a report with one more piece of advice.
+func WithHint(report verb.Report, hint result.Hint) verb.Report {
+	body := report.Render
+	report.Hints, report.Render = append(report.Hints, hint), func(p *page.Page) {
+		body(p)
+		p.Gap()
+		p.Item(page.Normal, hint.Text, hint.Command)
+	}
+	return report
+}
+
+// WithQueue adds the queue as it stands to a dry run's plan.
+func WithQueue(report verb.Report, q landing.Queue, here project.Checkout) verb.Report {
+	plan := report.Render
+	report.Data, report.Render = dataOf(q), func(p *page.Page) {
+		plan(p)
+		q.Render(p, here, len(q.Entries))
+	}
+	return report
+}
