@@ -6,6 +6,8 @@ TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # The soak runs each of the seeds, such as 1-20 or '3 7', for that many seconds.
 SEEDS := 1-20
 SOAK_SECONDS := 30
+# These scenarios kill a verb at every step, which is too slow for each run of the tests.
+KILLS := ^TestScenarios$$/./kills
 
 VERBS := $(wildcard git-discern-*)
 MODULES := lib $(VERBS) testdata
@@ -20,7 +22,7 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 # HTTP/2 needs TLS, which serve has no use for on loopback.
 compile = CGO_ENABLED=0 go build -tags nethttpomithttp2 -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
 
-.PHONY: build man install uninstall dist test soak lint demo bench clean
+.PHONY: build man install uninstall dist test test-kills soak lint demo bench clean
 
 build:
 	$(call compile,$(BIN))
@@ -47,7 +49,10 @@ dist: build
 
 # The scenarios run executables, whose changes go test's cache cannot see.
 test:
-	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 work
+	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -skip '$(KILLS)' work
+
+test-kills:
+	cd testdata && go test -count=1 -timeout=30m -run '$(KILLS)' .
 
 soak:
 	cd testdata && go test -count=1 -timeout=0 -v -run '^TestSoak$$' . -seeds='$(SEEDS)' -seconds=$(SOAK_SECONDS)
