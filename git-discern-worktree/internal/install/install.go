@@ -102,7 +102,7 @@ func (s Store) Install(ctx context.Context, j Job) (Outcome, error) {
 	if reason == "" {
 		return s.replace(ctx, j, state)
 	}
-	if err := j.requireOwnOutputs(state); err != nil {
+	if err := s.requireOwnOutputs(j, state); err != nil {
 		return Outcome{}, err
 	}
 	_, err = j.runAndStamp(ctx)
@@ -139,14 +139,21 @@ func (j Job) reasonNotIgnored(outputs []string) (string, error) {
 	return "", err
 }
 
-// requireOwnOutputs refuses to install through a link that somebody made to share another checkout's outputs.
-func (j Job) requireOwnOutputs(state installed.State) error {
-	if j.Checkout.Main {
-		return nil
-	}
+// requireOwnOutputs refuses to install through a link that somebody made to share outputs. A link that has been
+// there since an earlier install may be the command's own, and is let through unless it leads to another checkout.
+func (s Store) requireOwnOutputs(j Job, state installed.State) error {
 	for _, output := range state.Outputs {
 		path := filepath.Join(j.Checkout.Path, output)
-		if target := project.Resolve(path); !project.Within(j.Checkout.Path, target) && !state.Stamped {
+		target := project.Resolve(path)
+		if j.Checkout.Main || project.Within(j.Checkout.Path, target) {
+			continue
+		}
+		checkouts, err := s.project.Checkouts()
+		if err != nil {
+			return err
+		}
+		holdsTarget := func(other project.Checkout) bool { return project.Within(other.Path, target) }
+		if !state.Stamped || slices.ContainsFunc(checkouts, holdsTarget) {
 			const problem = "%s is a link to %s, which install %s would write over"
 			return result.Errorf(result.PreconditionFailed, problem, output, target, j.Install.Name).
 				Hint("Remove the link, and whatever makes it.", text.Command("rm", path))

@@ -30,7 +30,8 @@ const (
 
 // Store keeps the outputs of installs for all checkouts of a repository, in a folder per key.
 type Store struct {
-	dir string
+	project *project.Project
+	dir     string
 	// limit is in bytes.
 	limit int64
 }
@@ -41,7 +42,7 @@ func StoreOf(p *project.Project, c *config.Config) Store {
 	if c.Worktree.InstallStoreMB != nil {
 		megabytes = *c.Worktree.InstallStoreMB
 	}
-	return Store{filepath.Join(p.StateDir(), "installs"), int64(min(megabytes, 1<<40)) << 20}
+	return Store{p, filepath.Join(p.StateDir(), "installs"), int64(min(megabytes, 1<<40)) << 20}
 }
 
 type entry struct {
