@@ -81,7 +81,7 @@ func (p nodeProject) inputs(members []string) (inputs []string) {
 	}
 	add("package.json")
 	add(p.manager.lockfiles...)
-	inputs = append(inputs, inEach(members, "package.json")...)
+	inputs = append(inputs, manifestsOf(members, "package.json")...)
 	add(p.manager.settings...)
 	// The last four choose the release of Node, for which native modules are built.
 	add(".npmrc", "patches", ".nvmrc", ".node-version", ".tool-versions", "mise.toml")

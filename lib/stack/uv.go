@@ -14,7 +14,7 @@ func uv(files Files, m pythonManifest) Stack {
 
 	workspace := m.Tool.UV.Workspace
 	found.Members = members(files, "pyproject.toml", workspace.Members, workspace.Exclude)
-	found.Inputs = append(found.Inputs, inEach(found.Members, "pyproject.toml")...)
+	found.Inputs = append(found.Inputs, manifestsOf(found.Members, "pyproject.toml")...)
 	if len(found.Members) > 0 {
 		options = append([]string{"--all-packages"}, options...)
 	}

@@ -42,6 +42,15 @@ func inEach(members []string, name string) (patterns []string) {
 	return patterns
 }
 
+// manifestsOf gives a few patterns for the members' manifests. An input too many only costs an install.
+func manifestsOf(members []string, name string) []string {
+	const most = 8
+	if patterns := inEach(members, name); len(patterns) <= most {
+		return patterns
+	}
+	return []string{"**/" + name}
+}
+
 // jobsOf lists the jobs that any member has.
 func jobsOf(memberJobs map[string]map[string]string) []string {
 	all := map[string]string{}

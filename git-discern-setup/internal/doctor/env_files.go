@@ -50,7 +50,7 @@ func (e examination) unignoredEnvFile(file string, isFirst bool, ignored []strin
 	sameFolder := func(other string) bool { return filepath.Dir(other) == filepath.Dir(file) }
 	hasStandIn := slices.ContainsFunc(ignored, sameFolder)
 	w := e.Config.Worktree
-	setupNeedsIt := isFirst && !hasStandIn && (len(w.InheritEnv) > 0 || w.ExportPort)
+	setupNeedsIt := isFirst && !hasStandIn && (len(w.InheritEnv)+len(w.Env) > 0 || w.ExportPort)
 	if !exists(filepath.Join(e.Here.Path, file)) && !setupNeedsIt {
 		return nil
 	}

@@ -89,14 +89,18 @@ func kindOf(file string) (kind string, isManifest bool) {
 	return kind, isManifest
 }
 
-var asides = strings.Fields(`example examples sample samples demo demos playground playgrounds template templates
-	test tests __tests__ testdata fixtures __fixtures__ bench benchmark benchmarks doc docs tools hack
-	vendor third_party node_modules`)
+var asides = strings.Fields(`examples samples demos playground playgrounds templates test tests __tests__ testdata
+	fixtures __fixtures__ bench benchmark benchmarks doc docs tools hack vendor third_party node_modules`)
+
+// asideWords also count as the first or last word of a name, as in template-vue.
+var asideWords = []string{"example", "sample", "demo", "template", "fixture"}
 
 // IsAside reports a folder whose name says that it is not the project itself, or that lies in one.
 func IsAside(dir string) bool {
-	return dir != "." && slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool {
-		return slices.Contains(asides, strings.ToLower(name)) || name[0] == '.'
+	return dir != "." && slices.ContainsFunc(strings.Split(strings.ToLower(dir), "/"), func(name string) bool {
+		words := strings.Split(strings.ReplaceAll(name, "_", "-"), "-")
+		return slices.Contains(asides, name) || name[0] == '.' ||
+			slices.Contains(asideWords, words[0]) || slices.Contains(asideWords, words[len(words)-1])
 	})
 }
 
@@ -123,6 +127,8 @@ func Find(files stack.Files) Layout {
 	}
 	return s.Layout
 }
+
+func isBelow(above, dir string) bool { return above == "." || strings.HasPrefix(dir, above+"/") }
 
 func depth(dir string) int {
 	if dir == "." {
@@ -156,6 +162,8 @@ func (s *search) consider(manifest string) (reason string) {
 		return ""
 	case IsAside(dir):
 		return "in a folder for examples, tests, tools or documents"
+	case isNested && slices.ContainsFunc(outer.Dirs()[1:], func(member string) bool { return isBelow(member, dir) }):
+		return "inside a package of a workspace, and not a member itself"
 	case depth(dir) > maxDepth:
 		return "too deep in the repository"
 	case !stack.IsPlainPath(dir):
@@ -184,7 +192,7 @@ func (s *search) consider(manifest string) (reason string) {
 // enclosing finds the nearest project of a kind at or above a folder.
 func (s *search) enclosing(dir, kind string) (Project, bool) {
 	for _, p := range slices.Backward(s.Projects) {
-		if p.Kind() == kind && (p.Dir == "." || strings.HasPrefix(dir+"/", p.Dir+"/")) {
+		if p.Kind() == kind && (p.Dir == dir || isBelow(p.Dir, dir)) {
 			return p, true
 		}
 	}

@@ -19,8 +19,9 @@ func TestFind(t *testing.T) {
 	}{
 		{tree{"svc/api/package.json": tested, "svc/api/Makefile": "test:", "svc/api/go.mod": ""},
 			"svc/api Go | svc/api Make make test | svc/api Node"},
-		{tree{"package.json": `{"workspaces": ["p/*"]}`, "p/a/package.json": "{}", "p/a/esm/package.json": "{}", "site/package.json": tested},
-			". Node | site Node npm run test | p/a/esm/package.json: nothing to"},
+		{tree{"package.json": `{"workspaces": ["p/*"]}`, "p/a/package.json": "{}", "p/a/esm/package.json": "{}", "site/package.json": tested,
+			"template-vue/package.json": tested},
+			". Node | site Node npm run test | template-vue/package.json: in a | p/a/esm/package.json: inside a"},
 		{tree{"go.work": "use (\n\t./a\n)", "a/go.mod": "", "tools/go.mod": "", "Gemfile": "", "a/b/c/d/go.mod": ""},
 			". Go go test $(go list -m -f {{.Path}}/...) | Gemfile: setup knows | tools/go.mod: in a | a/b/c/d/go.mod: too deep"},
 		{tree{"Cargo.toml": "[workspace]", "crates/a/Cargo.toml": ""}, ". Rust cargo test --workspace"},

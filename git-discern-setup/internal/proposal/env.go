@@ -35,38 +35,55 @@ func readEnv(root string, tracked stack.Files, dirs []string, found []servers.Se
 		env.own["PORT"] = wired[0].Port
 	}
 	usual := config.Default().Worktree.EnvFiles
-	var private []string
-	var entries []envfile.Entry
-	for _, dir := range dirs {
-		for _, name := range []string{".env.example", ".env.sample", ".env.development", ".env", ".env.local"} {
-			file := path.Join(dir, name)
-			entries = append(entries, envfile.Parse(tracked.Text(file))...)
-			info, err := os.Stat(filepath.Join(root, file))
-			if err == nil && !info.IsDir() && slices.Contains(usual, name) && !tracked.Has(file) {
-				private = append(private, file)
-			}
-		}
-	}
+	private := slices.DeleteFunc(inEach(dirs, usual), func(file string) bool {
+		info, err := os.Stat(filepath.Join(root, file))
+		return err != nil || info.IsDir() || tracked.Has(file)
+	})
 	keys, err := project.InheritableKeys(root, private)
 	if err != nil {
 		return env, err
 	}
+	var definitions []envfile.Definition
+	for _, file := range inEach(dirs, append([]string{".env.example", ".env.sample", ".env.development"}, usual...)) {
+		for _, entry := range envfile.Parse(tracked.Text(file)) {
+			definitions = append(definitions, envfile.Definition{Entry: entry, File: file})
+		}
+	}
 	for _, file := range private {
 		// InheritableKeys has read the file.
-		definitions, _ := envfile.Read(root, []string{file})
-		for key, definition := range definitions {
-			entries = append(entries, definition.Entry)
+		defined, _ := envfile.Read(root, []string{file})
+		for key, definition := range defined {
+			definitions = append(definitions, definition)
 			if token := portToken(key); token != "" && !slices.Contains(keys, key) && isPort(definition.Value) {
 				env.own[key] = token
 			}
 		}
 	}
-	maps.Copy(env.own, ownURLs(entries, wired))
+	maps.Copy(env.own, ownURLs(definitions, wired))
 	env.Keys = slices.DeleteFunc(keys, func(key string) bool { return env.own[key] != "" })
 	if elsewhere := slices.DeleteFunc(private, func(f string) bool { return path.Dir(f) == "." }); len(elsewhere) > 0 {
 		env.files = slices.Concat(usual, elsewhere)
 	}
 	return env, nil
+}
+
+func inEach(dirs, names []string) (paths []string) {
+	for _, dir := range dirs {
+		for _, name := range names {
+			paths = append(paths, path.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+// usualPort is where a server listens in the main checkout.
+func usualPort(server servers.Server, definitions []envfile.Definition) string {
+	for _, definition := range slices.Backward(definitions) {
+		if server.ReadsPort && definition.Key == "PORT" && path.Dir(definition.File) == server.Dir {
+			return definition.Value
+		}
+	}
+	return server.UsualPort
 }
 
 func isPort(value string) bool { return regexp.MustCompile(`^\d{2,5}$`).MatchString(value) }
@@ -85,18 +102,20 @@ func portToken(key string) string {
 
 // ownURLs points each variable that names the usual port of one server at the task's own. Otherwise a task's
 // front end would talk to the main checkout's back end. A key whose files disagree is left alone.
-func ownURLs(entries []envfile.Entry, wired []servers.Server) map[string]string {
+func ownURLs(definitions []envfile.Definition, wired []servers.Server) map[string]string {
 	// Short words in lower case are no place for a secret.
 	local := regexp.MustCompile(`^((?:http|ws)://(?:localhost|127\.0\.0\.1):)(\d+)((?:/[a-z]{1,12}\d?){0,3}/?)$`)
 	name := regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	urls, disputed := map[string]string{}, map[string]bool{}
-	for _, entry := range entries {
+	for _, entry := range definitions {
 		if entry.Value == "" || !name.MatchString(entry.Key) || identity.IsVariable(entry.Key) {
 			continue
 		}
 		var url string
 		if match := local.FindStringSubmatch(entry.Value); match != nil {
-			there := slices.DeleteFunc(slices.Clone(wired), func(s servers.Server) bool { return s.UsualPort != match[2] })
+			there := slices.DeleteFunc(slices.Clone(wired), func(s servers.Server) bool {
+				return usualPort(s, definitions) != match[2]
+			})
 			if len(there) == 1 {
 				url = match[1] + there[0].Port + match[3]
 			}

@@ -18,6 +18,9 @@ type Server struct {
 	Port string
 	// UsualPort is where it listens when nobody tells it, if that is known.
 	UsualPort string
+	// Dir is its folder, where an env file may hold the PORT that it reads if ReadsPort is true.
+	Dir       string
+	ReadsPort bool
 	// Doubt, if set, is the reason to only suggest it.
 	Doubt string
 }
@@ -44,7 +47,7 @@ func Find(files stack.Files, projects []layout.Project) (found []Server) {
 		for _, dir := range project.Dirs() {
 			if find := finders[project.Kind()]; find != nil && !layout.IsAside(dir) && stack.IsPlainPath(dir) {
 				for _, each := range find(ownFiles(files, projects, dir), project) {
-					each.dir = path.Join(dir, each.dir)
+					each.dir = dir
 					apps = append(apps, each)
 				}
 			}
@@ -60,7 +63,10 @@ func Find(files stack.Files, projects []layout.Project) (found []Server) {
 	slices.SortStableFunc(apps, func(a, b app) int { return a.rank() - b.rank() })
 	var names layout.Names
 	for i, each := range apps {
-		server := Server{Name: names.For(each.dir, each.role), Port: mainPort, UsualPort: each.usualPort, Doubt: each.doubt}
+		server := Server{
+			Name: names.For(each.dir, each.role), Port: mainPort, UsualPort: each.usualPort,
+			Dir: each.dir, ReadsPort: each.readsPort, Doubt: each.doubt,
+		}
 		command := each.command
 		if i > 0 {
 			server.Port = "@port:" + server.Name + "@"
