@@ -6,6 +6,7 @@ import (
 	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/git-discern-gate/internal/runner"
 	"git-discern/git-discern-gate/internal/view"
+	"git-discern/lib/checks"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -67,7 +68,7 @@ func begin(call *verb.Call, name string) (context.Context, *checkout.State, view
 		// A part of a name may fit another task than the user had in mind.
 		call.Progress("in " + s.Name() + ", at " + v.Elsewhere)
 	}
-	if err := s.RequireEnforceableConfig(); err != nil {
+	if err := checks.Refusal(s.Config); err != nil {
 		return nil, nil, v, v.Failure(err, nil)
 	}
 	return ctx, s, v, nil

@@ -1,33 +1,12 @@
 package checkout
 
 import (
-	"strings"
-
-	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
-
-type issuesData struct {
-	Issues []config.Issue `json:"issues"`
-}
-
-// RequireEnforceableConfig refuses a config with a key that the gate could only ignore at a check's expense.
-func (s *State) RequireEnforceableConfig() error {
-	if len(s.Config.Unenforced) == 0 {
-		return nil
-	}
-	lines := []string{"the gate would check less than discern.toml asks for"}
-	for _, issue := range s.Config.Unenforced {
-		lines = append(lines, issue.In(s.Config.Path))
-	}
-	refusal := result.Errorf(result.InvalidConfig, "%s", strings.Join(lines, "\n"))
-	refusal.Data = issuesData{s.Config.Unenforced}
-	return refusal.Hint("Respell or remove the keys on those lines.", text.Command("cat", "-n", s.Config.Path))
-}
 
 // RequireCommit refuses a branch that has no commit yet.
 func (s *State) RequireCommit() error {
