@@ -62,8 +62,8 @@ type Search struct {
 	Trunk trunk.Trunk
 }
 
-// Judge answers for each head. It calls git only if one has commits of its own and is behind a trunk, and then
-// once, unless the trunk changed that head's files too.
+// Judge answers for each head. It finds no copy of a head that changes something, unless a trunk has changed one
+// of the same files since. It takes one git call to see that, and a fixed number to search for the others.
 func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
 	s.Git = s.Git.WithContext(ctx)
 	verdicts := make([]Verdict, len(heads))

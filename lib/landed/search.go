@@ -24,10 +24,9 @@ const (
 func (s Search) compareWithTip(works []*work) (rest []*work, _ error) {
 	var questions []git.Comparison
 	for _, w := range works {
-		questions = append(questions,
-			git.Comparison{From: w.fork, To: w.last}, git.Comparison{From: w.fork, To: w.tip.id})
-		if w.caughtUpAt != "" {
-			questions = append(questions, git.Comparison{From: w.caughtUpAt, To: w.head})
+		questions = append(questions, w.ours(), w.theirs())
+		if w.beforeMerges != nil {
+			questions = append(questions, w.beforeMerges.ours(), w.beforeMerges.theirs())
 		}
 	}
 	changes, err := readChanges(s.Git, questions)
@@ -35,20 +34,16 @@ func (s Search) compareWithTip(works []*work) (rest []*work, _ error) {
 		return nil, err
 	}
 	for _, w := range works {
-		w.whole = changes[git.Comparison{From: w.fork, To: w.last}]
-		incoming := changes[git.Comparison{From: w.fork, To: w.tip.id}]
-		stillDiffers := changes[git.Comparison{From: w.caughtUpAt, To: w.head}]
-		switch {
+		// Merges of the trunk that leave no difference have nothing of their own. But they may have discarded something.
+		if w.beforeMerges != nil && len(changes[w.ours()]) == 0 {
+			w.span = *w.beforeMerges
+		}
+		w.whole = changes[w.ours()]
+		switch incoming := changes[w.theirs()]; {
 		case !w.whole.mayBeIn(incoming):
-		case len(stillDiffers) > 0:
-			// The trunk took the task only after that merge, if at all, and a squash is then counted from there.
-			w.fork, w.whole = w.caughtUpAt, stillDiffers
-			rest = append(rest, w)
 		case w.whole.within(incoming):
 			w.found(w.tip.id)
 		default:
-			// A merge of the trunk that leaves no difference has nothing of its own. It may have discarded last's changes.
-			w.head = w.last
 			rest = append(rest, w)
 		}
 	}
@@ -121,7 +116,7 @@ func (w *work) consider(commit git.Comparison, theirs change) {
 		w.candidates = append(w.candidates, commit.To)
 	default:
 		if w.whole.sameFiles(theirs) {
-			w.lookalikes = append(w.lookalikes, lookalike{commit, git.Comparison{From: w.fork, To: w.head}})
+			w.lookalikes = append(w.lookalikes, lookalike{commit, w.ours()})
 		}
 		if w.final.sameFiles(theirs) {
 			w.lookalikes = append(w.lookalikes, lookalike{commit, git.Comparison{From: w.parent, To: w.last}})

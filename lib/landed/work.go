@@ -13,12 +13,11 @@ import (
 // work is one head's commits, as they stand against one trunk.
 type work struct {
 	verdict *Verdict
-	head    string
-	tip     trunkTip
-	// last is the newest commit that is more than a merge of the trunk, and fork is where that left the trunk.
-	last, fork string
-	// caughtUpAt is the newest commit of the trunk that head has, if it merged the trunk after last.
-	caughtUpAt string
+	span
+	// last is the newest commit that is more than a merge of the trunk.
+	last string
+	// beforeMerges has last for its head. It is nil if that is the head anyway.
+	beforeMerges *span
 	// parent is that of last. It is empty if last is a merge.
 	parent string
 
@@ -31,6 +30,15 @@ type work struct {
 	candidates []string
 }
 
+// span is a head and a trunk, with the commit at which they parted.
+type span struct {
+	fork, head string
+	tip        trunkTip
+}
+
+func (s span) ours() git.Comparison   { return git.Comparison{From: s.fork, To: s.head} }
+func (s span) theirs() git.Comparison { return git.Comparison{From: s.fork, To: s.tip.id} }
+
 // lookalike is a commit of the trunk that may make the same change as one of ours.
 type lookalike struct{ commit, ours git.Comparison }
 
@@ -41,16 +49,17 @@ func (s Search) newWork(head string, history ancestry.Set, tip trunkTip) *work {
 	for len(g.Parents[last]) == 2 && tip.history.Has(g.Parents[last][1]) && !tip.history.Has(g.Parents[last][0]) {
 		last = g.Parents[last][0]
 	}
-	w := &work{head: head, tip: tip, last: g.IDs[last]}
-	if w.last != head {
-		w.caughtUpAt = g.MergeBases(history, tip.history)[0]
-		history = g.Reach(w.last)
-	}
 	forks := g.MergeBases(history, tip.history)
-	if len(forks) == 0 || forks[0] == tip.id {
+	if len(forks) == 0 {
 		return nil
 	}
-	w.fork = forks[0]
+	w := &work{span: span{forks[0], head, tip}, last: g.IDs[last]}
+	if w.last == head && w.fork == tip.id {
+		return nil
+	}
+	if earlier := g.MergeBases(g.Reach(w.last), tip.history); w.last != head && len(earlier) > 0 {
+		w.beforeMerges = &span{earlier[0], w.last, tip}
+	}
 	if parents := g.Parents[last]; len(parents) == 1 {
 		w.parent = g.IDs[parents[0]]
 	}
