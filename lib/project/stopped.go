@@ -18,22 +18,47 @@ type Stopped struct {
 }
 
 // Stopped looks for the signs that git's own prompt script looks for. Only with reftable does it start git.
-func (c Checkout) Stopped() Stopped {
-	found := c.stoppedByFiles()
-	// A cherry-pick can stop in the middle of a bisection, and is then the one to finish first.
-	if found.Kind != "" && found.Kind != "bisect" {
+func (c Checkout) Stopped() Stopped { return StoppedIn([]Checkout{c})[0] }
+
+// StoppedIn is Stopped for several checkouts of one repository. It starts git once at most.
+func StoppedIn(checkouts []Checkout) []Stopped {
+	type question struct {
+		place     int
+		ref, kind string
+	}
+	found := make([]Stopped, len(checkouts))
+	var questions []question
+	var input strings.Builder
+	var repo git.Client
+	for i, c := range checkouts {
+		found[i] = c.stoppedByFiles()
+		// A cherry-pick can stop in the middle of a bisection, and is then the one to finish first.
+		if found[i].Kind != "" && found[i].Kind != "bisect" {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(c.GitDir, "reftable")); err != nil {
+			continue
+		}
+		commonDir, prefix := c.GitDir, "main-worktree/"
+		if shared := followLink(filepath.Join(c.GitDir, "commondir"), ""); shared != "" {
+			commonDir, prefix = shared, "worktrees/"+c.Name()+"/"
+		}
+		repo = git.Client{Dir: commonDir, GitDir: commonDir}
+		// With reftable these two are no files.
+		for _, q := range []question{{i, "REVERT_HEAD", "revert"}, {i, "CHERRY_PICK_HEAD", "cherry-pick"}} {
+			questions = append(questions, q)
+			input.WriteString(prefix + q.ref + "\n")
+		}
+	}
+	if len(questions) == 0 {
 		return found
 	}
-	if _, err := os.Lstat(filepath.Join(c.GitDir, "reftable")); err != nil {
-		return found
-	}
-	// There these two are no files. Every git that reads reftable knows the option.
-	refs, _ := git.Client{Dir: c.GitDir, GitDir: c.GitDir}.Refs("--include-root-refs", "CHERRY_PICK_HEAD", "REVERT_HEAD")
-	switch {
-	case refs["CHERRY_PICK_HEAD"].ID != "":
-		return Stopped{Kind: "cherry-pick"}
-	case refs["REVERT_HEAD"].ID != "":
-		return Stopped{Kind: "revert"}
+	output, _ := repo.ReadFrom(input.String(), "cat-file", "--batch-check=%(objecttype)")
+	answers := strings.Split(output, "\n")
+	for i, q := range questions {
+		if i < len(answers) && answers[i] == "commit" {
+			found[q.place] = Stopped{Kind: q.kind}
+		}
 	}
 	return found
 }
