@@ -47,12 +47,23 @@ type LandedFunc func(commit string) (bool, error)
 // Read finds what has become of the parents in a task's metadata. Refs are those that trunk.Read returns.
 // It asks landed once for each parent, and starts no git itself while their branches exist.
 func Read(p *project.Project, recorded *task.Parent, refs map[string]git.Ref, landed LandedFunc) (Chain, error) {
+	r := Reader{project: p, refs: refs}
+	r.renamed = func(id string) string {
+		checkouts, _ := p.Checkouts()
+		return branchesByID(p, checkouts)[id]
+	}
+	r.existing = func(commits ...string) (string, error) { return existing(p.Repo(), commits...) }
+	return r.Read(recorded, landed)
+}
+
+// Read is the function Read, with no git call.
+func (r Reader) Read(recorded *task.Parent, landed LandedFunc) (Chain, error) {
 	var chain Chain
 	for ; recorded != nil; recorded = recorded.Parent {
 		current := *recorded
 		// A parent that lands takes along all that it is built on, though no copy of that may be found.
 		current.Landed = current.Landed || len(chain) > 0 && chain[len(chain)-1].State == Landed
-		link, err := readLink(p, current, refs, landed)
+		link, err := r.readLink(current, landed)
 		if err != nil {
 			return nil, err
 		}
@@ -61,18 +72,18 @@ func Read(p *project.Project, recorded *task.Parent, refs map[string]git.Ref, la
 	return chain, nil
 }
 
-func readLink(p *project.Project, recorded task.Parent, refs map[string]git.Ref, landed LandedFunc) (Link, error) {
+func (r Reader) readLink(recorded task.Parent, landed LandedFunc) (Link, error) {
 	link := Link{ID: recorded.ID, Branch: recorded.Branch, Title: recorded.Title, Commits: recorded.Commits}
 	if recorded.Landed {
 		link.State = Landed
 		return link, nil
 	}
-	if refs[git.Heads+link.Branch].ID == "" {
-		link.Branch = cmp.Or(renamedBranch(p, link.ID), link.Branch)
+	if r.refs[git.Heads+link.Branch].ID == "" {
+		link.Branch = cmp.Or(r.renamed(link.ID), link.Branch)
 	}
-	link.Tip = refs[git.Heads+link.Branch].ID
+	link.Tip = r.refs[git.Heads+link.Branch].ID
 	if link.Tip == "" {
-		return readRemoved(p, link, landed)
+		return r.readRemoved(link, landed)
 	}
 	onTrunk, err := landed(link.Tip)
 	switch {
@@ -86,20 +97,9 @@ func readLink(p *project.Project, recorded task.Parent, refs map[string]git.Ref,
 	return link, err
 }
 
-// renamedBranch is the branch of the live task with that id, if there is one.
-func renamedBranch(p *project.Project, id string) string {
-	checkouts, _ := p.Checkouts()
-	for _, checkout := range checkouts {
-		if !checkout.Main && task.ID(p, checkout) == id {
-			return checkout.Branch
-		}
-	}
-	return ""
-}
-
 // readRemoved judges a parent without a branch by the note of its removal, or else by the last commits known of it.
-func readRemoved(p *project.Project, link Link, landed LandedFunc) (Link, error) {
-	last, err := fateFormat.Read(fatePath(p, link.ID))
+func (r Reader) readRemoved(link Link, landed LandedFunc) (Link, error) {
+	last, err := fateFormat.Read(fatePath(r.project, link.ID))
 	if err != nil {
 		return link, err
 	}
@@ -108,14 +108,14 @@ func readRemoved(p *project.Project, link Link, landed LandedFunc) (Link, error)
 		link.State = Landed
 	}
 	if last != nil && last.Tip != "" {
-		link.Tip, err = existing(p.Repo(), last.Tip)
+		link.Tip, err = r.existing(last.Tip)
 	}
 	if err != nil || link.State == Landed {
 		return link, err
 	}
 	known := link.Tip
 	if known == "" {
-		known, err = existing(p.Repo(), link.Commits...)
+		known, err = r.existing(link.Commits...)
 	}
 	if known == "" {
 		return link, err
