@@ -68,7 +68,8 @@ func nextSteps(s *snapshot.Snapshot, a *assess.Assessment) []result.Hint {
 	return append(steps, ownerSteps(s, a)...)
 }
 
-// ownerSteps are for the main checkout's view: mend what is red, land what is ready, and only then begin more.
+// ownerSteps are for the main checkout's view: mend what is red, land what is ready, clear
+// what has landed, move the rest along, and only then begin more.
 func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint) {
 	others := a.Others()
 	first := func(wanted func(*assess.Row) bool) result.Hint {
@@ -77,10 +78,14 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 		}
 		return result.Hint{}
 	}
+	// A task that only waits for its reviewers must not hide one that the owner can help.
+	waits := func(row *assess.Row) bool { return s.LandsByPullRequest() && ForRow(s, row).ID == "pull-request" }
 	if focus := a.Focus; focus != nil && isRed(focus) {
 		steps = present(ForRow(s, focus))
 	}
-	mendable := first(func(row *assess.Row) bool { return isRed(row) && !row.Folder.Gone() && row.Path != "" })
+	mendable := first(func(row *assess.Row) bool {
+		return isRed(row) && !isWithForge(row) && !row.Folder.Gone() && row.Path != ""
+	})
 	// A folder that is gone has no mend that is sure to be harmless, and should not hold up a landing.
 	lost := first(func(row *assess.Row) bool { return row.Folder.Gone() && (!row.Locked || row.LeftByKill()) })
 	steps = append(steps, present(mendable)...)
@@ -92,13 +97,20 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 		return steps
 	}
 	return append(steps, present(
+		WatchBatch(s),
 		landFromQueue(s),
-		first(func(row *assess.Row) bool { return row.State.CanLand() && row.Landing.Queued == nil }),
+		pruneLanded(s, a),
+		first(func(row *assess.Row) bool { return row.State == assess.Behind && row.NeedsUpdate() }),
+		first(func(row *assess.Row) bool { return row.State.CanLand() && row.Landing.Queued == nil && !waits(row) }),
 		lost,
 		first(func(row *assess.Row) bool {
 			needsProof := row.State.Is(assess.NeedsChecks, assess.Recheck, assess.Committed)
-			return needsProof && row.Branch != "" && row.Landing.Queued == nil && !row.Dirty()
+			return needsProof && row.Branch != "" && row.Landing.Queued == nil && !row.Dirty() && !waits(row)
 		}),
+		first(isWithForge),
+		first(func(row *assess.Row) bool { return row.State == assess.InReview && !waits(row) }),
+		first(func(row *assess.Row) bool { return row.State == assess.Behind && s.LandsByPullRequest() }),
+		first(waits),
 		begin,
 	)...)
 }
@@ -107,6 +119,11 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 func isRed(row *assess.Row) bool {
 	mild := row.State.Is(assess.Stale, assess.StaleProven, assess.Refused)
 	return row.State.Group() == assess.NeedsAttention && !mild
+}
+
+// isWithForge reports a red task whose remedy takes a person's time, and should hold up no other step.
+func isWithForge(row *assess.Row) bool {
+	return row.State.Is(assess.PRFailed, assess.PRChanges, assess.PRClosed)
 }
 
 // summaries put into words what the table and the sections below it show.
@@ -133,6 +150,10 @@ func summaries(s *snapshot.Snapshot, a *assess.Assessment) (hints []result.Hint)
 	}
 	if names := namesOfOthers(s, a, assess.ChecksFailed, assess.LandFailed, assess.Failed); names != "" {
 		add("fleet-failed", "", "The last action failed: %s.", names)
+	}
+	if names := namesOfOthers(s, a, assess.Contained); names != "" {
+		add("fleet-contained", ifInstalled(s.Installed.Worktree, "git discern worktree prune --contained"),
+			"Another branch holds all the commits of %s. A worktree that nobody needs can be parked.", names)
 	}
 	if len(a.Overlaps) > 0 {
 		add("file-collisions", s.Request.CommandWith("--verbose"),

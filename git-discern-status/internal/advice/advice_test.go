@@ -12,6 +12,7 @@ import (
 	"git-discern/lib/landing"
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
+	"git-discern/lib/trunk"
 )
 
 type fact func(*snapshot.Snapshot, *snapshot.Checkout)
@@ -32,7 +33,8 @@ func newFleet() *snapshot.Snapshot {
 // addTask adds a clean task with one commit, which changes the file f.
 func addTask(s *snapshot.Snapshot, id string, facts ...fact) *snapshot.Checkout {
 	c := &snapshot.Checkout{
-		Worktree: git.Worktree{Path: "/" + id, Head: "abc", Branch: id}, GitDir: id, TaskBranch: id, PushRemote: "fork",
+		Worktree: git.Worktree{Path: "/" + id, Head: "abc", Branch: id}, GitDir: id, TaskBranch: id,
+		Push:     trunk.PushTarget{Remote: "fork", Branch: id},
 		Folder:   snapshot.Folder{State: snapshot.Directory},
 		Settings: snapshot.Settings{Config: s.Config},
 		History:  history.Measurement{Counted: true, Ahead: 1, Own: 1, Files: git.Diff{Changed: []string{"f"}}},

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
 
 	"git-discern/git-discern-status/internal/assess"
@@ -16,8 +17,8 @@ func land(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	granted := c.Landing.Authority != nil && c.Landing.Authority.Granted()
 	switch {
 	case submission != nil && submission.Reason != "" && c.History.Behind > 0:
-		return newHint("queue-waiting", catchUpCommand(s, c),
-			"%s Bring the trunk in%s, then run done and accept again.", submission.Reason, forOther(c))
+		return newHint("queue-waiting", cmp.Or(submission.Remedy, catchUpCommand(s, c)),
+			"%s was set back. %s", subject(c), submission.Cause)
 	case submission == nil && (c.Current || c.Landing.Queued != nil) && !granted,
 		submission != nil && submission.Reason != "":
 		// A plain accept would submit it too, but then fail for want of consent.
@@ -47,12 +48,15 @@ func landSubmission(entry *landing.Entry) result.Hint {
 	return newHint("land-review", entry.Command(), "%s waits for your approval.", entry.Effort)
 }
 
-// landFromQueue is for the first submission that can land, if there is one.
+// landFromQueue is for the submissions that can land, if there are any.
 func landFromQueue(s *snapshot.Snapshot) result.Hint {
 	if !s.CanAccept() {
 		return result.Hint{}
 	}
 	checkouts := s.ByGitDir()
+	var ready []landing.Entry
+	// Those that need a variance are no part of a batch.
+	var batch []string
 	for _, entry := range s.Landings.Queue {
 		c := checkouts[entry.Checkout.GitDir]
 		if entry.Reason != "" || c.ConflictsWithTrunk() {
@@ -61,9 +65,28 @@ func landFromQueue(s *snapshot.Snapshot) result.Hint {
 		if obstacle := clearTrunkCheckout(s, c); obstacle.Text != "" {
 			return obstacle
 		}
-		return landSubmission(&entry)
+		ready = append(ready, entry)
+		if len(entry.Variances) == 0 {
+			batch = append(batch, entry.Effort)
+		}
+	}
+	switch {
+	case len(batch) > 1:
+		return newHint("land-all", "git discern accept --all",
+			"%d tasks are ready, and can land on one run of the gate: %s.", len(batch), s.Request.List(batch))
+	case len(ready) > 0:
+		return landSubmission(&ready[0])
 	}
 	return result.Hint{}
+}
+
+// WatchBatch is for a landing that is under way, if there is one.
+func WatchBatch(s *snapshot.Snapshot) result.Hint {
+	if s.Landings.Batch == nil {
+		return result.Hint{}
+	}
+	return newHint("batch-running", ifInstalled(s.Installed.Gate, "git discern progress"),
+		"A landing is under way, of %s.", s.Landings.Batch)
 }
 
 // clearTrunkCheckout is for uncommitted files, where the trunk is checked out, that landing c would overwrite.
@@ -100,7 +123,7 @@ func finishLanding(s *snapshot.Snapshot) result.Hint {
 		command = "git discern accept"
 	}
 	return newHint("landing-interrupted", ifInstalled(s.Installed.Accept, command),
-		"The landing of %s was interrupted %s", journal.Effort, when)
+		"The landing of %s was interrupted %s", journal.Names(), when)
 }
 
 // WhyKept is for a task whose submission has landed, and that still has its worktree.
@@ -129,10 +152,18 @@ func landingProblems(s *snapshot.Snapshot, a *assess.Assessment) (hints []result
 		}
 	}
 	landed := slices.DeleteFunc(slices.Clone(a.Rows), func(row *assess.Row) bool {
+		if row.State == assess.Landed {
+			// The next action says it of the focus, and one hint says it of all that prune takes.
+			return row == a.Focus || isPrunable(row)
+		}
 		return row.Landing.Landed == "" || row.History.HasWork() || row.Dirty() || !row.Readable()
 	})
 	for _, row := range landed[:s.Request.Limit(len(landed))] {
-		hints = append(hints, WhyKept(s, row.Checkout))
+		if row.State == assess.Landed {
+			hints = append(hints, clearLanded(s, row.Checkout))
+		} else {
+			hints = append(hints, WhyKept(s, row.Checkout))
+		}
 	}
-	return hints
+	return append(hints, present(pruneLanded(s, a))...)
 }

@@ -34,6 +34,10 @@ func ForRow(s *snapshot.Snapshot, row *assess.Row) result.Hint {
 			c.Name())
 	case row.State == assess.Stopped:
 		return resumeGit(c)
+	case row.State == assess.Landed:
+		return clearLanded(s, c)
+	case row.State.Is(assess.PRFailed, assess.PRChanges, assess.PRClosed):
+		return answerForge(s, row)
 	case row.State == assess.ChecksFailed && !editedSinceFailure(c):
 		return showFailure(s, c)
 	case c.Main && !row.State.CanLand():
@@ -139,6 +143,15 @@ func startTask(s *snapshot.Snapshot) result.Hint {
 // advance takes a sound task one step along: a branch, a commit, the trunk's changes, the gate, and landing.
 func advance(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	h := &c.History
+	_, behind := c.Drift()
+	// Accept merges a proven task with the trunk itself.
+	mustCatchUp := behind > 0 && (!c.Proven() || !h.HasWork() || !s.CanAccept())
+	base := c.Parents().Base()
+	conflicts := c.ConflictsWithTrunk() || endedInConflict(c)
+	if base != nil {
+		// Until it lands, it is for the parent to bring the trunk in.
+		conflicts = c.ConflictsWithTrunk() && c.Proven() && s.CanAccept()
+	}
 	switch {
 	case c.Branch == "" && (c.HasEdits() || h.Own > 0) && c.Settings.Err == nil:
 		return attachHead(s, c)
@@ -146,22 +159,28 @@ func advance(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		return commit(c)
 	case !h.Counted:
 		return newHint("drift-unknown", "", "%s cannot be compared with the trunk.", subject(c))
-	case !h.HasWork() && c.Landing.Landed != "":
-		return WhyKept(s, c)
-	case h.Behind > 0 && mergeConflicts(c):
+	case c.UnderReview():
+		return followReviewed(s, c)
+	case c.NeedsUpdate() && c.Submission() == nil || mustCatchUp && base != nil:
+		return updateFromOthers(s, c)
+	case h.Behind > 0 && conflicts:
 		return mergeByHand(s, c)
-	case h.Behind > 0 && (!c.Proven() || !h.HasWork() || !s.CanAccept()):
+	case mustCatchUp:
 		return newHint("update", catchUpCommand(s, c), "Bring in the %s that %s has gained%s.",
 			text.Count(h.Behind, "commit"), s.Trunk.BaseName(), forOther(c))
 	case !h.HasWork():
 		return newHint("no-work", "", "%s has no work that the trunk lacks.", subject(c))
+	case !c.HasOwnWork() && !c.Proven() && base != nil:
+		return newHint("no-work", "", "%s has no work of its own on top of %s.", subject(c), base.ID)
+	case c.CurrentPullRequest() != nil && s.LandsByPullRequest():
+		return awaitReview(s, c)
 	case awaitsAnswers(c):
 		return newHint("checkpoints-open", gitIn(c, "discern", "checkpoints"),
 			"%s has a checkpoint to answer before the gate runs.", subject(c))
 	case !c.Proven() && c.HasGate() && s.Installed.Gate:
 		return newHint("done", gitIn(c, "discern", "done"), "%s has work without Proof. Run the gate.", subject(c))
 	case s.LandsByPullRequest():
-		return publish(c)
+		return publish(s, c)
 	case c.Proven() && s.CanAccept():
 		return land(s, c)
 	}
@@ -200,10 +219,10 @@ func commit(c *snapshot.Checkout) result.Hint {
 	}
 }
 
-// mergeConflicts goes by the trial merge, or without one by how the last update or landing ended.
-func mergeConflicts(c *snapshot.Checkout) bool {
+// endedInConflict goes by how the last update or landing ended, which tells where no merge was tried.
+func endedInConflict(c *snapshot.Checkout) bool {
 	setback := assess.Setback(c)
-	return c.ConflictsWithTrunk() || setback != nil && setback.Error == string(result.Conflict)
+	return setback != nil && setback.Error == string(result.Conflict)
 }
 
 // mergeByHand names git's own merge, since update takes a conflict back and leaves nothing to resolve.
@@ -227,19 +246,4 @@ func catchUpCommand(s *snapshot.Snapshot, c *snapshot.Checkout) string {
 func awaitsAnswers(c *snapshot.Checkout) bool {
 	setback := assess.Setback(c)
 	return setback != nil && setback.Verb == "done" && setback.Error == string(result.AwaitingDeclaration)
-}
-
-func publish(c *snapshot.Checkout) result.Hint {
-	h := &c.History
-	switch {
-	case h.Unpushed != nil && *h.Unpushed == 0:
-		return newHint("pull-request", "",
-			"%s is pushed. Open its pull request, or wait for it to be merged.", subject(c))
-	case h.Unpulled > 0:
-		return newHint("diverged", gitIn(c, "log", "--oneline", "--left-right", "HEAD..."+c.Published.Name),
-			"%s and %s have diverged. See what each has, then pull, or push with --force-with-lease.",
-			subject(c), git.ShortName(c.Published.Name))
-	}
-	return newHint("push", gitIn(c, "push", "--set-upstream", c.PushRemote, "HEAD"),
-		"%s has %s for a pull request.", subject(c), text.Count(h.Own, "commit"))
 }

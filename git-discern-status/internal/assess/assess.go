@@ -13,6 +13,7 @@ import (
 // Assessment is what follows from one snapshot.
 type Assessment struct {
 	// Rows are the shown checkouts: the main one, and then the most pressing first.
+	// A stack stays together, at the place of its most pressing task.
 	Rows []*Row
 	// Focus is the row of the snapshot's Focus, or nil.
 	Focus *Row
@@ -30,19 +31,22 @@ type Assessment struct {
 type Row struct {
 	*snapshot.Checkout
 	State State
+	// Parent is the row that this one is nested under, or nil.
+	Parent *Row
 }
 
 // Assess classifies and sorts the shown checkouts, and compares them with each other.
 func Assess(s *snapshot.Snapshot) *Assessment {
 	a := &Assessment{ADRCollisions: findADRCollisions(s)}
 	for _, c := range s.Shown() {
-		row := &Row{c, Classify(c, s.Now, s.CanAccept())}
+		row := &Row{Checkout: c, State: Classify(c, s.Now, s.CanAccept())}
 		a.Rows = append(a.Rows, row)
 		if c == s.Focus {
 			a.Focus = row
 		}
 	}
 	slices.SortStableFunc(a.Tasks(), byUrgency)
+	nest(a.Tasks())
 	if s.Fleet {
 		a.Overlaps = findOverlaps(a.Tasks(), s.Stacks)
 	}

@@ -31,7 +31,7 @@ func findOverlaps(tasks []*Row, stacks history.Stacks) (overlaps []Overlap) {
 		for path := range uncommitted {
 			changedBy[path] = append(changedBy[path], edit{place, true})
 		}
-		for _, path := range task.History.Files.Changed {
+		for _, path := range task.History.OwnFiles().Changed {
 			if !uncommitted[path] {
 				changedBy[path] = append(changedBy[path], edit{place, false})
 			}

@@ -9,6 +9,7 @@ import (
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/logbook"
 	"git-discern/lib/proof"
+	"git-discern/lib/pullrequest"
 	"git-discern/lib/result"
 )
 
@@ -29,6 +30,9 @@ const (
 	Stopped      State = "stopped"
 	Conflicting  State = "conflicting"
 	Refused      State = "refused"
+	PRFailed     State = "pr-checks-failed"
+	PRChanges    State = "changes-requested"
+	PRClosed     State = "pr-closed"
 	ProofError   State = "proof-error"
 	ProofUnknown State = "proof-unknown"
 	StaleProven  State = "stale-proven"
@@ -37,6 +41,7 @@ const (
 	AwaitingOwner State = "awaiting-owner"
 	Exception     State = "exception"
 	Ready         State = "ready"
+	InReview      State = "in-review"
 
 	Landing  State = "landing"
 	Checking State = "checking"
@@ -47,6 +52,7 @@ const (
 	Queued   State = "queued"
 	Approved State = "approved"
 
+	Landed      State = "landed"
 	Behind      State = "behind"
 	Recheck     State = "recheck"
 	NeedsChecks State = "needs-checks"
@@ -78,12 +84,12 @@ var order = []struct {
 }{
 	{NeedsAttention, []State{
 		Broken, Unreadable, SetupManual, SetupUnknown, SetupRetry, Interrupted, ChecksFailed, LandFailed, Failed,
-		Stopped, Conflicting, Refused, ProofError, ProofUnknown, StaleProven, Stale,
+		Stopped, Conflicting, Refused, PRFailed, PRChanges, PRClosed, ProofError, ProofUnknown, StaleProven, Stale,
 	}},
-	{ReadyForReview, []State{AwaitingOwner, Exception, Ready}},
+	{ReadyForReview, []State{AwaitingOwner, Exception, Ready, InReview}},
 	{Working, []State{Landing, Checking, Updating, Running, Editing}},
 	{ApprovedToLand, []State{Queued, Approved}},
-	{Idle, []State{Behind, Recheck, NeedsChecks, Committed, Contained, IdleUnknown, Empty}},
+	{Idle, []State{Landed, Behind, Recheck, NeedsChecks, Committed, Contained, IdleUnknown, Empty}},
 	{ParkedTasks, []State{Parked}},
 }
 
@@ -116,9 +122,13 @@ func Classify(c *snapshot.Checkout, now time.Time, canAccept bool) State {
 	return cmp.Or(
 		damagedState(c),
 		runningState(c),
+		stoppedState(c),
+		landedState(c),
 		troubledState(c),
+		rejectedState(c),
 		staleState(c, now),
 		editingState(c),
+		reviewedState(c),
 		landableState(c, canAccept),
 		idleState(c),
 	)
@@ -161,15 +171,29 @@ func runningState(c *snapshot.Checkout) State {
 	return Running
 }
 
-func troubledState(c *snapshot.Checkout) State {
-	setback := Setback(c)
-	failed := setback != nil && setback.Outcome != logbook.Refused
-	switch submission := c.Submission(); {
+func stoppedState(c *snapshot.Checkout) State {
+	switch {
 	case c.Records.HalfUpdated:
 		// What looks like edits or a stopped merge may be half of the update's merge.
 		return Interrupted
 	case c.Stopped.Kind != "" || c.Unmerged() > 0:
 		return Stopped
+	}
+	return ""
+}
+
+// landedState outranks every verdict on the task's commits, since none of those matters any more.
+func landedState(c *snapshot.Checkout) State {
+	if c.HasLanded() && !c.HasEdits() {
+		return Landed
+	}
+	return ""
+}
+
+func troubledState(c *snapshot.Checkout) State {
+	setback := Setback(c)
+	failed := setback != nil && setback.Outcome != logbook.Refused
+	switch submission := c.Submission(); {
 	case failed && IsGateVerb(setback.Verb):
 		return ChecksFailed
 	case failed && setback.Verb == "accept":
@@ -193,6 +217,31 @@ func troubledState(c *snapshot.Checkout) State {
 	return ""
 }
 
+// rejectedState goes by what the forge said of the commit that is checked out. An edit is the answer to it.
+func rejectedState(c *snapshot.Checkout) State {
+	switch pr := c.CurrentPullRequest(); {
+	case pr == nil || c.HasEdits():
+		return ""
+	case pr.State == pullrequest.Merged || pr.State == pullrequest.Closed:
+		return PRClosed
+	case c.UnderReview() || c.NeedsUpdate():
+		return ""
+	case pr.Checks == pullrequest.ChecksFailed:
+		return PRFailed
+	case pr.Review == pullrequest.ChangesRequested:
+		return PRChanges
+	}
+	return ""
+}
+
+func reviewedState(c *snapshot.Checkout) State {
+	_, behind := c.Drift()
+	if c.UnderReview() || c.CurrentPullRequest() != nil && behind == 0 && !c.NeedsUpdate() {
+		return InReview
+	}
+	return ""
+}
+
 func gateWasKilled(c *snapshot.Checkout) bool {
 	killed := c.Activity.Logged.Interrupted
 	return killed != nil && IsGateVerb(killed.Verb) && strings.HasPrefix(c.Head, killed.Head)
@@ -203,7 +252,8 @@ func staleState(c *snapshot.Checkout, now time.Time) State {
 	switch {
 	case c.Main || active.IsZero() || now.Sub(active) < snapshot.StaleAfter:
 		return ""
-	case !c.HasEdits() && !c.History.HasWork():
+	case !c.HasEdits() && (!c.HasOwnWork() || c.CurrentPullRequest() != nil):
+		// Work that waits for its reviewers has not been forgotten.
 		return ""
 	case c.Proven():
 		return StaleProven
@@ -219,8 +269,9 @@ func editingState(c *snapshot.Checkout) State {
 }
 
 func landableState(c *snapshot.Checkout, canAccept bool) State {
+	_, behind := c.Drift()
 	switch submission := c.Submission(); {
-	case !c.Proven() || !c.History.HasWork() || c.History.Behind > 0 && !canAccept:
+	case !c.Proven() || !c.History.HasWork() || behind > 0 && !canAccept || c.NeedsUpdate() && submission == nil:
 		return ""
 	case len(c.UnmetCheckpoints()) > 0:
 		return Exception
@@ -235,18 +286,21 @@ func landableState(c *snapshot.Checkout, canAccept bool) State {
 }
 
 func idleState(c *snapshot.Checkout) State {
+	_, behind := c.Drift()
 	switch status := c.Proof.Status; {
 	case status == proof.Unavailable:
 		return ProofUnknown
 	case !c.History.Counted:
 		return IdleUnknown
-	case !c.History.HasWork():
+	case c.NeedsUpdate():
+		return Behind
+	case !c.HasOwnWork():
 		return Empty
 	case status == proof.ReadFailed:
 		return ProofError
-	case c.History.ContainedIn != "":
+	case c.IsContained():
 		return Contained
-	case c.History.Behind > 0:
+	case behind > 0:
 		return Behind
 	case !c.HasGate():
 		return Committed

@@ -16,6 +16,7 @@ import (
 type landings struct {
 	Queue               []landing.Entry     `json:"queue,omitempty"`
 	QueueUnavailable    *failure            `json:"queue_unavailable,omitempty"`
+	Batch               *landing.Batch      `json:"landing_batch,omitempty"`
 	InterruptedLanding  *interruptedLanding `json:"interrupted_landing,omitempty"`
 	LandedProof         *landedProof        `json:"landed_proof,omitempty"`
 	LandedException     *landedException    `json:"landed_exception,omitempty"`
@@ -58,6 +59,7 @@ func landingsOf(s *snapshot.Snapshot) landings {
 	recorded, tip := s.Landings, s.Trunk.Local.ID
 	found := landings{
 		Queue: recorded.Queue, QueueUnavailable: failureOf(recorded.QueueErr), RecentlyCompleted: recorded.Completed,
+		Batch: recorded.Batch,
 	}
 	if journal := recorded.Interrupted; journal != nil {
 		found.InterruptedLanding = &interruptedLanding{journal.Effort, journal.Phase}
@@ -93,11 +95,12 @@ type leftovers struct {
 }
 
 type parkedTask struct {
-	ID       string       `json:"id"`
-	Branch   string       `json:"branch"`
-	Head     string       `json:"head"`
-	ParkedAt time.Time    `json:"parked_at"`
-	Task     task.Summary `json:"task"`
+	ID          string       `json:"id"`
+	Branch      string       `json:"branch"`
+	Head        string       `json:"head"`
+	ParkedAt    time.Time    `json:"parked_at"`
+	Task        task.Summary `json:"task"`
+	Uncommitted bool         `json:"uncommitted,omitempty"`
 	classification
 }
 
@@ -115,6 +118,7 @@ func leftoversOf(s *snapshot.Snapshot, dir string) leftovers {
 	for _, p := range recorded.Parked {
 		found.ParkedTasks = append(found.ParkedTasks, parkedTask{
 			ID: p.ID, Branch: p.Branch, Head: p.Head, ParkedAt: p.ParkedAt, Task: p.Task.Summarize(p.ID, p.Branch, nil),
+			Uncommitted:    p.Uncommitted,
 			classification: classify(assess.Parked, advice.Resume(s, p), dir),
 		})
 	}

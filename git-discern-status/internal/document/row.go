@@ -92,14 +92,19 @@ func summaryOf(c *snapshot.Checkout) *task.Summary {
 
 // gitProgress is what `git` and a row say alike.
 type gitProgress struct {
-	Unpushed       *int            `json:"unpushed,omitempty"`
-	InProgress     project.Stopped `json:"in_progress,omitzero"`
-	Conflicts      int             `json:"conflicts,omitempty"`
-	HistoryFailure *failure        `json:"history_failure,omitempty"`
+	Unpushed       *int                `json:"unpushed,omitempty"`
+	Unpulled       int                 `json:"unpulled,omitempty"`
+	Divergence     snapshot.Divergence `json:"divergence,omitempty"`
+	InProgress     project.Stopped     `json:"in_progress,omitzero"`
+	Conflicts      int                 `json:"conflicts,omitempty"`
+	HistoryFailure *failure            `json:"history_failure,omitempty"`
 }
 
 func gitProgressOf(c *snapshot.Checkout) gitProgress {
-	return gitProgress{c.History.Unpushed, c.Stopped, c.Unmerged(), failureOf(c.History.Err)}
+	return gitProgress{
+		Unpushed: c.Unpushed(), Unpulled: len(c.History.Unpulled), Divergence: c.Divergence,
+		InProgress: c.Stopped, Conflicts: c.Unmerged(), HistoryFailure: failureOf(c.History.Err),
+	}
 }
 
 // classification is what a program needs to sort a task and to act on it.
@@ -127,6 +132,13 @@ type condition struct {
 	LandingAuthority *landing.Authority  `json:"landing_authority,omitempty"`
 	LandedCheckout   *landedCheckout     `json:"landed_checkout,omitempty"`
 	TrialMerge       *history.TrialMerge `json:"trial_merge,omitempty"`
+
+	Landed             *landedWork  `json:"landed,omitempty"`
+	LandedFailure      *failure     `json:"landed_failure,omitempty"`
+	Parent             *parentTask  `json:"parent,omitempty"`
+	PullRequest        *pullRequest `json:"pull_request,omitempty"`
+	PullRequestFailure *failure     `json:"pull_request_failure,omitempty"`
+	DevServers         []devServer  `json:"dev_servers,omitempty"`
 }
 
 type lastAction struct {
@@ -152,7 +164,9 @@ func conditionOf(s *snapshot.Snapshot, assessed *assess.Row, dir string) conditi
 	found := condition{
 		classification: classify(assessed.State, advice.ForRow(s, assessed), dir), Consent: assessed.Consent(),
 		Running: runOf(c.Activity.Running, s.Now), LandingAuthority: c.Landing.Authority,
-		Untrusted: c.Records.Metadata.Untrusted,
+		Untrusted: c.Records.Metadata.Untrusted, Parent: parentOf(c), DevServers: devServersOf(c),
+		Landed: landedWorkOf(c), LandedFailure: failureOf(c.History.CopyErr),
+		PullRequest: pullRequestOf(c), PullRequestFailure: failureOf(c.Records.PullRequestErr),
 	}
 	if last := c.Activity.Logged.LastAction; last != nil {
 		found.LastAction = &lastAction{last.Verb, last.Outcome, last.At, last.FailedStage}

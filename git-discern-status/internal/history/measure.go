@@ -10,6 +10,8 @@ import (
 
 	"git-discern/lib/ancestry"
 	"git-discern/lib/git"
+	"git-discern/lib/parent"
+	"git-discern/lib/task"
 	"git-discern/lib/trunk"
 )
 
@@ -39,6 +41,10 @@ type Tip struct {
 	Merging []string
 	// WantIncoming asks for Measurement.Incoming.
 	WantIncoming bool
+	// Parent is the record of the task that it is built on, if there is one. ParentCommits
+	// are those that reading it will ask about, and that git has.
+	Parent        *task.Parent
+	ParentCommits []string
 }
 
 // Measurement is how a tip stands against the trunk.
@@ -50,14 +56,22 @@ type Measurement struct {
 	Own int
 	// Unpushed counts the commits that no remote copy has. It is nil without a remote.
 	Unpushed *int
-	// Unpulled counts the commits that only the published copy has.
-	Unpulled int
+	// Unpulled are the commits that only the published copy has, and no trunk. The newest comes first.
+	Unpulled []string
+	// Estranged is true if the tip and that copy both have own commits, and share none.
+	Estranged bool
 	// BehindRemote is nil where it is unknown.
 	BehindRemote *int
 	// CommittedAt is the time of the tip, or zero if git was not asked for it.
 	CommittedAt time.Time
 	// ContainedIn is a branch that has all of this tip's own commits, and more.
 	ContainedIn string
+	// Copy is a commit of a trunk that has all of the own commits' work, from a squash or a rebase.
+	// Files and Layer are then empty. CopyErr says why one could not be ruled out.
+	Copy    string
+	CopyErr error
+	// Lineage is nil for a tip without a Parent.
+	Lineage *Lineage
 
 	// FilesKnown is false if Files, Layer and Incoming could not be worked out.
 	FilesKnown bool
@@ -73,9 +87,17 @@ type Measurement struct {
 	firstOwn []string
 }
 
-// HasWork reports own commits that change something. After the trunk took them in a squash, they may not.
+// HasWork reports own commits that change something which the trunk lacks.
 func (m *Measurement) HasWork() bool {
-	return m.Own > 0 && (!m.FilesKnown || len(m.Files.Changed) > 0 || m.Layer.changesAnything())
+	return m.Own > 0 && m.Copy == "" && (!m.FilesKnown || len(m.Files.Changed) > 0 || m.Layer.changesAnything())
+}
+
+// OwnFiles are Files, but for what the tip has from the tasks that it is built on.
+func (m *Measurement) OwnFiles() git.Diff {
+	if m.Lineage != nil && m.Copy == "" {
+		return m.Lineage.Files
+	}
+	return m.Files
 }
 
 // SharesCommits reports whether two tips have an own commit in common.
@@ -91,13 +113,16 @@ var (
 
 // Repository is where tips are measured.
 type Repository struct {
-	Git     git.Client
-	Trunk   trunk.Trunk
-	Shallow bool
+	Git       git.Client
+	CommonDir string
+	Trunk     trunk.Trunk
+	Shallow   bool
+	// ReadParents says what has become of a tip's Parent. It must call no git.
+	ReadParents func(*task.Parent, parent.LandedFunc) (parent.Chain, error)
 }
 
-// Measure answers for each tip, in order. It takes three git calls, and a fourth if
-// worktrees share commits. A tip that git cannot read gets an Err, and spoils no other.
+// Measure answers for each tip, in order. It takes four git calls, and a fixed number more for stacks and
+// for tips that may have been squashed. A tip that git cannot read gets an Err, and spoils no other.
 func (r Repository) Measure(ctx context.Context, tips []Tip) ([]Measurement, Stacks) {
 	measurements := make([]Measurement, len(tips))
 	var targets []target
@@ -148,7 +173,9 @@ func (r Repository) measureTogether(ctx context.Context, targets []target) (Stac
 	ids := r.Trunk.Tips()
 	for _, t := range targets {
 		*t.into = Measurement{}
-		ids = append(append(ids, t.Head, t.Published), t.Merging...)
+		ids = append(ids, t.Head, t.Published)
+		ids = append(ids, t.Merging...)
+		ids = append(ids, t.ParentCommits...)
 	}
 	g, err := ancestry.Read(ctx, r.Git, ids)
 	if err != nil {
@@ -166,7 +193,7 @@ func (r Repository) measureTogether(ctx context.Context, targets []target) (Stac
 		t.into.Ahead, t.into.Behind = history.CountNotIn(against), against.CountNotIn(history)
 		t.into.Own, t.into.firstOwn = history.CountNotIn(trunks.either), trunks.firstOwnOf(history)
 		if t.Role != Branch {
-			r.countAgainstRemote(g, t, history, trunks.byTip[r.Trunk.Remote.ID])
+			r.countAgainstRemote(g, t, history, trunks)
 		}
 		plan.add(t, history, against)
 	}
@@ -177,16 +204,26 @@ func (r Repository) measureTogether(ctx context.Context, targets []target) (Stac
 		}
 		return Stacks{}, err
 	}
+	verdicts := r.markCopies(ctx, trunks, targets)
+	r.traceLineages(ctx, trunks, targets, verdicts)
 	return readStacks(ctx, r.Git, g, trunks.either, targets), nil
 }
 
-func (r Repository) countAgainstRemote(g *ancestry.Graph, t target, history, remoteTrunk ancestry.Set) {
+func (r Repository) countAgainstRemote(g *ancestry.Graph, t target, history ancestry.Set, trunks trunks) {
 	remote := r.Trunk.Remote.ID
+	remoteTrunk := trunks.byTip[remote]
 	if t.Published != "" || remote != "" {
 		t.into.Unpushed = new(history.CountNotIn(g.Reach(t.Published, remote)))
 	}
 	if t.Published != "" {
-		t.into.Unpulled = g.Reach(t.Published).CountNotIn(history)
+		published := g.Reach(t.Published)
+		for n, id := range g.IDs {
+			if published.Has(n) && !history.Has(n) && !trunks.either.Has(n) {
+				t.into.Unpulled = append(t.into.Unpulled, id)
+			}
+		}
+		shared := git.Shared(t.into.firstOwn, trunks.firstOwnOf(published))
+		t.into.Estranged = t.into.Own > 0 && len(t.into.Unpulled) > 0 && len(shared) == 0
 	}
 	if remote == "" || r.Shallow && g.CutBetween(history, remoteTrunk) {
 		return

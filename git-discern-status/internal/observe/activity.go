@@ -1,12 +1,14 @@
 package observe
 
 import (
-	"strconv"
-	"strings"
+	"maps"
+	"slices"
 	"time"
 
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/finding"
+	"git-discern/lib/git"
+	"git-discern/lib/landed"
 	"git-discern/lib/logbook"
 	"git-discern/lib/operation"
 	"git-discern/lib/project"
@@ -55,11 +57,10 @@ func looksStale(c *snapshot.Checkout, now time.Time) bool {
 	return !c.LastActive().IsZero() || c.History.Own > 0 && isOld(c.History.CommittedAt)
 }
 
-// readReflogs fills in HeadMovedAt. It asks git, since a reflog need not be
-// a file, and `git gc` touches one without adding to it.
-func readReflogs(p *project.Project, checkouts []*snapshot.Checkout) {
+// readReflogs returns the moves of each checkout's HEAD, and fills in HeadMovedAt. It asks git,
+// since a reflog need not be a file, and `git gc` touches one without adding to it.
+func readReflogs(p *project.Project, checkouts []*snapshot.Checkout) map[*snapshot.Checkout][]git.Move {
 	byRef := map[string]*snapshot.Checkout{}
-	var refs strings.Builder
 	for _, c := range checkouts {
 		ref := "worktrees/" + entryOf(c).Name() + "/HEAD"
 		if c.GitDir == p.CommonDir {
@@ -67,20 +68,45 @@ func readReflogs(p *project.Project, checkouts []*snapshot.Checkout) {
 		}
 		if c.Head != "" {
 			byRef[ref] = c
-			refs.WriteString(ref + "\n")
 		}
-	}
-	if len(byRef) == 0 {
-		return
 	}
 	// On a failure, the checkouts that git did not reach keep an unknown time.
-	output, _ := p.Git.ReadFrom(refs.String(), "log", "--walk-reflogs", "--ignore-missing", "--no-show-signature",
-		"--no-mailmap", "--encoding=UTF-8", "--date=unix", "--format=%gD", "--stdin")
-	for entry := range strings.Lines(output) {
-		ref, stamp, _ := strings.Cut(strings.TrimSuffix(entry, "}\n"), "@{")
-		seconds, err := strconv.ParseInt(stamp, 10, 64)
-		if c := byRef[ref]; c != nil && err == nil && c.Activity.HeadMovedAt.IsZero() {
-			c.Activity.HeadMovedAt = time.Unix(seconds, 0)
+	found, _ := p.Git.Reflogs(slices.Sorted(maps.Keys(byRef))...)
+	reflogs := map[*snapshot.Checkout][]git.Move{}
+	for ref, moves := range found {
+		if c := byRef[ref]; c != nil {
+			reflogs[c], c.Activity.HeadMovedAt = moves, moves[0].At
 		}
+	}
+	return reflogs
+}
+
+// needsReflog reports that interpretReflog would look at the checkout's reflog.
+func needsReflog(c *snapshot.Checkout) bool {
+	h := &c.History
+	mayHaveLanded := h.Counted && h.Own == 0 && landed.NeedsReflog(entryOf(c), c.Records.Metadata)
+	return !c.Main && (mayHaveLanded || len(h.Unpulled) > 0)
+}
+
+// interpretReflog fills in Started and Divergence. It needs the checkout's History.
+func interpretReflog(c *snapshot.Checkout, reflog []git.Move, trunkName string) {
+	if c.History.Own == 0 && c.TaskBranch != trunkName {
+		c.Started = landed.StartedBy(reflog, entryOf(c), c.Records.Metadata)
+	}
+	unpulled := c.History.Unpulled
+	if len(unpulled) == 0 {
+		return
+	}
+	var visited []string
+	for _, move := range reflog {
+		visited = append(visited, move.Commit)
+	}
+	switch onceOurs := git.Shared(unpulled, visited); {
+	case len(onceOurs) > 0 && onceOurs[0] == c.Published.ID:
+		c.Divergence = snapshot.Rewritten
+	case len(onceOurs) > 0 || c.History.Estranged:
+		c.Divergence = snapshot.Diverged
+	default:
+		c.Divergence = snapshot.RemoteAhead
 	}
 }

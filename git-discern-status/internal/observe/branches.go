@@ -9,20 +9,30 @@ import (
 	"git-discern/git-discern-status/internal/history"
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/git"
+	"git-discern/lib/parent"
 	"git-discern/lib/project"
+	"git-discern/lib/task"
 	"git-discern/lib/trunk"
 )
 
-// findBranch fills in TaskBranch, TaskHead and Published, and Stopped for a detached HEAD.
+// findStopped fills in Stopped for the checkouts that are shown, and for those with a detached HEAD.
+func findStopped(s *snapshot.Snapshot) {
+	asked := slices.DeleteFunc(slices.Clone(s.Checkouts), func(c *snapshot.Checkout) bool {
+		return !s.Fleet && c != s.Focus && c.Branch != ""
+	})
+	for i, stopped := range project.StoppedIn(entriesOf(asked)) {
+		asked[i].Stopped = stopped
+	}
+}
+
+// findBranch fills in TaskBranch, TaskHead, Published and Push. It needs Stopped.
 func findBranch(c *snapshot.Checkout, refs map[string]git.Ref, t trunk.Trunk, remotes project.Remotes) {
 	c.TaskBranch, c.TaskHead = c.Branch, c.Head
-	if c.Branch == "" {
-		c.Stopped = entryOf(c).Stopped()
-		if tip := refs[git.Heads+c.Stopped.Branch]; tip.ID != "" {
-			c.TaskBranch, c.TaskHead = c.Stopped.Branch, tip.ID
-		}
+	if tip := refs[git.Heads+c.Stopped.Branch]; c.Branch == "" && tip.ID != "" {
+		c.TaskBranch, c.TaskHead = c.Stopped.Branch, tip.ID
 	}
-	c.Published, c.PushRemote = t.PublishedCopy(c.TaskBranch, refs, remotes)
+	c.Published, _ = t.PublishedCopy(c.TaskBranch, refs, remotes)
+	c.Push = t.PushTarget(c.TaskBranch, refs, remotes)
 }
 
 // readHistory fills in History for the shown checkouts, and the trunk's Drift. With
@@ -52,7 +62,8 @@ func readHistory(ctx context.Context, p *project.Project, s *snapshot.Snapshot, 
 		tips = append(tips, history.Tip{Head: s.Trunk.Local.ID, Against: s.Trunk.Remote.ID})
 		into = append(into, s.Trunk.Drift)
 	}
-	repository := history.Repository{Git: p.Git, Trunk: s.Trunk.Trunk, Shallow: p.Shallow}
+	repository := history.Repository{Git: p.Git, CommonDir: p.CommonDir, Trunk: s.Trunk.Trunk, Shallow: p.Shallow}
+	repository.ReadParents = prepareParents(p, s, tips)
 	measurements, stacks := repository.Measure(ctx, tips)
 	for i, measurement := range measurements {
 		*into[i] = measurement
@@ -64,11 +75,41 @@ func tipOf(c *snapshot.Checkout, against string, isFocus bool) history.Tip {
 	tip := history.Tip{Branch: c.TaskBranch, Head: c.TaskHead, Against: against, Published: c.Published.ID}
 	if !c.Main {
 		tip.Role, tip.WantIncoming = history.Worktree, isFocus || c.Proven()
+		tip.Parent = c.Records.Metadata.Parent
 	}
 	if isFocus {
 		tip.Merging = entryOf(c).MergeHeads()
 	}
 	return tip
+}
+
+// prepareParents fills in the tips' ParentCommits, and returns how to read their parents with no further git call.
+// It makes one itself if a parent has lost its branch.
+func prepareParents(
+	p *project.Project, s *snapshot.Snapshot, tips []history.Tip,
+) func(*task.Parent, parent.LandedFunc) (parent.Chain, error) {
+	var records []*task.Parent
+	for _, tip := range tips {
+		records = append(records, tip.Parent)
+	}
+	reader, commits := parent.NewReader(p, entriesOf(s.Checkouts), s.Refs, records)
+	for i := range tips {
+		tips[i].ParentCommits = commits[i]
+	}
+	return reader.Read
+}
+
+// linkChildren fills in Children.
+func linkChildren(s *snapshot.Snapshot) {
+	byBranch := map[string]*snapshot.Checkout{}
+	for _, c := range s.Tasks() {
+		byBranch[c.TaskBranch] = c
+	}
+	for _, c := range s.Shown() {
+		if link := c.LiveParent(); link != nil && byBranch[link.Branch] != nil {
+			byBranch[link.Branch].Children = append(byBranch[link.Branch].Children, c)
+		}
+	}
 }
 
 func branchesWithoutWorktree(s *snapshot.Snapshot) (branches []*snapshot.Branch) {
@@ -104,10 +145,13 @@ func tryMerges(p *project.Project, s *snapshot.Snapshot) {
 	var heads []string
 	for _, c := range s.Tasks() {
 		h := &c.History
-		if h.Behind == 0 || h.Ahead == 0 || !h.FilesKnown {
+		// Commits that were squashed conflict with later edits of their copy, though nobody will merge them.
+		if h.Behind == 0 || h.Ahead == 0 || !h.FilesKnown || h.Copy != "" || c.LandedParent() != nil {
 			continue
 		}
-		matters := c.Proven() || c.Submission() != nil || c == s.Focus && !c.Dirty()
+		followsTrunk := c.Parents().Base() == nil
+		matters := c.Proven() && (followsTrunk || s.CanAccept()) || c.Submission() != nil ||
+			c == s.Focus && !c.Dirty() && followsTrunk
 		if s.Request.Verbose && (s.Fleet || c == s.Focus) || matters && history.MayConflict(h.Files, h.Incoming) {
 			tasks = append(tasks, c)
 			heads = append(heads, c.TaskHead)

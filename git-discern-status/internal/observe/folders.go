@@ -11,10 +11,12 @@ import (
 	"strings"
 
 	"git-discern/git-discern-status/internal/snapshot"
+	"git-discern/lib/dev"
 	"git-discern/lib/envfile"
 	"git-discern/lib/git"
 	"git-discern/lib/lock"
 	"git-discern/lib/project"
+	"git-discern/lib/pullrequest"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/verb"
@@ -36,10 +38,7 @@ func readFolders(p *project.Project, s *snapshot.Snapshot) {
 		if !s.Fleet && c != s.Focus {
 			return
 		}
-		c.Records = readRecords(p, c)
-		if c.Branch != "" {
-			c.Stopped = entryOf(c).Stopped()
-		}
+		readRecords(p, c)
 		if c.Current {
 			return
 		}
@@ -89,25 +88,23 @@ func readSettings(p *project.Project, c *snapshot.Checkout) snapshot.Settings {
 	return settings
 }
 
-// readRecords needs the checkout's Folder and Settings.
-func readRecords(p *project.Project, c *snapshot.Checkout) (records snapshot.Records) {
-	entry := entryOf(c)
-	records.Metadata, records.MetadataErr = task.ReadMetadata(entry)
+// readRecords fills in Records, but for the Metadata. It needs that, and the checkout's Folder and Settings.
+func readRecords(p *project.Project, c *snapshot.Checkout) {
+	entry, records := entryOf(c), &c.Records
+	records.PullRequest, records.PullRequestErr = pullrequest.Read(entry)
+	records.Servers = dev.Running(entry)
 	records.HalfUpdated = task.UpdateInterrupted(p, entry)
-	if c.Folder.State == snapshot.Missing {
-		records.Adopted = task.IsReady(entry)
-	}
+	records.Adopted = task.IsReady(entry)
 	if c.Main || c.Settings.Err != nil || c.Folder.State != snapshot.Directory {
-		return records
+		return
 	}
 	records.Setup = task.SetupOf(entry, c.Settings.Identity.ID, c.Settings.Config, records.Metadata)
 	if records.Setup == nil || records.Setup.Repair == nil {
-		return records
+		return
 	}
 	if busy := task.BusyLock(p, entry.Name()); lock.Held(busy) {
 		records.BusyWith = lock.Holder(busy)
 	}
-	return records
 }
 
 var errUnlinked = errors.New("its .git does not lead back to this repository")

@@ -67,7 +67,9 @@ func readLandings(p *project.Project, s *snapshot.Snapshot) {
 			c.Landing.Kept = landing.WhyKept(entryOf(c), landed.EffortID, landed.Head)
 		}
 	}
-	if journal, live := landing.UnderWay(p); !live {
+	if journal, live := landing.UnderWay(p); live {
+		found.Batch = journal.Batch
+	} else {
 		found.Interrupted = journal
 	}
 	found.Emergencies, found.EmergenciesErr = readEmergencies(p, s.Trunk.Local.ID, s.Trunk.Holder)

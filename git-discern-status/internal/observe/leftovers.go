@@ -33,7 +33,7 @@ func markInterrupted(s *snapshot.Snapshot) {
 	for _, c := range s.Tasks() {
 		c.Records.HalfStarted = slices.Contains(s.Leftovers.HalfStarted, entryOf(c).Name())
 		c.Records.HalfRemoved = slices.Contains(s.Leftovers.HalfRemoved, c.ID())
-		c.Landing.Interrupted = journal != nil && journal.GitDir == c.GitDir
+		c.Landing.Interrupted = journal != nil && journal.Has(c.GitDir)
 	}
 }
 

@@ -80,12 +80,17 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 		// This can cost a git call, and matters only to advice to push. On a failure, the trunk's remote is named.
 		remotes, _ = p.Remotes()
 	}
+	findStopped(s)
+	for _, c := range s.Shown() {
+		c.Records.Metadata, c.Records.MetadataErr = task.ReadMetadata(entryOf(c))
+	}
 	for _, c := range s.Checkouts {
 		findBranch(c, s.Refs, s.Trunk.Trunk, remotes)
 		if s.Trunk.Holder == nil && s.Trunk.Name != "" && c.TaskBranch == s.Trunk.Name {
 			s.Trunk.Holder = c
 		}
 	}
+	var reflogs map[*snapshot.Checkout][]git.Move
 	// No two of these write the same field, and none reads what another writes.
 	verb.Together(
 		func() { readFolders(p, s) },
@@ -96,7 +101,7 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 		func() {
 			// Activity tells tasks apart, and is not worth a process for a single one.
 			if s.Fleet {
-				readReflogs(p, s.Checkouts)
+				reflogs = readReflogs(p, s.Checkouts)
 			}
 		},
 		func() { s.Findings = readLogbook(p, s) },
@@ -105,10 +110,16 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 			s.Leftovers = readLeftovers(p, s)
 			s.Installed = snapshot.Installed{
 				Worktree: verb.Installed("worktree"), Gate: verb.Installed("gate"),
-				Accept: verb.Installed("accept"), Setup: verb.Installed("setup"),
+				Accept: verb.Installed("accept"), Setup: verb.Installed("setup"), PR: verb.Installed("pr"),
 			}
 		},
 	)
+	if !s.Fleet && s.Focus != nil && needsReflog(s.Focus) {
+		reflogs = readReflogs(p, s.Shown())
+	}
+	for _, c := range s.Shown() {
+		interpretReflog(c, reflogs[c], s.Trunk.Name)
+	}
 	return s, nil
 }
 
@@ -120,13 +131,14 @@ func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
 	if needsEveryBranch(s) {
 		readHistory(ctx, p, s, true)
 	}
+	linkChildren(s)
 	for _, c := range s.Shown() {
 		c.Folder.Relink = adviseRelink(p, c)
 		reconsiderProof(c)
 		explainChanges(p, c, c == s.Focus)
 		c.Landing.Authority = judgeAuthority(p, s, c)
 	}
-	if !s.Fleet && s.Focus != nil && looksStale(s.Focus, s.Now) {
+	if !s.Fleet && s.Focus != nil && s.Focus.Activity.HeadMovedAt.IsZero() && looksStale(s.Focus, s.Now) {
 		readReflogs(p, s.Shown())
 	}
 	tryMerges(p, s)

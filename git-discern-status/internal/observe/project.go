@@ -47,7 +47,7 @@ func readAdoption(p *project.Project, s *snapshot.Snapshot) snapshot.Adoption {
 		mainPath = main.Path
 	}
 	clean := here.Readable() && !here.Dirty()
-	found.Progress = adoption.Inspect(p, s.HasBranch(adoption.Branch), clean, mainPath, here.PushRemote)
+	found.Progress = adoption.Inspect(p, s.HasBranch(adoption.Branch), clean, mainPath, here.Push.Remote)
 	found.UnderWayHere = found.Progress.Phase == adoption.InProgress && here.Main &&
 		(here.Branch == adoption.Branch || s.Config.Meta.Unfinished)
 	if found.Versions.Outdated() || !adoption.IsManaged(here.Path, s.Config) {

@@ -12,6 +12,7 @@ import (
 
 	"git-discern/git-discern-status/internal/history"
 	"git-discern/lib/config"
+	"git-discern/lib/dev"
 	"git-discern/lib/envfile"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
@@ -20,8 +21,10 @@ import (
 	"git-discern/lib/operation"
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
+	"git-discern/lib/pullrequest"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
+	"git-discern/lib/trunk"
 )
 
 // Checkout is the main checkout or a task's worktree.
@@ -45,8 +48,14 @@ type Checkout struct {
 	History history.Measurement
 	// Published is the branch's copy on a remote. Its ID is empty if there is none.
 	Published git.Ref
-	// PushRemote is where the branch is, or would be, published.
-	PushRemote string
+	// Push is where the branch is, or would be, published.
+	Push trunk.PushTarget
+	// Divergence says why Published has commits that the task lacks. It is empty if there are none.
+	Divergence Divergence
+	// Children are the shown tasks that are built directly on this one.
+	Children []*Checkout
+	// Started is true if a task whose commits are all on the trunk has made any.
+	Started bool
 	// TrialMerge is nil if none was tried.
 	TrialMerge *history.TrialMerge
 
@@ -90,13 +99,13 @@ type Settings struct {
 	Err error
 }
 
-// Records is what the worktree verb has recorded of a task.
+// Records is what other verbs have recorded of a task.
 type Records struct {
 	Metadata    task.Metadata
 	MetadataErr error
 	// Setup is nil where there is nothing to set up.
 	Setup *task.Setup
-	// Adopted is true if the folder is missing and setup had finished, which makes the task ours to drop.
+	// Adopted is true if setup has finished, which makes the task ours to remove.
 	Adopted bool
 	// BusyWith names the command that is at work on a worktree that is not ready.
 	BusyWith string
@@ -104,6 +113,11 @@ type Records struct {
 	HalfStarted, HalfRemoved bool
 	// HalfUpdated is true if an update was killed while git merged.
 	HalfUpdated bool
+	// PullRequest is what the forge last said, or nil. PullRequestErr says why that cannot be read.
+	PullRequest    *pullrequest.Record
+	PullRequestErr error
+	// Servers are the dev servers that run.
+	Servers []dev.Server
 	// Resources are the handles that the ledger shows as created, by name.
 	Resources map[string]string
 }
@@ -225,16 +239,18 @@ func (c *Checkout) LastActive() time.Time {
 // StaleAfter is how long work may lie untouched before it counts as stale.
 const StaleAfter = 7 * 24 * time.Hour
 
-// ChangedPaths are the task's own changes, committed or not.
-func (c *Checkout) ChangedPaths() []string {
-	paths := append(git.Paths(c.Changes.Files), c.History.Files.Changed...)
+// ChangedPaths are the changes that the task would bring to the trunk, committed or not.
+func (c *Checkout) ChangedPaths() []string { return c.withUncommitted(c.History.Files) }
+
+func (c *Checkout) withUncommitted(committed git.Diff) []string {
+	paths := append(git.Paths(c.Changes.Files), committed.Changed...)
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
 
-// AddedPaths are those of ChangedPaths that the trunk did not have.
+// AddedPaths are the files that the task itself has added.
 func (c *Checkout) AddedPaths() []string {
-	paths := slices.Clone(c.History.Files.Added)
+	paths := slices.Clone(c.History.OwnFiles().Added)
 	for _, change := range c.Changes.Files {
 		if change.New {
 			paths = append(paths, change.Path)
@@ -245,7 +261,7 @@ func (c *Checkout) AddedPaths() []string {
 
 // IncomingOverlap is the files that both the task and the trunk changed since they parted.
 func (c *Checkout) IncomingOverlap() []string {
-	return git.Shared(c.ChangedPaths(), c.History.Incoming.Changed)
+	return git.Shared(c.withUncommitted(c.History.OwnFiles()), c.History.Incoming.Changed)
 }
 
 // RecordedPort is the port in the env files, which is the one that programs use.

@@ -61,7 +61,7 @@ type Snapshot struct {
 }
 
 // Installed says which other verbs there are, since advice names only those.
-type Installed struct{ Worktree, Gate, Accept, Setup bool }
+type Installed struct{ Worktree, Gate, Accept, Setup, PR bool }
 
 // Trunk is the trunk's refs, and how they stand.
 type Trunk struct {
@@ -115,6 +115,8 @@ type Landings struct {
 	QueueErr error
 	// Rules are the standing grants. They are nil if no task needed them.
 	Rules *landing.Rules
+	// Batch is the landing that is under way, or nil.
+	Batch *landing.Batch
 	// Interrupted is the journal of a landing whose process is gone.
 	Interrupted *landing.Journal
 	// FinishIn is then a folder that outlasts every task, in which to finish it.

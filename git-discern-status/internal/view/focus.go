@@ -20,7 +20,7 @@ func renderFocus(p *page.Page, s *snapshot.Snapshot) {
 		p.Section("Changes")
 		p.Fields(
 			page.Field{Label: "Uncommitted", Value: s.Request.List(git.Paths(s.Focus.Changes.Files))},
-			page.Field{Label: "Committed", Value: s.Request.List(s.Focus.History.Files.Changed)},
+			page.Field{Label: "Committed", Value: s.Request.List(s.Focus.History.OwnFiles().Changed)},
 		)
 	}
 	if s.Checks != nil {

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"git-discern/git-discern-status/internal/assess"
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/git"
-	"git-discern/lib/landing"
 	"git-discern/lib/logbook"
 	"git-discern/lib/page"
 	"git-discern/lib/proof"
@@ -26,6 +24,7 @@ var columns = []page.Column{
 	{Heading: "DRIFT"},
 	{Heading: "UNPUSHED", Optional: true},
 	{Heading: "PROOF"},
+	{Heading: "PR"},
 	{Heading: "LANDING", Optional: true},
 	{Heading: "ACTIVITY", Elastic: true},
 }
@@ -36,20 +35,35 @@ func renderTable(p *page.Page, s *snapshot.Snapshot, a *assess.Assessment) {
 		// Markdown is read by agents, and is bounded like the JSON.
 		shown = a.Sample(s.Request.Limit(len(a.Tasks())))
 	}
+	hasPullRequests := slices.ContainsFunc(shown, func(row *assess.Row) bool { return row.Records.PullRequest != nil })
 	var rows []page.Row
+	depths := map[*assess.Row]int{}
 	for _, row := range shown {
 		c := row.Checkout
-		name := page.Cell{Text: cmp.Or(c.Records.Metadata.Title, c.Name())}
+		// A row whose parent is not shown stands at the margin.
+		depths[row] = 0
+		if depth, isShown := depths[row.Parent]; isShown {
+			depths[row] = depth + 1
+		}
+		name := page.Cell{Text: nesting(p, depths[row]) + cmp.Or(c.Records.Metadata.Title, c.Name())}
+		// The two columns would not fit side by side, and the second can say what the first does.
+		unpushed, pullRequest := unpushedCell(s, c), page.Cell{}
+		if hasPullRequests {
+			unpushed, pullRequest = page.Cell{}, pullRequestCell(p, s, c, unpushed.Text)
+		}
 		if c.Current {
 			name.Tone = page.Strong
 		}
 		rows = append(rows, page.Row{
 			Mark: mark(p, row),
 			Cells: []page.Cell{
-				name, branchCell(c), gitCell(c), driftCell(p, c), unpushedCell(s, c),
-				proofCell(c), landingCell(row), activityCell(p, s, row),
+				name, branchCell(c), gitCell(c), driftCell(p, c), unpushed,
+				proofCell(c), pullRequest, landingCell(row), activityCell(p, s, row),
 			},
-			Notes: slices.Concat(detailNotes(p, s, c), problemNotes(c), landingNotes(s, row)),
+			Notes: slices.Concat(
+				detailNotes(p, s, c), problemNotes(c), parentNotes(p, c, depths[row]), remoteNotes(s, c),
+				landingNotes(s, row), serverNotes(c),
+			),
 		})
 	}
 	p.Table(columns, rows)
@@ -63,21 +77,35 @@ func renderTable(p *page.Page, s *snapshot.Snapshot, a *assess.Assessment) {
 	}
 }
 
+// deepestIndent leaves room for the names in a tall stack.
+const deepestIndent = 4
+
+// nesting stands before the name of a task that is built on so many shown ones.
+func nesting(p *page.Page, depth int) string {
+	if depth == 0 {
+		return ""
+	}
+	return strings.Repeat(" ", min(depth, deepestIndent)-1) + p.Glyph("└ ", "`- ")
+}
+
 func mark(p *page.Page, row *assess.Row) page.Cell {
 	switch state := row.State; {
 	case row.Current:
 		return page.Cell{Text: p.Glyph("▸", ">"), Tone: page.Accent}
-	case state.Is(assess.Stopped, assess.Conflicting, assess.Refused, assess.Stale, assess.StaleProven):
+	case state.Is(assess.Stopped, assess.Conflicting, assess.Refused, assess.Stale, assess.StaleProven),
+		state.Is(assess.PRChanges, assess.PRClosed):
 		return page.Cell{Text: "!", Tone: page.Warn}
 	case state.Group() == assess.NeedsAttention:
 		return page.Cell{Text: p.Glyph("✗", "x"), Tone: page.Bad}
+	case state == assess.Landed:
+		return page.Cell{Text: p.Glyph("✓", "+"), Tone: page.Dim}
 	case state.CanLand():
 		return page.Cell{Text: p.Glyph("✓", "+"), Tone: page.Good}
 	case state == assess.Editing:
 		return page.Cell{Text: p.Glyph("●", "*"), Tone: page.Warn}
 	case state.Group() == assess.Working:
 		return page.Cell{Text: p.Glyph("●", "*"), Tone: page.Accent}
-	case row.History.HasWork():
+	case row.HasOwnWork():
 		return page.Cell{Text: p.Glyph("○", "o")}
 	}
 	return page.Cell{}
@@ -123,18 +151,21 @@ func gitCell(c *snapshot.Checkout) page.Cell {
 
 func driftCell(p *page.Page, c *snapshot.Checkout) page.Cell {
 	h := &c.History
+	ahead, behind := c.Drift()
 	switch {
+	case c.HasLanded():
+		return page.Cell{Text: "landed", Tone: page.Good}
 	case !h.Counted && (c.Head != "" || h.Err != nil):
 		return page.Cell{Text: "unknown", Tone: page.Warn}
-	case h.Behind > 0:
-		return page.Cell{Text: drift(p, h), Tone: page.Warn}
+	case behind > 0:
+		return page.Cell{Text: drift(p, ahead, behind), Tone: page.Warn}
 	}
-	return page.Cell{Text: drift(p, h)}
+	return page.Cell{Text: drift(p, ahead, behind)}
 }
 
 // unpushedCell is empty for a branch that nobody means to push.
 func unpushedCell(s *snapshot.Snapshot, c *snapshot.Checkout) page.Cell {
-	unpushed := c.History.Unpushed
+	unpushed := c.Unpushed()
 	if unpushed == nil || *unpushed == 0 || c.Published.ID == "" && !s.LandsByPullRequest() {
 		return page.Cell{}
 	}
@@ -144,6 +175,8 @@ func unpushedCell(s *snapshot.Snapshot, c *snapshot.Checkout) page.Cell {
 // proofCell is empty where there is nothing to prove.
 func proofCell(c *snapshot.Checkout) page.Cell {
 	switch status := c.Proof.Status; {
+	case c.HasLanded() && !c.HasEdits():
+		return page.Cell{}
 	case status == proof.Honored:
 		return page.Cell{Text: "passed", Tone: page.Good}
 	case status == proof.ReadFailed:
@@ -154,7 +187,7 @@ func proofCell(c *snapshot.Checkout) page.Cell {
 		return page.Cell{}
 	case status != proof.Missing:
 		return page.Cell{Text: strings.ReplaceAll(string(status), "_", "-"), Tone: page.Warn}
-	case c.HasGate() && (c.Dirty() || c.History.HasWork()):
+	case c.HasGate() && (c.Dirty() || c.HasOwnWork()):
 		return page.Cell{Text: "not run", Tone: page.Dim}
 	}
 	return page.Cell{}
@@ -179,6 +212,9 @@ func activityCell(p *page.Page, s *snapshot.Snapshot, row *assess.Row) page.Cell
 		return page.Cell{Text: p.Join(what, text.Ago(at, s.Now)), Tone: tone}
 	}
 	active, logged, setback := row.LastActive(), row.Activity.Logged, assess.Setback(row.Checkout)
+	if row.State == assess.Landed {
+		setback = nil
+	}
 	last := logged.LastAction
 	isLatest := last != nil && !last.At.Before(active)
 	switch {
@@ -216,84 +252,4 @@ func runningCell(p *page.Page, run *snapshot.Run, now time.Time) page.Cell {
 		elapsed += " (usually " + text.Duration(*run.Typical) + ")"
 	}
 	return page.Cell{Text: p.Join(what+" running", elapsed), Tone: page.Accent}
-}
-
-func detailNotes(p *page.Page, s *snapshot.Snapshot, c *snapshot.Checkout) (notes []string) {
-	if s.Request.Verbose && s.Fleet {
-		identity := ""
-		if c.Settings.Err == nil {
-			identity = p.Join("id "+c.ID(), "port "+strconv.Itoa(c.Port()))
-		}
-		notes = append(notes, c.Path, p.Join(c.Branch, git.ShortID(c.Head), identity))
-		if handles := c.ResourceHandles(); len(handles) > 0 {
-			notes = append(notes, "resources: "+strings.Join(slices.Sorted(maps.Values(handles)), ", "))
-		}
-	}
-	if brief := c.Records.Metadata.Brief; brief != "" && (s.Request.Verbose || !s.Fleet) {
-		notes = append(notes, brief)
-	}
-	if c.Records.Metadata.Untrusted {
-		notes = append(notes, "someone else's branch, set up by the trunk's settings")
-	}
-	switch {
-	case c.Records.HalfRemoved:
-		// The lock is the removal's own.
-	case c.LockReason != "":
-		notes = append(notes, "locked: "+c.LockReason)
-	case c.Locked && c.Folder.State != snapshot.Missing:
-		notes = append(notes, "locked")
-	}
-	return notes
-}
-
-func problemNotes(c *snapshot.Checkout) (notes []string) {
-	add := func(err error) {
-		if err != nil {
-			notes = append(notes, strings.Split(err.Error(), "\n")...)
-		}
-	}
-	if c.Folder.State != snapshot.Missing {
-		add(c.Changes.Err)
-	}
-	if !c.Current && !c.Main {
-		add(c.Settings.Err)
-	}
-	add(c.Records.MetadataErr)
-	add(c.History.Err)
-	if c.Proof.Status == proof.ReadFailed {
-		notes = append(notes, "its Proof cannot be read: "+c.Proof.Reason)
-	}
-	if c.NeedsSetup() {
-		notes = append(notes, "setup incomplete")
-	}
-	return notes
-}
-
-func landingNotes(s *snapshot.Snapshot, row *assess.Row) (notes []string) {
-	base := s.Trunk.BaseName()
-	switch trial := row.TrialMerge; {
-	case trial == nil:
-	case trial.Err != nil:
-		reason, _, _ := strings.Cut(trial.Err.Error(), "\n")
-		notes = append(notes, "whether it merges with "+base+" is unknown: "+reason)
-	case !trial.Clean:
-		notes = append(notes, "would conflict with "+base+" in "+s.Request.List(trial.Conflicts))
-	case s.Request.Verbose:
-		notes = append(notes, "merges cleanly with "+base)
-	}
-	switch authority := row.Landing.Authority; {
-	case row.Consent() == assess.ScopeLimited:
-		outside := authority.Uncovered[0].Path
-		if more := authority.UncoveredTotal - 1; more > 0 {
-			outside += " and " + strconv.Itoa(more) + " more"
-		}
-		notes = append(notes, "outside the granted scopes: "+outside)
-	case row.Consent() != "" || row.Landing.Queued != nil:
-	case authority != nil && authority.Source == landing.EffortGrant:
-		notes = append(notes, "has a grant to land")
-	}
-	if container := row.History.ContainedIn; container != "" {
-		notes = append(notes, "its commits are part of "+container)
-	}
-	return notes
 }

@@ -10,13 +10,13 @@ import (
 
 	"git-discern/git-discern-status/internal/advice"
 	"git-discern/git-discern-status/internal/assess"
-	"git-discern/git-discern-status/internal/history"
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
+	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
 )
@@ -29,6 +29,9 @@ func Render(p *page.Page, s *snapshot.Snapshot, a *assess.Assessment, advised ad
 	renderFocus(p, s)
 	if s.Request.Verbose {
 		renderProofs(p, s, a)
+	}
+	if batch := advice.WatchBatch(s); batch.Text != "" && batch != advised.Next {
+		p.Hints("Under way", []result.Hint{batch})
 	}
 	renderQueue(p, s)
 	if s.Request.Verbose {
@@ -71,7 +74,7 @@ func remoteStanding(p *page.Page, s *snapshot.Snapshot) string {
 	case m.Ahead+m.Behind == 0:
 		words += " current"
 	default:
-		words = drift(p, m) + " from " + words
+		words = drift(p, m.Ahead, m.Behind) + " from " + words
 		if standing := s.Standing(m); standing == trunk.Lagging || standing == trunk.Stale {
 			words += " (" + string(standing) + ")"
 		}
@@ -82,13 +85,13 @@ func remoteStanding(p *page.Page, s *snapshot.Snapshot) string {
 	return words
 }
 
-func drift(p *page.Page, m *history.Measurement) string {
+func drift(p *page.Page, ahead, behind int) string {
 	var parts []string
-	if m.Ahead > 0 {
-		parts = append(parts, p.Glyph("↑", "+")+strconv.Itoa(m.Ahead))
+	if ahead > 0 {
+		parts = append(parts, p.Glyph("↑", "+")+strconv.Itoa(ahead))
 	}
-	if m.Behind > 0 {
-		parts = append(parts, p.Glyph("↓", "-")+strconv.Itoa(m.Behind))
+	if behind > 0 {
+		parts = append(parts, p.Glyph("↓", "-")+strconv.Itoa(behind))
 	}
 	return strings.Join(parts, " ")
 }
@@ -140,7 +143,11 @@ func renderParked(p *page.Page, s *snapshot.Snapshot) {
 	}
 	p.Section("Parked")
 	for _, parked := range all[:s.Request.Limit(len(all))] {
-		p.Item(page.Normal, p.Join(parked.ID, parked.Task.Title, text.Ago(parked.ParkedAt, s.Now)), "")
+		holds := ""
+		if parked.Uncommitted {
+			holds = "with uncommitted work"
+		}
+		p.Item(page.Normal, p.Join(parked.ID, parked.Task.Title, holds, text.Ago(parked.ParkedAt, s.Now)), "")
 	}
 	p.Item(page.Dim, "Resume the newest of "+strconv.Itoa(len(all))+":", advice.Resume(s, all[0]).Command)
 }

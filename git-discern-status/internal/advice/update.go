@@ -1,0 +1,35 @@
+package advice
+
+import (
+	"git-discern/git-discern-status/internal/snapshot"
+	"git-discern/lib/git"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+)
+
+// updateFromOthers is for a task that lacks commits of its remote branch or of its parent, or whose parent has landed.
+func updateFromOthers(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
+	_, behind := c.Drift()
+	switch landed := c.LandedParent(); {
+	case c.Divergence == snapshot.RemoteAhead:
+		return bringIn(s, c, "update-remote", c.Published.Name, len(c.History.Unpulled))
+	case landed == nil:
+		return bringIn(s, c, "update-parent", git.Heads+c.Parents().Base().Branch, behind)
+	default:
+		return newHint("update-parent", ifInstalled(s.Installed.Worktree, gitIn(c, "discern", "update")),
+			"%s is built on %s, which has landed. Move it onto %s.", subject(c), landed.ID, s.Trunk.BaseName())
+	}
+}
+
+func bringIn(s *snapshot.Snapshot, c *snapshot.Checkout, id, ref string, commits int) result.Hint {
+	merge, name := gitIn(c, "merge", "--no-overwrite-ignore", ref), git.ShortName(ref)
+	if endedInConflict(c) {
+		return newHint("resolve-conflict", merge,
+			"The update of %s met a conflict. Merge %s, and then resolve and commit.", c.Name(), name)
+	}
+	command := gitIn(c, "discern", "update")
+	if !s.Installed.Worktree {
+		command = merge
+	}
+	return newHint(id, command, "Bring in the %s that %s has gained%s.", text.Count(commits, "commit"), name, forOther(c))
+}
