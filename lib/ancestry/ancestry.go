@@ -19,6 +19,7 @@ type Graph struct {
 	Number map[string]int
 	// Parents leaves out those that lie below the graph.
 	Parents     [][]int
+	parentIDs   []string
 	committedAt []int64
 	// roots have no parent at all, which in a shallow clone means that history is cut there.
 	roots []int
@@ -50,12 +51,11 @@ func Read(ctx context.Context, client git.Client, tips []string) (*Graph, error)
 // is one, is an ancestor of every tip, and the listing stops above it.
 func parse(listing, floor string) *Graph {
 	g := &Graph{Number: map[string]int{}}
-	var parentIDs []string
 	add := func(id, parents string, seconds int64) {
 		g.Number[id] = len(g.IDs)
 		g.IDs = append(g.IDs, id)
 		g.committedAt = append(g.committedAt, seconds)
-		parentIDs = append(parentIDs, parents)
+		g.parentIDs = append(g.parentIDs, parents)
 	}
 	for line := range strings.Lines(listing) {
 		stamp, ids, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -70,7 +70,7 @@ func parse(listing, floor string) *Graph {
 		add(floor, "", 0)
 	}
 	g.Parents = make([][]int, len(g.IDs))
-	for child, ids := range parentIDs {
+	for child, ids := range g.parentIDs {
 		for id := range strings.FieldsSeq(ids) {
 			if parent, listed := g.Number[id]; listed {
 				g.Parents[child] = append(g.Parents[child], parent)
@@ -79,6 +79,9 @@ func parse(listing, floor string) *Graph {
 	}
 	return g
 }
+
+// ParentsOf has those that lie below the graph too. It is empty for the floor.
+func (g *Graph) ParentsOf(id string) []string { return strings.Fields(g.parentIDs[g.Number[id]]) }
 
 // TimeOf is when a commit was made. It is zero for the floor, which git did not list.
 func (g *Graph) TimeOf(id string) time.Time {

@@ -82,7 +82,13 @@ func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
 			}
 		}
 	}
-	// Each step settles some, and hands the rest on.
+	s.settle(slices.Clone(works))
+	s.lookBeforeMerges(ctx, works)
+	return verdicts
+}
+
+// settle runs the steps of the search. Each settles some works, and hands the rest on.
+func (s Search) settle(works []*work) {
 	for _, step := range []func([]*work) ([]*work, error){
 		s.compareWithTip, s.lookUpOriginals, s.findCandidates, s.matchPatches, s.mergeIntoCandidates,
 	} {
@@ -97,7 +103,37 @@ func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
 		}
 		works = slices.DeleteFunc(rest, func(w *work) bool { return w.verdict.Copy != "" })
 	}
-	return verdicts
+}
+
+// lookBeforeMerges is for the heads that merged the trunk, and were left with no difference from it. That is what
+// an update after a squash does. But so does a merge that discards the work, so the commit before it decides.
+func (s Search) lookBeforeMerges(ctx context.Context, works []*work) {
+	works = slices.DeleteFunc(works, func(w *work) bool {
+		return w.last == w.head || len(w.whole) > 0 || w.verdict.Copy != "" || w.verdict.Err != nil
+	})
+	if len(works) == 0 {
+		return
+	}
+	var earlier []string
+	for _, w := range works {
+		earlier = append(earlier, s.beforeMerge(w.head, w.tip))
+	}
+	// Those commits left the trunk earlier, and perhaps below the graph.
+	deeper, err := ancestry.Read(ctx, s.Git, slices.Concat(s.Trunk.Tips(), earlier))
+	if err != nil {
+		for _, w := range works {
+			w.fail(err)
+		}
+		return
+	}
+	s.Graph = deeper
+	for i, verdict := range s.Judge(ctx, earlier) {
+		if verdict.Copy != "" {
+			works[i].found(verdict.Copy)
+		} else if verdict.Err != nil {
+			works[i].fail(verdict.Err)
+		}
+	}
 }
 
 // trunkTip is the local or the remote trunk.

@@ -25,19 +25,12 @@ func (s Search) compareWithTip(works []*work) (rest []*work, _ error) {
 	var questions []git.Comparison
 	for _, w := range works {
 		questions = append(questions, w.ours(), w.theirs())
-		if w.beforeMerges != nil {
-			questions = append(questions, w.beforeMerges.ours(), w.beforeMerges.theirs())
-		}
 	}
 	changes, err := readChanges(s.Git, questions)
 	if err != nil {
 		return nil, err
 	}
 	for _, w := range works {
-		// Merges of the trunk that leave no difference have nothing of their own. But they may have discarded something.
-		if w.beforeMerges != nil && len(changes[w.ours()]) == 0 {
-			w.span = *w.beforeMerges
-		}
 		w.whole = changes[w.ours()]
 		switch incoming := changes[w.theirs()]; {
 		case !w.whole.mayBeIn(incoming):
@@ -150,10 +143,12 @@ func (s Search) searchedFor(w *work) (commits []git.Comparison) {
 	// inTime is how many of the commits come before the last one that is late enough.
 	inTime := 0
 	for n, id := range g.IDs {
-		if !w.tip.history.Has(n) || ours.Has(n) || len(g.Parents[n]) != 1 {
+		if !w.tip.history.Has(n) || ours.Has(n) {
 			continue
 		}
-		commits = append(commits, git.Comparison{From: g.IDs[g.Parents[n][0]], To: id})
+		if parents := g.ParentsOf(id); len(parents) == 1 {
+			commits = append(commits, git.Comparison{From: parents[0], To: id})
+		}
 		if !g.TimeOf(id).Before(earliest) {
 			inTime = len(commits)
 		}

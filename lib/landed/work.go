@@ -13,11 +13,12 @@ import (
 // work is one head's commits, as they stand against one trunk.
 type work struct {
 	verdict *Verdict
-	span
+	head    string
+	tip     trunkTip
+	// fork is where head left the trunk, or last merged it.
+	fork string
 	// last is the newest commit that is more than a merge of the trunk.
 	last string
-	// beforeMerges has last for its head. It is nil if that is the head anyway.
-	beforeMerges *span
 	// parent is that of last. It is empty if last is a merge.
 	parent string
 
@@ -30,40 +31,42 @@ type work struct {
 	candidates []string
 }
 
-// span is a head and a trunk, with the commit at which they parted.
-type span struct {
-	fork, head string
-	tip        trunkTip
-}
-
-func (s span) ours() git.Comparison   { return git.Comparison{From: s.fork, To: s.head} }
-func (s span) theirs() git.Comparison { return git.Comparison{From: s.fork, To: s.tip.id} }
+func (w *work) ours() git.Comparison   { return git.Comparison{From: w.fork, To: w.head} }
+func (w *work) theirs() git.Comparison { return git.Comparison{From: w.fork, To: w.tip.id} }
 
 // lookalike is a commit of the trunk that may make the same change as one of ours.
 type lookalike struct{ commit, ours git.Comparison }
 
 // newWork is nil if the trunk can have no copy.
 func (s Search) newWork(head string, history ancestry.Set, tip trunkTip) *work {
-	g := s.Graph
-	last := g.Number[head]
-	for len(g.Parents[last]) == 2 && tip.history.Has(g.Parents[last][1]) && !tip.history.Has(g.Parents[last][0]) {
-		last = g.Parents[last][0]
-	}
-	forks := g.MergeBases(history, tip.history)
+	forks := s.Graph.MergeBases(history, tip.history)
 	if len(forks) == 0 {
 		return nil
 	}
-	w := &work{span: span{forks[0], head, tip}, last: g.IDs[last]}
+	w := &work{head: head, tip: tip, fork: forks[0], last: head}
+	for before := s.beforeMerge(head, tip); before != ""; before = s.beforeMerge(before, tip) {
+		w.last = before
+	}
 	if w.last == head && w.fork == tip.id {
 		return nil
 	}
-	if earlier := g.MergeBases(g.Reach(w.last), tip.history); w.last != head && len(earlier) > 0 {
-		w.beforeMerges = &span{earlier[0], w.last, tip}
-	}
-	if parents := g.Parents[last]; len(parents) == 1 {
-		w.parent = g.IDs[parents[0]]
+	if parents := s.Graph.ParentsOf(w.last); len(parents) == 1 {
+		w.parent = parents[0]
 	}
 	return w
+}
+
+// beforeMerge is the first parent of a commit that merged the trunk into other work. It is empty for any other.
+func (s Search) beforeMerge(commit string, tip trunkTip) string {
+	onTrunk := func(id string) bool {
+		// What lies below the graph is an ancestor of every tip.
+		n, listed := s.Graph.Number[id]
+		return !listed || tip.history.Has(n)
+	}
+	if parents := s.Graph.ParentsOf(commit); len(parents) == 2 && !onTrunk(parents[0]) && onTrunk(parents[1]) {
+		return parents[0]
+	}
+	return ""
 }
 
 func (w *work) found(commit string) { *w.verdict = Verdict{Copy: commit} }

@@ -2,7 +2,6 @@ package history
 
 import (
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -13,85 +12,134 @@ import (
 	"git-discern/lib/trunk"
 )
 
-// Each history has merges and may have several roots. Commit N adds the file N.
-func TestMeasureAgreesWithGit(t *testing.T) {
+// model is a history in which commit N adds the file N to its first parent's tree. It answers by definition.
+type model struct{ parents [][]int }
+
+func drawModel(t *rapid.T) (m model) {
+	for n := range rapid.IntRange(1, 25).Draw(t, "commits") {
+		var parents []int
+		if n > 0 && rapid.IntRange(0, 15).Draw(t, "root") < 15 {
+			for _, back := range rapid.SliceOfNDistinct(rapid.IntRange(1, n), 1, min(2, n), rapid.ID).Draw(t, "parents") {
+				parents = append(parents, n-back)
+			}
+		}
+		m.parents = append(m.parents, parents)
+	}
+	return m
+}
+
+// stream is input for git fast-import, which then prints each commit's id.
+func (m model) stream() string {
+	var stream strings.Builder
+	for n, parents := range m.parents {
+		fmt.Fprintf(&stream, "reset refs/heads/x\ncommit refs/heads/x\nmark :%d\n", n+1)
+		fmt.Fprintf(&stream, "committer T <t@example.com> %d +0000\ndata 0\n", 1e9+n)
+		for i, parent := range parents {
+			fmt.Fprintf(&stream, "%s :%d\n", []string{"from", "merge"}[i], parent+1)
+		}
+		fmt.Fprintf(&stream, "M 100644 inline %d\ndata 0\n\nget-mark :%d\n", n, n+1)
+	}
+	return stream.String()
+}
+
+func (m model) history(n int) []int {
+	all := []int{n}
+	for _, parent := range m.parents[n] {
+		all = append(all, m.history(parent)...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (m model) mergeBases(a, b int) []int {
+	common := without(m.history(a), without(m.history(a), m.history(b)))
+	var below []int
+	for _, n := range common {
+		below = append(below, m.parents[n]...)
+	}
+	return without(common, below)
+}
+
+func (m model) files(n int) []string {
+	if len(m.parents[n]) == 0 {
+		return []string{fmt.Sprint(n)}
+	}
+	return append(m.files(m.parents[n][0]), fmt.Sprint(n))
+}
+
+func without[T comparable](all, unwanted []T) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return slices.Contains(unwanted, item) })
+}
+
+// Each history has merges and may have several roots.
+func TestMeasureAgreesWithTheDefinitions(t *testing.T) {
 	t.Setenv("GIT_CONFIG_GLOBAL", "/dev/null")
-	client := git.Client{Dir: t.TempDir()}
-	if output, err := exec.Command("git", "init", "--bare", client.Dir).CombinedOutput(); err != nil {
-		t.Fatalf("%s", output)
+	// Packs that are neither synced nor unpacked spare each history a process and most of its time.
+	client := git.Client{Dir: t.TempDir(), Settings: []string{"core.fsync=none", "fastimport.unpackLimit=0"}}
+	if _, err := client.Read("init", "--bare"); err != nil {
+		t.Fatal(err)
 	}
 	everyFile := map[string]bool{}
 	for n := range 25 {
 		everyFile[fmt.Sprint(n)] = true
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		ask := func(input string, args ...string) []string {
-			output, err := client.ReadFrom(input, args...)
-			if err != nil && !git.AnsweredNo(err) {
-				t.Fatal(err)
-			}
-			return strings.Fields(output)
+		model := drawModel(t)
+		output, err := client.ReadFrom(model.stream(), "fast-import", "--quiet", "--force")
+		if err != nil {
+			t.Fatal(err)
 		}
-		var stream strings.Builder
-		for n := range rapid.IntRange(1, 25).Draw(t, "commits") {
-			fmt.Fprintf(&stream, "reset refs/heads/x\ncommit refs/heads/x\nmark :%d\n", n+1)
-			fmt.Fprintf(&stream, "committer T <t@example.com> %d +0000\ndata 0\n", 1e9+n)
-			if n > 0 && rapid.IntRange(0, 15).Draw(t, "root") < 15 {
-				parents := rapid.SliceOfNDistinct(rapid.IntRange(1, n), 1, min(2, n), rapid.ID)
-				for i, parent := range parents.Draw(t, "parents") {
-					fmt.Fprintf(&stream, "%s :%d\n", []string{"from", "merge"}[i], n+1-parent)
-				}
-			}
-			fmt.Fprintf(&stream, "M 100644 inline %d\ndata 0\n\nget-mark :%d\n", n, n+1)
-		}
-		anyCommit := rapid.SampledFrom(ask(stream.String(), "fast-import", "--quiet", "--force"))
-
-		base := anyCommit.Draw(t, "trunk")
+		ids, anyCommit := strings.Fields(output), rapid.IntRange(0, len(model.parents)-1)
+		base, heads := anyCommit.Draw(t, "trunk"), rapid.SliceOfN(anyCommit, 1, 5).Draw(t, "tasks")
 
 		var tips []Tip
-		for i, head := range rapid.SliceOfN(anyCommit, 1, 5).Draw(t, "tasks") {
+		var own [][]int
+		for i, head := range heads {
 			role := rapid.SampledFrom([]Role{Worktree, Branch}).Draw(t, "role")
-			tips = append(tips, Tip{Role: role, Branch: fmt.Sprint(i), Head: head, Against: base})
+			tips = append(tips, Tip{Role: role, Branch: fmt.Sprint(i), Head: ids[head], Against: ids[base]})
+			own = append(own, without(model.history(head), model.history(base)))
 		}
-		repository := Repository{Git: client, Trunk: trunk.Trunk{Local: git.Ref{ID: base}}}
+		repository := Repository{Git: client, CommonDir: client.Dir, Trunk: trunk.Trunk{Local: git.Ref{ID: ids[base]}}}
 		measurements, _ := repository.Measure(t.Context(), tips)
 
-		own := make([][]string, len(tips))
-		for i, tip := range tips {
-			own[i] = ask("", "rev-list", base+".."+tip.Head)
-		}
 		for i, m := range measurements {
-			head := tips[i].Head
-			want := strings.Join(ask("", "rev-list", "--left-right", "--count", base+"..."+head), " ")
-			if got := fmt.Sprint(m.Behind, m.Ahead); got != want {
-				t.Fatalf("behind and ahead are %s, want %s", got, want)
+			head := heads[i]
+			behind := len(without(model.history(base), model.history(head)))
+			if m.Behind != behind || m.Ahead != len(own[i]) {
+				t.Fatalf("behind and ahead are %d and %d, want %d and %d", m.Behind, m.Ahead, behind, len(own[i]))
+			}
+			// Only the task has the file of its last commit.
+			if m.Copy != "" || m.CopyErr != nil {
+				t.Fatalf("has the copy %q, or the error %v", m.Copy, m.CopyErr)
 			}
 			container := ""
-			for j, other := range tips {
-				if other.Head != head && slices.Contains(own[j], head) {
-					container = other.Branch
+			for j, other := range heads {
+				if other != head && slices.Contains(own[j], head) {
+					container = tips[j].Branch
 				}
-				if want := len(git.Shared(own[i], own[j])) > 0; m.SharesCommits(&measurements[j]) != want {
+				if want := len(without(own[i], own[j])) < len(own[i]); m.SharesCommits(&measurements[j]) != want {
 					t.Fatalf("%d and %d share commits: want %v", i, j, want)
 				}
 			}
 			if m.ContainedIn != container {
 				t.Fatalf("contained in %q, want %q", m.ContainedIn, container)
 			}
-			forks := ask("", "merge-base", "--all", base, head)
+			forks := model.mergeBases(base, head)
 			if m.FilesKnown != (len(forks) > 0) {
 				t.Fatalf("files known: %v, with merge bases %v", m.FilesKnown, forks)
 			}
 			if len(forks) != 1 {
 				continue
 			}
-			got, filter := m.Files.Changed, "--diff-filter=ADM"
-			if tips[i].Role == Branch {
-				got, filter = slices.Sorted(slices.Values(m.Layer.Added(everyFile))), "--diff-filter=A"
+			before, after := model.files(forks[0]), model.files(head)
+			got, want := m.Layer.Added(everyFile), without(after, before)
+			if tips[i].Role == Worktree {
+				got, want = m.Files.Changed, append(want, without(before, after)...)
 			}
-			files := ask("", "diff", "--name-only", "--no-renames", filter, forks[0], head)
-			if !slices.Equal(got, files) {
-				t.Fatalf("files %v, want %v", got, files)
+			slices.Sort(got)
+			slices.Sort(want)
+			if !slices.Equal(got, want) {
+				t.Fatalf("files %v, want %v", got, want)
 			}
 		}
 	})
