@@ -121,10 +121,15 @@ func link(pr *pullrequest.Record) string {
 func syncCommand(s *snapshot.Snapshot) string { return ifInstalled(s.Installed.PR, "git discern sync") }
 
 func publishCommand(c *snapshot.Checkout) string {
-	if c.Current {
-		return "git discern pr publish"
+	args := []string{"discern", "pr", "publish"}
+	if !c.Current {
+		args = append(args, c.ID())
 	}
-	return gitCommand("discern", "pr", "publish", c.ID())
+	if !c.Proven() {
+		// Only a project without checks is advised to publish such a task.
+		args = append(args, "--unproven")
+	}
+	return gitCommand(args...)
 }
 
 func parkCommand(s *snapshot.Snapshot, c *snapshot.Checkout) string {
