@@ -20,8 +20,9 @@ type Selection struct {
 	Standards []config.Standard
 }
 
-// Select chooses every job and standard, and the gates of the changed scopes. owed are the emergency
-// landings from landing.Outstanding: the gates that they skipped run too, though no task changes those scopes.
+// Select chooses every job and standard, the gates of the changed scopes, and the gates that any of those need.
+// owed are the emergency landings from landing.Outstanding: the gates that they skipped run too, though no task
+// changes those scopes.
 func Select(c *config.Config, changed scope.Impact, owed []*landing.Exception) Selection {
 	selected := Selection{Jobs: c.Jobs, Standards: c.Standards}
 	var all []config.Scope
@@ -41,7 +42,27 @@ func Select(c *config.Config, changed scope.Impact, owed []*landing.Exception) S
 		// A pass of no check would prove nothing.
 		selected.ScopeGates = all
 	}
+	wanted := c.WithNeeds(selected.selectors()...)
+	selected.ScopeGates = nil
+	for _, s := range all {
+		if slices.Contains(wanted, s.Selector()) {
+			selected.ScopeGates = append(selected.ScopeGates, s)
+		}
+	}
 	return selected
+}
+
+func (s Selection) selectors() (selectors []string) {
+	for _, job := range s.Jobs {
+		selectors = append(selectors, job.Selector())
+	}
+	for _, gated := range s.ScopeGates {
+		selectors = append(selectors, gated.Selector())
+	}
+	for _, standard := range s.Standards {
+		selectors = append(selectors, standard.Selector())
+	}
+	return selectors
 }
 
 // Labels names the checks as a run's steps and a Proof do.

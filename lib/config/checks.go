@@ -66,7 +66,6 @@ var (
 	knownJobStage = map[string]string{
 		"format": "fix", "build": "build", "lint": "check", "typecheck": "check", "test": "test", "smoke": "test",
 	}
-	producerKeys = []string{"inputs", "needs", "artifacts", "toolchain", "environment"}
 )
 
 func (c *Config) readChecks(root *table) {
@@ -111,7 +110,8 @@ func (c *Config) readJob(jobs *table, name string) {
 		t.command("run", &job.Run)
 		t.count("timeout", &job.Timeout)
 		t.choice("stage", &job.Stage, stages...)
-		t.ignore(append(producerKeys, "provides")...)
+		t.ignore("provides")
+		c.readDependencies(t, job.Selector())
 		t.require("run")
 		// Under [checks], every job used to name its stage.
 		if !known {
@@ -143,16 +143,18 @@ func (c *Config) readScope(scopes *table, name string) {
 		t.command("previewable", &scope.Preview)
 	}
 	t.count("timeout", &scope.Timeout)
-	t.ignore(producerKeys...)
+	c.readDependencies(t, scope.Selector())
 	t.require("paths")
 	c.Scopes = append(c.Scopes, scope)
 }
 
-func patterns(t *table) (paths []string) {
-	t.list("paths", &paths)
+func patterns(t *table) []string { return patternsAt(t, "paths") }
+
+func patternsAt(t *table, key string) (paths []string) {
+	t.list(key, &paths)
 	for i := range paths {
 		if paths[i] = strings.TrimPrefix(t.doc.substitute(paths[i]), "./"); !doublestar.ValidatePattern(paths[i]) {
-			t.reject("paths", "%q has an unclosed bracket or brace", paths[i])
+			t.reject(key, "%q has an unclosed bracket or brace", paths[i])
 		}
 	}
 	return paths
@@ -176,7 +178,8 @@ func (c *Config) readStandard(standards *table, name string) {
 		t.reject("margin", "must be 0 or more")
 	}
 	t.count("timeout", &standard.Timeout)
-	t.ignore(append(producerKeys, "producer", "extract", "artifact", "per", "scale")...)
+	c.readDependencies(t, standard.Selector())
+	t.ignore("producer", "extract", "artifact", "per", "scale")
 	t.require("direction", "limit")
 	c.Standards = append(c.Standards, standard)
 }

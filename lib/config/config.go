@@ -39,6 +39,8 @@ type Config struct {
 	Dev           []Server
 	Meta          Meta
 	Setup         Setup
+	// Dependencies are by selector, such as "jobs.test".
+	Dependencies map[string]Dependencies
 
 	// Unknown lists keys that are probably typos.
 	Unknown []Issue
@@ -139,6 +141,8 @@ func Default() *Config {
 		Map:        Map{Dir: "discern/map/"},
 		Worktree:   Worktree{EnvFiles: []string{".env", ".env.local"}},
 		Gate:       Gate{Timeout: 600, FailFast: true, ConcurrentTestRuns: 1},
+
+		Dependencies: map[string]Dependencies{},
 	}
 }
 

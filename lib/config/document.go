@@ -26,6 +26,7 @@ type document struct {
 	// formerIssues are faults under the earlier names of sections, which do not keep the file from loading.
 	formerIssues []Issue
 	ignored      []string
+	checks       []checkTable
 }
 
 func newDocument(content string) (*document, error) {

@@ -12,8 +12,8 @@ import (
 
 var checkSections = []string{"jobs", "scopes", "standards", "checkpoints", "acceptance", "generated"}
 
-// noteUnenforced runs once the file is read. Ignoring a key that only caches a
-// job or narrows a checkpoint checks more, not less, so those are not listed.
+// noteUnenforced runs once the file is read. Ignoring a key that only
+// narrows a checkpoint checks more, not less, so those are not listed.
 func (c *Config) noteUnenforced(root *table) {
 	for _, t := range root.doc.tables {
 		c.noteTypos(t)
@@ -21,10 +21,6 @@ func (c *Config) noteUnenforced(root *table) {
 			continue
 		}
 		switch section, name := currentName(t.path[0]), t.path[1]; section {
-		case "jobs":
-			if t.has("needs") {
-				c.noteNeeds(t, c.stageOf(name))
-			}
 		case "scopes":
 			c.noteScope(t, name)
 		case "standards":
@@ -33,6 +29,7 @@ func (c *Config) noteUnenforced(root *table) {
 			c.noteCheckpoint(t, name)
 		}
 	}
+	c.noteNeeds(root.doc)
 	// The original's [scripts] only names a folder, but in package.json that is where the checks are.
 	if root.isTable("scripts") && holdsChecks(root.doc.value(root.entries["scripts"])) {
 		c.note(root, "scripts", "holds checks, which would not run; they belong under [jobs]")
@@ -107,30 +104,7 @@ func holdsChecks(value any) bool {
 
 var checkKeys = slices.Concat(KnownJobs, []string{"run", "command", "cmd", "gate", "direction", "question"})
 
-func (c *Config) stageOf(job string) string {
-	if i := slices.IndexFunc(c.Jobs, func(j Job) bool { return j.Name == job }); i >= 0 {
-		return c.Jobs[i].Stage
-	}
-	return ""
-}
-
-// noteNeeds lets pass a need that the order of the stages already meets.
-func (c *Config) noteNeeds(t *table, stage string) {
-	if !t.has("needs") {
-		return
-	}
-	needs, ok := asList(t.doc.value(t.entries["needs"]))
-	unmet := func(need string) bool {
-		needed := c.stageOf(strings.TrimPrefix(need, "jobs."))
-		return needed != "fix" && needed != "build" || slices.Index(stages, needed) >= slices.Index(stages, stage)
-	}
-	if !ok || slices.ContainsFunc(needs, unmet) {
-		c.note(t, "needs", "is supported only for a fix or build job of an earlier stage")
-	}
-}
-
 func (c *Config) noteScope(t *table, name string) {
-	c.noteNeeds(t, "check")
 	neverRuns := func(s Scope) bool { return s.Name == name && s.Neutral && s.Gate != "" }
 	if t.has("gate") && t.has("neutral") && slices.ContainsFunc(c.Scopes, neverRuns) {
 		c.note(t, "gate", "would never run, since the scope is neutral")
@@ -138,7 +112,6 @@ func (c *Config) noteScope(t *table, name string) {
 }
 
 func (c *Config) noteStandard(t *table, name string) {
-	c.noteNeeds(t, "check")
 	for _, key := range []string{"producer", "extract", "artifact", "per", "scale"} {
 		if t.has(key) {
 			c.note(t, key, "is not supported; have run print the final number")

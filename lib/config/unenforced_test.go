@@ -13,7 +13,7 @@ func TestUnenforced(t *testing.T) {
 		"[jobs]\nbuild='x'\ntest={run='x',needs=['jobs.build']}":       "",
 		"[project]\ntitle='x'\n[mine]\na=1\n[generated]":               "",
 		checkpoint + "exclude_paths=['a']\nwhen='x'\nmin_commits=2":    "",
-		"[jobs]\nlint='x'\ntest={run='x',needs=['jobs.lint']}":         "jobs.test.needs",
+		"[jobs]\nlint='x'\ntest={run='x',needs=['jobs.lint']}":         "",
 		"[jobs]\nbuild={run='x',needs=['jobs.build']}":                 "jobs.build.needs",
 		"[scopes.web]\npaths=['a']\ngaet='x'":                          "scopes.web.gaet",
 		"[acceptance]\npreauthorized=[]":                               "acceptance.preauthorized",

@@ -9,10 +9,10 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
-	"git-discern/lib/scope"
 )
 
-// The groups of a run, in order. Fixers run one at a time; the jobs of the other groups run side by side.
+// The groups of a run, in order. Fixers run one at a time. The jobs of the other groups
+// run side by side, except that each waits for those that it needs.
 const (
 	FixGroup   = "Fix"
 	BuildGroup = "Build"
@@ -33,15 +33,18 @@ const DoneName = "done"
 type Plan struct {
 	// Name is what the run's record and the checkout's lock call it. Nothing is decided by it.
 	Name string
-	// Jobs are in the order of their groups.
+	// Jobs are in the order of their groups, and each comes after those that it needs.
 	Jobs []Job
 	// FailFast lets a failure cancel the other jobs of its group.
 	FailFast bool
 }
 
-// Job is one command.
+// Job is one check: a job of the config, a scope's gate, or a standard.
 type Job struct {
 	Label, Kind, Command string
+	// Selector is the name by which other jobs need this one.
+	Selector string
+	config.Dependencies
 	// Stage is that of the config, or else "scope_gates" or "standards".
 	Stage string
 	// Timeout is in seconds, and 0 means none.
@@ -53,34 +56,56 @@ type Job struct {
 // Done plans the whole gate. standards replace the selection's, since theirs are the limits in force.
 func Done(c *config.Config, selected checks.Selection, standards []config.Standard) Plan {
 	jobs := slices.Concat(configured(selected.Jobs), scopeGates(selected.ScopeGates), measurements(standards))
-	return Plan{Name: DoneName, Jobs: jobs, FailFast: c.Gate.FailFast}
+	return Plan{Name: DoneName, Jobs: withNeeds(c, jobs), FailFast: c.Gate.FailFast}
 }
 
 // Prepare plans the fix and check stages.
 func Prepare(c *config.Config) Plan {
-	return Plan{Name: "prepare", Jobs: inStages(c, "fix", "check"), FailFast: c.Gate.FailFast}
+	return Plan{Name: "prepare", Jobs: withNeeds(c, inStages(c, "fix", "check")), FailFast: c.Gate.FailFast}
 }
 
 // Test plans the test stage.
 func Test(c *config.Config) Plan {
-	return Plan{Name: "test", Jobs: inStages(c, "test"), FailFast: c.Gate.FailFast}
+	return Plan{Name: "test", Jobs: withNeeds(c, inStages(c, "test")), FailFast: c.Gate.FailFast}
 }
 
 // Standards plans measurements after the builds, since a number may come from what a build leaves.
 // It never fails fast: whoever asks for the numbers wants them all.
 func Standards(c *config.Config, standards []config.Standard) Plan {
-	return Plan{Name: "standards", Jobs: append(inStages(c, "build"), measurements(standards)...)}
+	return Plan{Name: "standards", Jobs: withNeeds(c, append(inStages(c, "build"), measurements(standards)...))}
 }
 
 // inStages is a part of what `done` would run, whatever the change.
 func inStages(c *config.Config, stages ...string) []Job {
-	jobs := configured(checks.Select(c, scope.Impact{}, nil).Jobs)
-	return slices.DeleteFunc(jobs, func(j Job) bool { return !slices.Contains(stages, j.Stage) })
+	return slices.DeleteFunc(configured(c.Jobs), func(j Job) bool { return !slices.Contains(stages, j.Stage) })
+}
+
+// withNeeds gives the jobs their dependencies, adds the checks that they need, and puts all in order.
+func withNeeds(c *config.Config, wanted []Job) (jobs []Job) {
+	known := map[string]Job{}
+	for _, j := range slices.Concat(configured(c.Jobs), scopeGates(c.Scopes), measurements(c.Standards), wanted) {
+		j.Dependencies = c.Dependencies[j.Selector]
+		known[j.Selector] = j
+	}
+	var selectors []string
+	for _, j := range wanted {
+		selectors = append(selectors, j.Selector)
+	}
+	for _, selector := range c.WithNeeds(selectors...) {
+		// `impact` also plans for a config with an unknown need, which the gate would refuse.
+		if j, isKnown := known[selector]; isKnown {
+			jobs = append(jobs, j)
+		}
+	}
+	slices.SortStableFunc(jobs, func(a, b Job) int { return a.Turn() - b.Turn() })
+	return jobs
 }
 
 func configured(declared []config.Job) (jobs []Job) {
 	for _, j := range declared {
-		jobs = append(jobs, Job{Label: j.Name, Kind: KindJob, Stage: j.Stage, Command: j.Run, Timeout: j.Timeout})
+		jobs = append(jobs, Job{
+			Label: j.Name, Selector: j.Selector(), Kind: KindJob, Stage: j.Stage, Command: j.Run, Timeout: j.Timeout,
+		})
 	}
 	return jobs
 }
@@ -88,7 +113,7 @@ func configured(declared []config.Job) (jobs []Job) {
 func scopeGates(scopes []config.Scope) (jobs []Job) {
 	for _, s := range scopes {
 		jobs = append(jobs, Job{
-			Label: proof.ScopeLabel + s.Name, Kind: KindScopeGate, Stage: "scope_gates",
+			Label: proof.ScopeLabel + s.Name, Selector: s.Selector(), Kind: KindScopeGate, Stage: "scope_gates",
 			Command: s.Gate, Timeout: s.Timeout,
 		})
 	}
@@ -98,7 +123,7 @@ func scopeGates(scopes []config.Scope) (jobs []Job) {
 func measurements(standards []config.Standard) (jobs []Job) {
 	for _, s := range standards {
 		jobs = append(jobs, Job{
-			Label: proof.StandardLabel + s.Name, Kind: KindStandard, Stage: "standards",
+			Label: proof.StandardLabel + s.Name, Selector: s.Selector(), Kind: KindStandard, Stage: "standards",
 			Command: s.Run, Timeout: s.Timeout, Standard: &s,
 		})
 	}
@@ -125,6 +150,9 @@ func (j Job) Group() string {
 	}
 	return CheckGroup
 }
+
+// Turn is the place of the job's group among the groups.
+func (j Job) Turn() int { return slices.Index([]string{FixGroup, BuildGroup, CheckGroup}, j.Group()) }
 
 // NeedsSlot reports whether the job waits for one of the test slots that all checkouts share.
 func (j Job) NeedsSlot() bool { return j.Stage == "test" || j.Kind == KindStandard }

@@ -89,6 +89,10 @@ func (jobs Jobs) inGroup(group string) Jobs {
 	return jobs.where(func(j *Job) bool { return j.Planned.Group() == group })
 }
 
+func (jobs Jobs) neededBy(j *Job) Jobs {
+	return jobs.where(func(other *Job) bool { return slices.Contains(j.Planned.Needs, other.Planned.Selector) })
+}
+
 func (jobs Jobs) labels() (labels []string) {
 	for _, j := range jobs {
 		labels = append(labels, j.Label)

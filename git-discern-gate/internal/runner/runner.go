@@ -4,7 +4,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -91,8 +90,8 @@ func (r *Run) Execute(ctx context.Context) (*Result, error) {
 		func() {
 			defer close(finished)
 			err = r.runGroups(ctx)
-			for _, j := range r.result.Jobs.inState(operation.JobPending) {
-				r.update(j, func() { j.State = result.StepSkipped })
+			for _, j := range r.result.Jobs.where(func(j *Job) bool { return !j.ended() }) {
+				r.update(j, func() { j.State, j.Note = result.StepSkipped, "" })
 			}
 		},
 		func() { r.publish(finished) },
@@ -128,57 +127,6 @@ func (r *Run) End(ctx context.Context, message string, err error) error {
 	}
 	r.record.End("", verb.Explain(err))
 	return err
-}
-
-var errSiblingFailed = errors.New("another job failed")
-
-// runGroups stops after a group with a failure, since the next group builds on it.
-func (r *Run) runGroups(ctx context.Context) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	run := func(j *Job) {
-		r.runJob(ctx, j)
-		if j.State == result.StepFailed && r.failFast {
-			cancel(errSiblingFailed)
-		}
-	}
-	stopped := func() bool { return ctx.Err() != nil || len(r.result.Failed()) > 0 }
-
-	for _, fixer := range r.result.Jobs.inGroup(plan.FixGroup) {
-		if ctx.Err() != nil {
-			return nil
-		}
-		run(fixer)
-		if stopped() || r.hooks.AfterFixer == nil {
-			continue
-		}
-		if err := r.hooks.AfterFixer(fixer.Label); err != nil {
-			return err
-		}
-	}
-	if stopped() {
-		return nil
-	}
-	sideBySide(r.result.Jobs.inGroup(plan.BuildGroup), run)
-	if stopped() {
-		return nil
-	}
-	if r.hooks.BeforeChecks != nil {
-		if err := r.hooks.BeforeChecks(); err != nil {
-			return err
-		}
-	}
-	var slotErr error
-	checks := r.result.Jobs.inGroup(plan.CheckGroup)
-	verb.Together(
-		func() { sideBySide(checks.where(func(j *Job) bool { return !j.Planned.NeedsSlot() }), run) },
-		func() { slotErr = r.inSlot(ctx, checks.where(func(j *Job) bool { return j.Planned.NeedsSlot() }), run) },
-	)
-	return slotErr
-}
-
-func sideBySide(jobs Jobs, run func(*Job)) {
-	verb.Each(len(jobs), len(jobs), func(i int) { run(jobs[i]) })
 }
 
 // update changes a job, shows that on the board, and asks for the record to be saved.
