@@ -21,7 +21,7 @@ import (
 // choosePlace gives the draft its id, its folder, and a branch if it has none.
 // It needs the registry lock, or two runs could pick one port.
 func (c Creator) choosePlace(request Request, d *Draft, refs map[string]git.Ref) error {
-	root, err := naming.Root(c.Project, d.settings.Config)
+	root, err := c.Project.TasksFolder(d.settings.Config)
 	if err != nil {
 		return err
 	}

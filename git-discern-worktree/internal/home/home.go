@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"git-discern/git-discern-worktree/internal/files"
-	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -32,7 +31,7 @@ func Find(lost string, earlier []string) (string, error) {
 			return p.Home(), nil
 		}
 		// Plain git leaves no record. Several repositories may share a root, so this counts for less.
-		root, err := naming.Root(p, p.Config)
+		root, err := p.TasksFolder(p.Config)
 		if likely == nil && (err == nil && project.Within(root, lost) || project.Within(p.Here.Path, lost)) {
 			likely = p
 		}

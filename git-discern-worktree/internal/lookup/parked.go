@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 
-	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
@@ -75,7 +74,7 @@ func (f Finder) Parked(name string, refs map[string]git.Ref) (*task.Parked, erro
 
 // SavedWith is what was saved when a task was parked. If someone has deleted that, it is an empty record in its place.
 func (f Finder) SavedWith(parked *task.Parked) (*recovery.Record, error) {
-	root, err := naming.Root(f.Project, f.Project.Config)
+	root, err := f.Project.TasksFolder(f.Project.Config)
 	if err != nil {
 		return nil, err
 	}

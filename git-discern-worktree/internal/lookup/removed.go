@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"git-discern/git-discern-worktree/internal/cmdline"
-	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
@@ -53,7 +52,7 @@ func (f Finder) records(dir string) []*recovery.Record {
 	if len(records) == 0 {
 		return nil
 	}
-	if root, err := naming.Root(f.Project, f.Project.Config); err == nil {
+	if root, err := f.Project.TasksFolder(f.Project.Config); err == nil {
 		for _, saved := range records {
 			saved.FollowMove(f.Project, root)
 		}

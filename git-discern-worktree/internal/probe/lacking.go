@@ -10,7 +10,6 @@ import (
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/git-discern-worktree/internal/include"
 	"git-discern/git-discern-worktree/internal/inventory"
-	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/lib/config"
 	"git-discern/lib/envfile"
 	"git-discern/lib/git"
@@ -133,7 +132,7 @@ func (c *comparison) findInstalls(tracked stack.Files) {
 // findOthers takes the rest of the ignored paths, but for litter, caches and worktrees.
 func (c *comparison) findOthers(ignored []string) {
 	checkouts, _ := c.project.Checkouts()
-	worktrees, _ := naming.Root(c.project, c.config)
+	worktrees, _ := c.project.TasksFolder(c.config)
 	for _, name := range ignored {
 		full := filepath.Join(c.main, name)
 		explains := func(known string) bool { return project.Within(known, name) }
