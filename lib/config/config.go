@@ -37,6 +37,7 @@ type Config struct {
 	Standards     []Standard
 	Checkpoints   []Checkpoint
 	Dev           []Server
+	Agents        []Agent
 	Meta          Meta
 	Setup         Setup
 	// Dependencies are by selector, such as "jobs.test".
@@ -59,6 +60,8 @@ type Project struct {
 	Name          string
 	Slug          string
 	RecordLogbook bool
+	// Agents names the coding agents whose settings refresh keeps current.
+	Agents []string
 }
 
 // The values of [repository].landing.

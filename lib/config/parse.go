@@ -64,6 +64,7 @@ func Parse(file, content string) (*Config, error) {
 	c.readTrunkDistance(root.table("checkout").table("trunk_distance"))
 	c.readChecks(root)
 	c.readDev(root.table("dev"))
+	c.readAgents(root)
 	c.readMeta(root.table("meta"))
 	c.readSetup(root.table("setup"))
 	c.readFormerSetup(root, worktree)
@@ -104,7 +105,8 @@ func (c *Config) readProject(t *table) {
 	t.text("name", &c.Project.Name)
 	t.text("slug", &c.Project.Slug)
 	t.flag(t.spelling("record_logbook", "logbook"), &c.Project.RecordLogbook)
-	t.ignore("gotchas_doc", "todo", "agents")
+	t.ignore("gotchas_doc", "todo")
+	c.readAgentNames(t)
 	if slug := c.Project.Slug; slug != "" && !ValidSlug(slug) {
 		t.reject("slug", "use lower-case letters, digits and dashes, and no dash first")
 	}
