@@ -11,6 +11,7 @@ import (
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
+	"git-discern/lib/identity"
 	"git-discern/lib/installed"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -37,6 +38,8 @@ type Job struct {
 	Mode     Mode
 	// HasTokens is true if the command differs from task to task, and so may its outputs.
 	HasTokens bool
+	// OwnValues are variables that no other task has. Outputs that hold one would lead a copy to this task's resources.
+	OwnValues []identity.Variable
 	// IsTrusted says whether the outputs may go into the store, from which they reach every other task.
 	// It is asked only if the command has to run.
 	IsTrusted func() bool
@@ -201,7 +204,7 @@ func (s Store) replace(ctx context.Context, j Job, state installed.State) (Outco
 	}
 	if !trusted {
 		_, err := j.runAndStamp(ctx)
-		return j.ran(reason + notShared + "the branch is not trusted"), err
+		return j.ran(reason + notShared + "only the trunk and trusted tasks write to the store"), err
 	}
 	return s.runAndShare(ctx, j, state.Key, held, reason)
 }

@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/lib/identity"
 )
 
 // unshareable is the reason why outputs would not work in another checkout.
@@ -18,9 +20,15 @@ type unshareable string
 
 func (u unshareable) Error() string { return string(u) }
 
-// inspect measures the outputs. The error is an unshareable if they are tied to their checkout.
-func inspect(ctx context.Context, root string, outputs []string) (size int64, _ error) {
-	buffer := make([]byte, 256<<10)
+// inspect measures the outputs. The error is an unshareable if they are tied to their checkout,
+// as by its path or by one of its own values.
+func inspect(ctx context.Context, root string, outputs []string, own []identity.Variable) (size int64, _ error) {
+	own = append([]identity.Variable{{Name: "path", Value: root}}, own...)
+	var values []string
+	for _, variable := range own {
+		values = append(values, variable.Value)
+	}
+	finder := newFinder(values, 256<<10)
 	visit := func(path string, entry fs.DirEntry, err error) error {
 		name := path[len(root)+1:]
 		switch {
@@ -35,9 +43,9 @@ func inspect(ctx context.Context, root string, outputs []string) (size int64, _ 
 		case !entry.Type().IsRegular():
 			return unshareable(name + " is no file, folder or link")
 		}
-		length, found, err := search(path, []byte(root), buffer)
-		if found {
-			return unshareable(name + " holds its checkout's path")
+		length, found, err := finder.search(path)
+		if found >= 0 {
+			return unshareable(name + " holds its checkout's " + own[found].Name)
 		}
 		size += length
 		return err
@@ -59,23 +67,40 @@ func inspectLink(root, name string) error {
 	return err
 }
 
-// search looks for needle in a file of any size, through a buffer that is longer than needle.
-func search(path string, needle, buffer []byte) (length int64, found bool, _ error) {
+// finder looks for texts in files of any size, through one buffer.
+type finder struct {
+	needles [][]byte
+	// step is how far each read advances. The rest of the buffer is read twice, in case a text lies across two reads.
+	step   int
+	buffer []byte
+}
+
+func newFinder(texts []string, step int) finder {
+	f, longest := finder{step: step}, 0
+	for _, text := range texts {
+		f.needles, longest = append(f.needles, []byte(text)), max(longest, len(text))
+	}
+	f.buffer = make([]byte, step+longest)
+	return f
+}
+
+// search returns the index of a text that the file holds, or else -1 and the file's length.
+func (f finder) search(path string) (length int64, found int, _ error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return 0, false, err
+		return 0, -1, err
 	}
 	defer file.Close()
-	// Each read overlaps the last, in case the needle lies across the two.
-	for at := int64(0); ; at += int64(len(buffer) - len(needle)) {
-		n, err := file.ReadAt(buffer, at)
-		if bytes.Contains(buffer[:n], needle) {
-			return 0, true, nil
+	for at := int64(0); ; at += int64(f.step) {
+		n, err := file.ReadAt(f.buffer, at)
+		isHeld := func(needle []byte) bool { return bytes.Contains(f.buffer[:n], needle) }
+		if found := slices.IndexFunc(f.needles, isHeld); found >= 0 {
+			return 0, found, nil
 		}
 		if errors.Is(err, io.EOF) {
-			return at + int64(n), false, nil
+			return at + int64(n), -1, nil
 		} else if err != nil {
-			return 0, false, err
+			return 0, -1, err
 		}
 	}
 }

@@ -63,7 +63,7 @@ func (s Store) measure(
 	} else if reason != "" {
 		return 0, unshareable(reason)
 	}
-	size, err := inspect(ctx, j.Checkout.Path, after.Outputs)
+	size, err := inspect(ctx, j.Checkout.Path, after.Outputs, j.OwnValues)
 	if err != nil {
 		return 0, err
 	}

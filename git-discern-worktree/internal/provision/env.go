@@ -23,6 +23,10 @@ func (s *Setup) envFiles() env.Files {
 
 // ignoreCommand makes git ignore files, and then has setup write them.
 func (s *Setup) ignoreCommand(paths ...string) string {
+	if s.Worktree.Temporary {
+		// It will be gone before anyone can paste this.
+		return s.project.IgnoreCommand(paths...)
+	}
 	return s.project.IgnoreCommand(paths...) + " && " + cmdline.Worktree("setup", s.Worktree.Identity.ID)
 }
 

@@ -4,13 +4,17 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"git-discern/git-discern-worktree/internal/commands"
 	"git-discern/git-discern-worktree/internal/install"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/config"
+	"git-discern/lib/dev"
+	"git-discern/lib/identity"
 	"git-discern/lib/installed"
+	"git-discern/lib/text"
 )
 
 // installSteps give the worktree the outputs of each install, in the order of the file.
@@ -72,16 +76,34 @@ func (r runInstall) Apply(ctx context.Context) error {
 	}
 	outcome, err := install.StoreOf(s.project, w.Settings.Config).Install(ctx, install.Job{
 		Install: r.declared, Checkout: w.Checkout, Mode: s.installMode,
-		HasTokens: r.command.Command.Script != r.declared.Run,
+		HasTokens: r.command.Command.Script != r.declared.Run, OwnValues: w.ownValues(),
 		IsTrusted: s.mayWriteStore, Run: r.command.Apply, Progress: progress,
 	})
 	if err != nil {
 		return err
 	}
 	progress(outcome.String())
+	if outcome.Way != install.Kept && len(dev.Running(w.Checkout)) > 0 {
+		s.runner.Warn("the dev servers of " + w.Identity.ID + " still run on what was installed before. Run: " +
+			text.Command("git", "discern", "dev", "restart", w.Checkout.Path))
+	}
 	isEarlier := func(other install.Outcome) bool { return other.Name == outcome.Name }
 	s.Outcome.Installs = append(slices.DeleteFunc(s.Outcome.Installs, isEarlier), outcome)
 	return nil
+}
+
+// ownValues are the names and URLs that an install can read from its environment, and that differ from task to task.
+// A bare port is not among them, since any large package holds most numbers of five digits.
+func (w Worktree) ownValues() []identity.Variable {
+	id, another := w.Identity, identity.Identity{Slug: w.Identity.Slug}
+	own := []identity.Variable{{Name: "database name", Value: id.DB()}, {Name: "handle", Value: id.Handle()}}
+	for _, variable := range w.Settings.Config.Worktree.Env {
+		value := id.Expand(variable.Value)
+		if isNumber := strings.Trim(value, "0123456789") == ""; !isNumber && value != another.Expand(variable.Value) {
+			own = append(own, identity.Variable{Name: variable.Name, Value: value})
+		}
+	}
+	return own
 }
 
 // mayWriteStore asks of the commit too, since someone may have switched a trusted checkout to a stranger's branch.
