@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -101,6 +102,9 @@ func (opts *options) start(ctx context.Context, call *verb.Call, t servers.Task,
 	if err := call.Execute(ctx, actions); err != nil {
 		if env.Dropped != "" {
 			call.Warn(env.Dropped)
+		}
+		if failure, ok := errors.AsType[*result.Error](err); ok && len(failure.Diagnostics) > 0 {
+			failure.Hints = append(t.SetupHints(c), failure.Hints...)
 		}
 		return verb.Report{}, err
 	}

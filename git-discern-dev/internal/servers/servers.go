@@ -15,12 +15,14 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/dev"
 	"git-discern/lib/identity"
+	"git-discern/lib/installed"
 	"git-discern/lib/lock"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/shell"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
+	"git-discern/lib/verb"
 )
 
 const slugPortTaken result.Slug = "port_taken"
@@ -137,6 +139,26 @@ func (t Task) Ending(name string) string {
 		return ended.Exit
 	}
 	return "a kill"
+}
+
+// SetupHints name the likely cause of a server's failure, if the worktree was never set up or its installs are behind.
+func (t Task) SetupHints(c *config.Config) []result.Hint {
+	isBehind := func(install config.Install) bool {
+		state, err := installed.Inspect(t.Checkout, install)
+		return err == nil && !state.Current
+	}
+	hint := result.Hint{ID: "worktree-setup", Command: text.Command("git", "discern", "worktree", "setup", t.ID)}
+	switch {
+	case t.Checkout.Main || !verb.Installed("worktree"):
+		return nil
+	case !task.IsReady(t.Checkout):
+		hint.Text = "This worktree is not set up. Do that first."
+	case slices.ContainsFunc(c.Worktree.Installs, isBehind):
+		hint.Text = "Its dependencies are not those that its files call for. Install them first."
+	default:
+		return nil
+	}
+	return []result.Hint{hint}
 }
 
 func (t Task) died(server dev.Server) error {
