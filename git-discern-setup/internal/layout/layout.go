@@ -90,10 +90,10 @@ func kindOf(file string) (kind string, isManifest bool) {
 }
 
 var asides = strings.Fields(`examples samples demos playground playgrounds templates test tests __tests__ testdata
-	fixtures __fixtures__ bench benchmark benchmarks doc docs tools hack vendor third_party node_modules`)
+	fixtures __fixtures__ bench benchmark benchmarks doc tools hack vendor third_party node_modules`)
 
 // asideWords also count as the first or last word of a name, as in template-vue.
-var asideWords = []string{"example", "sample", "demo", "template", "fixture"}
+var asideWords = []string{"example", "sample", "demo", "template", "fixture", "docs"}
 
 // IsAside reports a folder whose name says that it is not the project itself, or that lies in one.
 func IsAside(dir string) bool {

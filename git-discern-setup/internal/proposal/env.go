@@ -12,6 +12,7 @@ import (
 	"git-discern/git-discern-setup/internal/servers"
 	"git-discern/lib/config"
 	"git-discern/lib/envfile"
+	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
 	"git-discern/lib/stack"
@@ -25,6 +26,8 @@ type Env struct {
 	files []string
 	// own are the variables that are different in each task.
 	own map[string]string
+	// hasNoFile is true if the project neither has nor ignores an env file, so that each start would warn of that.
+	hasNoFile bool
 }
 
 // readEnv looks at the env files of each folder. Of a value, only the path of a local URL gets into the result.
@@ -64,7 +67,17 @@ func readEnv(root string, tracked stack.Files, dirs []string, found []servers.Se
 	if elsewhere := slices.DeleteFunc(private, func(f string) bool { return path.Dir(f) == "." }); len(elsewhere) > 0 {
 		env.files = slices.Concat(usual, elsewhere)
 	}
+	env.hasNoFile = len(env.own) > 0 && len(env.files) == 0 && !usesEnvFile(git.Client{Dir: root})
 	return env, nil
+}
+
+// usesEnvFile reports whether one of the default env files is there or is ignored. In doubt it says yes.
+func usesEnvFile(client git.Client) bool {
+	return slices.ContainsFunc(config.Default().Worktree.EnvFiles, func(file string) bool {
+		_, absent := os.Lstat(filepath.Join(client.Dir, file))
+		ignored, err := client.Ignores(file)
+		return absent == nil || ignored || err != nil
+	})
 }
 
 func inEach(dirs, names []string) (paths []string) {

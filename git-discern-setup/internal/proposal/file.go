@@ -133,6 +133,10 @@ func (p Proposal) writeWorktree(f *file) {
 			f.line("# env_files = %s", config.List(p.Env.files))
 		}
 	}
+	if p.Env.hasNoFile {
+		f.line("# Git ignores no env file, so none is written. If the app reads .env, ignore it and delete this key.")
+		f.line("env_files = []")
+	}
 	if len(p.caches) > 0 {
 		f.line("# Build output, which the removal of a task deletes. It saves other ignored files.")
 		f.list("caches", p.caches)

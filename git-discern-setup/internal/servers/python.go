@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"git-discern/git-discern-setup/internal/layout"
+	"git-discern/lib/envfile"
 	"git-discern/lib/stack"
 )
 
@@ -15,9 +16,18 @@ func pythonApps(files stack.Files, project layout.Project) []app {
 		command := project.Runner + "python3 " + strings.Join(words, " ")
 		return []app{{role: backEnd, command: command, usualPort: usualPort}}
 	}
+	flaskApp := func(target string) []app {
+		return found("5000", "-m flask --app", target, "run --reload --port", mainPort)
+	}
 	for _, file := range nearest(files, regexp.MustCompile(`^(\w+/)?manage\.py$`)) {
 		if strings.Contains(files.Text(file), "django") {
 			return found("8000", file, "runserver", mainPort)
+		}
+	}
+	// Flask reads this file only where python-dotenv is installed, so the app is named all the same.
+	for _, entry := range envfile.Parse(files.Text(".flaskenv")) {
+		if entry.Key == "FLASK_APP" && regexp.MustCompile(`^\w[\w./:]*$`).MatchString(entry.Value) {
+			return flaskApp(entry.Value)
 		}
 	}
 	fastAPI := regexp.MustCompile(`(?m)^(\w+)(?: *:[^=\n]+)? *= *(?:fastapi\.)?FastAPI\(`)
@@ -35,8 +45,7 @@ func pythonApps(files stack.Files, project layout.Project) []app {
 			return apps
 		}
 		if match := flask.FindStringSubmatch(source); match != nil {
-			target := strings.TrimSuffix(file, "/__init__.py") + ":" + match[1] + match[2]
-			return found("5000", "-m flask --app", target, "run --reload --port", mainPort)
+			return flaskApp(strings.TrimSuffix(file, "/__init__.py") + ":" + match[1] + match[2])
 		}
 	}
 	return nil

@@ -53,6 +53,8 @@ func TestFind(t *testing.T) {
 		{tree{"manage.py": "import django", "requirements.txt": ""}, "server: .venv/bin/python3 manage.py runserver @port@"},
 		{tree{"requirements.txt": "flask", "shop/__init__.py": "def create_app():\n  app = Flask(__name__)"},
 			"server: .venv/bin/python3 -m flask --app shop:create_app run --reload --port @port@"},
+		{tree{"requirements.txt": "flask", ".flaskenv": "FLASK_APP=blog.py", "app.py": "app = Flask(__name__)"},
+			"server: .venv/bin/python3 -m flask --app blog.py run --reload --port @port@"},
 		{tree{"requirements.txt": "uvicorn", "src/shop/main.py": "api: FastAPI = FastAPI()"},
 			"server: .venv/bin/python3 -m uvicorn --app-dir src shop.main:api --reload --port @port@"},
 		{tree{"requirements.txt": "flask", "tests/app.py": "app = Flask(__name__)"}, ""},
