@@ -19,6 +19,8 @@ type Metadata struct {
 	MadeBranch string `json:"made_branch,omitempty"`
 	// Started is true if the task had commits of its own before its present worktree was made.
 	Started bool `json:"started,omitempty"`
+	// StartedWith is then its HEAD of that time. It is empty in older records.
+	StartedWith string `json:"started_with,omitempty"`
 	// RestoredFrom names the removal that this worktree was brought back from.
 	RestoredFrom string `json:"restored_from,omitempty"`
 	// Untrusted is true while the task holds someone else's work, and the owner has not

@@ -12,7 +12,7 @@ func updateFromOthers(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	_, behind := c.Drift()
 	switch landed := c.LandedParent(); {
 	case c.Divergence == snapshot.RemoteAhead:
-		return bringIn(s, c, "update-remote", c.Published.Name, len(c.History.Unpulled))
+		return bringIn(s, c, "update-remote", c.Published.Name, len(c.History.Remote.Unpulled))
 	case landed == nil:
 		return bringIn(s, c, "update-parent", git.Heads+c.Parents().Base().Branch, behind)
 	default:

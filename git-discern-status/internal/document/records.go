@@ -16,7 +16,7 @@ import (
 type landings struct {
 	Queue               []landing.Entry     `json:"queue,omitempty"`
 	QueueUnavailable    *failure            `json:"queue_unavailable,omitempty"`
-	Batch               *landing.Batch      `json:"landing_batch,omitempty"`
+	Batch               *landing.Batch      `json:"batch,omitempty"`
 	InterruptedLanding  *interruptedLanding `json:"interrupted_landing,omitempty"`
 	LandedProof         *landedProof        `json:"landed_proof,omitempty"`
 	LandedException     *landedException    `json:"landed_exception,omitempty"`

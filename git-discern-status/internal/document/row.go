@@ -102,7 +102,7 @@ type gitProgress struct {
 
 func gitProgressOf(c *snapshot.Checkout) gitProgress {
 	return gitProgress{
-		Unpushed: c.Unpushed(), Unpulled: len(c.History.Unpulled), Divergence: c.Divergence,
+		Unpushed: c.Unpushed(), Unpulled: len(c.History.Remote.Unpulled), Divergence: c.Divergence,
 		InProgress: c.Stopped, Conflicts: c.Unmerged(), HistoryFailure: failureOf(c.History.Err),
 	}
 }
@@ -165,7 +165,7 @@ func conditionOf(s *snapshot.Snapshot, assessed *assess.Row, dir string) conditi
 		classification: classify(assessed.State, advice.ForRow(s, assessed), dir), Consent: assessed.Consent(),
 		Running: runOf(c.Activity.Running, s.Now), LandingAuthority: c.Landing.Authority,
 		Untrusted: c.Records.Metadata.Untrusted, Parent: parentOf(c), DevServers: devServersOf(c),
-		Landed: landedWorkOf(c), LandedFailure: failureOf(c.History.CopyErr),
+		Landed: landedWorkOf(c), LandedFailure: failureOf(c.LandedErr()),
 		PullRequest: pullRequestOf(c), PullRequestFailure: failureOf(c.Records.PullRequestErr),
 	}
 	if last := c.Activity.Logged.LastAction; last != nil {

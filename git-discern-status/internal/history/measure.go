@@ -56,10 +56,8 @@ type Measurement struct {
 	Own int
 	// Unpushed counts the commits that no remote copy has. It is nil without a remote.
 	Unpushed *int
-	// Unpulled are the commits that only the published copy has, and no trunk. The newest comes first.
-	Unpulled []string
-	// Estranged is true if the tip and that copy both have own commits, and share none.
-	Estranged bool
+	// Remote is zero unless the published copy has commits that the tip and the trunks lack.
+	Remote RemoteBranch
 	// BehindRemote is nil where it is unknown.
 	BehindRemote *int
 	// CommittedAt is the time of the tip, or zero if git was not asked for it.
@@ -91,6 +89,9 @@ type Measurement struct {
 func (m *Measurement) HasWork() bool {
 	return m.Own > 0 && m.Copy == "" && (!m.FilesKnown || len(m.Files.Changed) > 0 || m.Layer.changesAnything())
 }
+
+// OnTrunk reports that a trunk has all of the tip's commits, or a copy of them.
+func (m *Measurement) OnTrunk() bool { return m.Counted && (m.Own == 0 || m.Copy != "") }
 
 // OwnFiles are Files, but for what the tip has from the tasks that it is built on.
 func (m *Measurement) OwnFiles() git.Diff {
@@ -216,14 +217,7 @@ func (r Repository) countAgainstRemote(g *ancestry.Graph, t target, history ance
 		t.into.Unpushed = new(history.CountNotIn(g.Reach(t.Published, remote)))
 	}
 	if t.Published != "" {
-		published := g.Reach(t.Published)
-		for n, id := range g.IDs {
-			if published.Has(n) && !history.Has(n) && !trunks.either.Has(n) {
-				t.into.Unpulled = append(t.into.Unpulled, id)
-			}
-		}
-		shared := git.Shared(t.into.firstOwn, trunks.firstOwnOf(published))
-		t.into.Estranged = t.into.Own > 0 && len(t.into.Unpulled) > 0 && len(shared) == 0
+		t.into.Remote = compareWithPublished(trunks, history, g.Reach(t.Published))
 	}
 	if remote == "" || r.Shallow && g.CutBetween(history, remoteTrunk) {
 		return

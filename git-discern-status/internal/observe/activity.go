@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
@@ -81,32 +82,24 @@ func readReflogs(p *project.Project, checkouts []*snapshot.Checkout) map[*snapsh
 	return reflogs
 }
 
-// needsReflog reports that interpretReflog would look at the checkout's reflog.
+// needsReflog reports that readStarts would look at the checkout's reflog.
 func needsReflog(c *snapshot.Checkout) bool {
-	h := &c.History
-	mayHaveLanded := h.Counted && h.Own == 0 && landed.NeedsReflog(entryOf(c), c.Records.Metadata)
-	return !c.Main && (mayHaveLanded || len(h.Unpulled) > 0)
+	return !c.Main && c.History.OnTrunk() && landed.NeedsReflog(entryOf(c), c.Records.Metadata)
 }
 
-// interpretReflog fills in Started and Divergence. It needs the checkout's History.
-func interpretReflog(c *snapshot.Checkout, reflog []git.Move, trunkName string) {
-	if c.History.Own == 0 && c.TaskBranch != trunkName {
-		c.Started = landed.StartedBy(reflog, entryOf(c), c.Records.Metadata)
+// readStarts fills in Start for the shown tasks that the trunk lacks nothing of. It needs their History.
+func readStarts(
+	ctx context.Context, p *project.Project, s *snapshot.Snapshot, reflogs map[*snapshot.Checkout][]git.Move,
+) {
+	var tasks []*snapshot.Checkout
+	var trails []landed.Trail
+	for _, c := range s.Shown() {
+		if !c.Main && c.History.OnTrunk() && c.TaskBranch != s.Trunk.Name && c.Head != "" {
+			tasks = append(tasks, c)
+			trails = append(trails, landed.Trail{Checkout: entryOf(c), Metadata: c.Records.Metadata, Reflog: reflogs[c]})
+		}
 	}
-	unpulled := c.History.Unpulled
-	if len(unpulled) == 0 {
-		return
-	}
-	var visited []string
-	for _, move := range reflog {
-		visited = append(visited, move.Commit)
-	}
-	switch onceOurs := git.Shared(unpulled, visited); {
-	case len(onceOurs) > 0 && onceOurs[0] == c.Published.ID:
-		c.Divergence = snapshot.Rewritten
-	case len(onceOurs) > 0 || c.History.Estranged:
-		c.Divergence = snapshot.Diverged
-	default:
-		c.Divergence = snapshot.RemoteAhead
+	for i, start := range landed.Starts(ctx, p.Git, p.CommonDir, trails) {
+		tasks[i].Start = start
 	}
 }

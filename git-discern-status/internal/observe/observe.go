@@ -117,9 +117,8 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 	if !s.Fleet && s.Focus != nil && needsReflog(s.Focus) {
 		reflogs = readReflogs(p, s.Shown())
 	}
-	for _, c := range s.Shown() {
-		interpretReflog(c, reflogs[c], s.Trunk.Name)
-	}
+	readStarts(ctx, p, s, reflogs)
+	readDivergences(p, s)
 	return s, nil
 }
 

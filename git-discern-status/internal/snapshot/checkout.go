@@ -16,6 +16,7 @@ import (
 	"git-discern/lib/envfile"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
+	"git-discern/lib/landed"
 	"git-discern/lib/landing"
 	"git-discern/lib/logbook"
 	"git-discern/lib/operation"
@@ -54,8 +55,8 @@ type Checkout struct {
 	Divergence Divergence
 	// Children are the shown tasks that are built directly on this one.
 	Children []*Checkout
-	// Started is true if a task whose commits are all on the trunk has made any.
-	Started bool
+	// Start says whether a task whose History is OnTrunk has done any of that work.
+	Start landed.Start
 	// TrialMerge is nil if none was tried.
 	TrialMerge *history.TrialMerge
 

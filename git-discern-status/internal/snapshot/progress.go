@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"cmp"
+
 	"git-discern/lib/parent"
 	"git-discern/lib/pullrequest"
 )
@@ -11,8 +13,13 @@ func (c *Checkout) HasLanded() bool {
 	if c.Main || !h.Counted {
 		return false
 	}
-	return h.Copy != "" || h.Own == 0 && c.Started || !h.HasWork() && c.Landing.Landed != ""
+	// Plain git may have made the worktree for a branch that had its commits already.
+	cameWithWork := h.Copy != "" && c.Records.Metadata.CreatedFrom == nil
+	return h.OnTrunk() && c.Start.Started || cameWithWork || !h.HasWork() && c.Landing.Landed != ""
 }
+
+// LandedErr says why it is unknown whether the task has landed.
+func (c *Checkout) LandedErr() error { return cmp.Or(c.History.CopyErr, c.Start.Err) }
 
 // HasOwnWork is History.HasWork, but for what the task has from its parents.
 func (c *Checkout) HasOwnWork() bool {

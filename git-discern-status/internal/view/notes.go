@@ -95,7 +95,7 @@ func landingNotes(s *snapshot.Snapshot, row *assess.Row) (notes []string) {
 	if row.IsContained() {
 		notes = append(notes, "its commits are part of "+row.History.ContainedIn)
 	}
-	if err := row.History.CopyErr; err != nil {
+	if err := row.LandedErr(); err != nil {
 		reason, _, _ := strings.Cut(err.Error(), "\n")
 		notes = append(notes, "whether it has landed is unknown: "+reason)
 	}
@@ -125,7 +125,7 @@ func remoteNotes(s *snapshot.Snapshot, c *snapshot.Checkout) (notes []string) {
 		notes = append(notes, pr.URL)
 	}
 	if c.Divergence == snapshot.RemoteAhead || c.Divergence == snapshot.Diverged {
-		commits := text.Count(len(c.History.Unpulled), "commit")
+		commits := text.Count(len(c.History.Remote.Unpulled), "commit")
 		notes = append(notes, "lacks "+commits+" of "+git.ShortName(c.Published.Name))
 	}
 	return notes

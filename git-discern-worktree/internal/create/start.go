@@ -186,7 +186,9 @@ func (c Creator) compareWithTrunk(d *Draft, t trunk.Trunk) error {
 	if err != nil {
 		return err
 	}
-	d.Metadata.Started = d.Metadata.Started || d.Checkout.Branch != "" && len(own) > 0
+	if d.Checkout.Branch != "" && len(own) > 0 {
+		d.Metadata.Started, d.Metadata.StartedWith = true, d.Checkout.Head
+	}
 	behind, err := repo.Commits(t.Base.ID, "^"+d.Checkout.Head)
 	d.BehindTrunk = len(behind)
 	return err

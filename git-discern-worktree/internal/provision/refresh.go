@@ -125,7 +125,7 @@ func (a adopt) Apply(context.Context) error {
 		if err != nil {
 			return err
 		}
-		a.metadata.Started = len(own) > 0
+		a.metadata.Started, a.metadata.StartedWith = len(own) > 0, a.checkout.Head
 	}
 	a.metadata.CreatedFrom = &task.Origin{Ref: cmp.Or(a.checkout.Branch, "HEAD"), Commit: a.checkout.Head}
 	return a.metadata.Write(a.checkout)

@@ -123,6 +123,7 @@ func (r *Remover) remove(ctx context.Context, t *Target) (*recovery.Record, erro
 	saved.Unfinished = t.UnsavedWork() != nil
 	// The reflog that tells is about to go. In doubt, not started is the answer that prunes nothing.
 	saved.Task.Started, _ = landed.HasStarted(t.Checkout, t.Metadata)
+	saved.Task.StartedWith = t.Checkout.Head
 	return saved, r.begin(ctx, saved, t)
 }
 
