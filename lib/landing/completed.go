@@ -55,13 +55,12 @@ func WhyKept(checkout project.Checkout, effort, head string) result.Hint {
 	switch {
 	case checkout.Main:
 		hint.Text = effort + " has landed from the main checkout, which stays."
+	case !checkout.Linked():
+		advice := project.MissingAdvice(checkout, checkout.Head == head)
+		hint.Text, hint.Command = effort+" has landed. "+advice.Text, advice.Command
 	case checkout.Head != head:
 		hint.Text = effort + " has landed, but its branch holds more. Prove and submit that too."
 		hint.Command = checkout.GitCommand("discern", "done")
-	case !checkout.Linked():
-		hint.Text = effort + " has landed, but its folder is missing. If you moved the folder, go to where it is " +
-			"now and run git worktree repair. If you deleted it, drop the task."
-		hint.Command = text.Command("git", "discern", "worktree", "drop", effort)
 	case !task.IsReady(checkout):
 		hint.Text = effort + " has landed, but its worktree is not ours to remove."
 		hint.Command = text.Command("git", "discern", "worktree", "drop", effort)

@@ -3,23 +3,62 @@ package project
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 )
 
 // LinkAdvice says what to do about a linked worktree that git has lost track of: one that is
-// not Linked, or is Here and Prunable. It starts no git, except perhaps to find the main checkout.
-// The hint's ID tells which case it is:
+// not Linked, or is Here and Prunable. The hint's ID tells which case it is:
 //
 //   - "worktree-moved": the folder was found at another path, and the command records that.
 //   - "worktree-unlinked": the folder is in place, and the command mends its .git.
 //   - "worktree-foreign": the path is now another repository's, and the command only looks.
-//   - "worktree-missing": the folder was not found, and the command drops the task.
+//   - "worktree-missing": the folder was not found, and the command removes the task and loses no commit.
 //
 // Only a missing worktree may be removed. A removal would cut the others off from their index and HEAD.
 func (p *Project) LinkAdvice(checkout Checkout) result.Hint {
+	return p.linkAdvice(checkout, p.trunkContains)
+}
+
+// LandedLinkAdvice is LinkAdvice for a worktree whose commits are known to have landed, if only as copies.
+func (p *Project) LandedLinkAdvice(checkout Checkout) result.Hint {
+	return p.linkAdvice(checkout, func(string) bool { return true })
+}
+
+// trunkContains says no if it cannot tell.
+func (p *Project) trunkContains(commit string) bool {
+	trunk, err := p.Trunk()
+	if err != nil || trunk == "" || commit == "" {
+		return false
+	}
+	contained, _ := p.Repo().Contains(git.Heads+trunk, commit)
+	return contained
+}
+
+// MissingAdvice is for a worktree whose folder is gone. A plain drop would refuse one that has not landed.
+func MissingAdvice(checkout Checkout, landed bool) result.Hint {
+	words, remedy := []string{"drop"}, "drop the task"
+	switch {
+	case landed:
+	case checkout.Branch != "" && checkout.Head != "":
+		words, remedy = []string{"park"}, "park the task, which keeps its commits"
+	default:
+		words, remedy = []string{"drop", "--force"}, "drop the task, with its commits saved for 30 days"
+	}
+	command := text.Command(slices.Concat([]string{"git", "discern", "worktree"}, words, []string{checkout.Path})...)
+	if checkout.Locked {
+		command = text.Command("git", "worktree", "unlock", checkout.Path) + " && " + command
+	}
+	return result.Hint{ID: "worktree-missing", Command: command,
+		Text: "The folder of " + checkout.Name() + " is gone. If it was moved, run git worktree repair NEW-PATH " +
+			"in the main checkout. Only if it was deleted, " + remedy + "."}
+}
+
+func (p *Project) linkAdvice(checkout Checkout, hasLanded func(commit string) bool) result.Hint {
 	name, home := checkout.Name(), p.Home()
 	moved := func(path string) result.Hint {
 		return result.Hint{ID: "worktree-moved",
@@ -33,10 +72,7 @@ func (p *Project) LinkAdvice(checkout Checkout) result.Hint {
 		return moved(path)
 	}
 	if !isFolder(checkout.Path) {
-		return result.Hint{ID: "worktree-missing",
-			Command: text.Command("git", "discern", "worktree", "drop", checkout.Path),
-			Text: "The folder of " + name + " is gone. If it was moved, run git worktree repair NEW-PATH in " + home +
-				". Only if it was deleted, drop the task."}
+		return MissingAdvice(checkout, hasLanded(checkout.Head))
 	}
 	if dotGit := filepath.Join(checkout.Path, ".git"); isFolder(dotGit) || isFolder(gitDirOf(checkout.Path)) {
 		return result.Hint{ID: "worktree-foreign", Command: checkout.GitCommand("worktree", "list"),

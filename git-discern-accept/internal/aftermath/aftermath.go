@@ -176,7 +176,12 @@ func (a Aftermath) removal(
 	}
 	if !checkout.Main {
 		if !checkout.Linked() {
-			advice := a.State.Project.LinkAdvice(checkout)
+			// The folder may not be gone, but only moved or unlinked.
+			advise := a.State.Project.LinkAdvice
+			if checkout.Head == member.Head {
+				advise = a.State.Project.LandedLinkAdvice
+			}
+			advice := advise(checkout)
 			stays.Text, stays.Command = member.Effort+" has landed. "+advice.Text, advice.Command
 		}
 		landed.Hints = append(landed.Hints, stays)
@@ -194,11 +199,19 @@ func (a Aftermath) dropAction(ctx context.Context, effort, name string, landed *
 		dropped, err := a.Runner.Spawn(context.WithoutCancel(ctx), a.State.Project.Home(), "worktree", args...)
 		landed.WorktreeRemoved, landed.BranchDeleted = err == nil, dropped.Get("data.branch_deleted").Bool()
 		if err != nil {
-			landed.Hints = append(landed.Hints, result.Hint{
-				ID: "worktree-kept", Text: "The worktree of " + effort + " stays. When it is done with, remove it.",
-				Command: repository.DropCommand(effort),
-			})
+			landed.Hints = append(landed.Hints, keptAdvice(effort, verb.Explain(err)))
 		}
 		return err
 	}}
+}
+
+// keptAdvice passes on drop's own advice, if it has any, since the same drop would only be refused again.
+func keptAdvice(effort string, refusal *result.Error) result.Hint {
+	advice := result.Hint{Text: "When it is done with, remove it.", Command: repository.DropCommand(effort)}
+	if i := slices.IndexFunc(refusal.Hints, func(h result.Hint) bool { return h.Command != "" }); i >= 0 {
+		advice = refusal.Hints[i]
+	}
+	return result.Hint{
+		ID: "worktree-kept", Text: "The worktree of " + effort + " stays. " + advice.Text, Command: advice.Command,
+	}
 }

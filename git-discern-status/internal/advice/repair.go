@@ -78,16 +78,12 @@ func forgetFolder(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 			"%s is locked and its folder is away. Unlock it only if it will not come back.", c.Name())
 	case needsRescue(s, c):
 		return rescue(c)
-	case ours && c.History.Counted && c.History.Own == 0:
+	case ours:
 		return c.Folder.Relink
-	case ours && c.Branch != "":
-		// drop refuses a task that has commits of its own.
-		return newHint("worktree-missing", gitCommand("discern", "worktree", "park", c.Path),
-			"The folder of %s is gone. If it was moved, run git worktree repair NEW-PATH in the main checkout. "+
-				"Only if it was deleted, park the task, which keeps its commits.", c.Name())
 	}
 	return newHint("worktree-missing", gitCommand("worktree", "remove", c.Path),
-		"%s Its branch stays.", c.Folder.Relink.Text)
+		"The folder of %s is gone. If it was moved, run git worktree repair NEW-PATH in the main checkout. "+
+			"Only if it was deleted, remove the worktree. Its branch stays.", c.Name())
 }
 
 func rescueBranch(c *snapshot.Checkout) string { return "rescued-" + git.ShortID(c.Head) }

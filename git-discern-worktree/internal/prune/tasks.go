@@ -87,11 +87,8 @@ func (p Pruner) planTask(found *Plan, checkout project.Checkout, verdict landed.
 	case !started:
 		found.keep(id, "it has not started", "")
 		return nil
-	case !task.IsReady(checkout):
-		found.keep(id, "it has landed, but is not ours to remove", cmdline.Worktree("drop", id))
-		return nil
 	case !checkout.Linked() && !checkout.Locked:
-		advice := p.Project.LinkAdvice(checkout)
+		advice := p.Project.LandedLinkAdvice(checkout)
 		found.keep(id, "it has landed, but is not where git left it. "+advice.Text, advice.Command)
 		return nil
 	}
@@ -103,6 +100,10 @@ func (p Pruner) planTask(found *Plan, checkout project.Checkout, verdict landed.
 	}
 	if failure := p.Remover.Obstacle(target); failure != nil {
 		found.keep(id, "it has landed, but "+failure.Message, failure.Hints[0].Command)
+		return nil
+	}
+	if !task.IsReady(checkout) {
+		found.keep(id, "it has landed, but is not ours to remove", cmdline.Worktree("drop", id))
 		return nil
 	}
 	steps, err := p.Remover.Steps(target)

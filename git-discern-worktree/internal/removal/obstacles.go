@@ -117,9 +117,10 @@ func (r *Remover) holdsOthers(t *Target, nested []string) *result.Error {
 	failure := refuse("%s holds another repository or worktree: %s", t.ID, text.List(nested, 6))
 	first := filepath.Join(t.Checkout.Path, nested[0])
 	outside := t.Checkout.Path + "-" + filepath.Base(first)
-	if slices.ContainsFunc(r.Checkouts, func(c project.Checkout) bool { return c.Path == first }) {
+	if i := slices.IndexFunc(r.Checkouts, func(c project.Checkout) bool { return c.Path == first }); i >= 0 {
 		if !files.Exists(first) {
-			return failure.Hint("Remove that first.", cmdline.Worktree("drop", first))
+			advice := r.Project.LinkAdvice(r.Checkouts[i])
+			return failure.Hint(advice.Text, advice.Command)
 		}
 		return failure.Hint("Move it out.", text.Command("git", "worktree", "move", first, outside))
 	}
