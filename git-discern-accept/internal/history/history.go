@@ -69,7 +69,10 @@ type Result struct {
 }
 
 // Rewritten reports whether the task's own commits stay off the trunk.
-func (r Result) Rewritten() bool { return r.How == Squash || r.How == Rebase }
+func (r Result) Rewritten() bool { return Rewrites(r.How) }
+
+// Rewrites reports whether the trunk gets other commits than the task's own, if it lands in that way.
+func Rewrites(how string) bool { return how == Squash || how == Rebase }
 
 // Refusal is a fault of one task, which need not stop others from landing.
 type Refusal struct {

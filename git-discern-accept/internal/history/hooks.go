@@ -124,7 +124,7 @@ func (a *addition) checkFiles(name string, by author) (staged string, _ error) {
 		return "", context.Cause(a.ctx)
 	} else if err != nil {
 		refusal := a.refuse(result.PreconditionFailed, "was refused by the "+name+" hook", saidBy(err),
-			"Mend that in the task, and land it again.", a.acceptCommand())
+			"Mend that in the task and commit. Then prove and submit it again.", a.resubmission())
 		refusal.Failure.Hint("The hook ran in a new worktree. If it lacked a tool, add that to [worktree.setup].", "")
 		return "", refusal
 	}
@@ -270,7 +270,7 @@ func RunPostHooks(ctx context.Context, holder, from string, hows []string, progr
 		squashed = "1"
 	}
 	mergeErr := runHook(client, progress, postMerge, squashed)
-	if !slices.Contains(hows, Squash) && !slices.Contains(hows, Rebase) {
+	if !slices.ContainsFunc(hows, Rewrites) {
 		return hookFailure(postMerge, mergeErr)
 	}
 	commitErr := runHook(client, progress, postCommit)

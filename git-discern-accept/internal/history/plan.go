@@ -117,7 +117,7 @@ func (a *addition) passPublished() error {
 		name := git.ShortName(remote.Name)
 		command := a.acceptCommand("--strategy=merge")
 		if home := a.hooks.home; home != nil && home.Holds(a.options.Trunk.Name) {
-			command = home.GitCommand("merge", "--ff", "--no-edit", remote.Name)
+			command = a.requeueAfter(home.GitCommand("merge", "--ff", "--no-edit", remote.Name))
 		}
 		return a.refuse(result.PreconditionFailed,
 			"has commits of "+name+" that "+a.options.Trunk.Name+" lacks, and a "+a.strategy+" would rewrite them", "",
@@ -184,6 +184,13 @@ func (a *addition) acceptCommand(flags ...string) string {
 
 // resubmitAfter is a command that changes the task's commit, followed by those that submit the new one.
 func (a *addition) resubmitAfter(words ...string) string {
-	in := a.task.Checkout.GitCommand
-	return in(words...) + " && " + in("discern", "done") + " && " + in("discern", "accept", "queue")
+	return a.task.Checkout.GitCommand(words...) + " && " + a.resubmission()
+}
+
+func (a *addition) resubmission() string { return a.requeueAfter(a.task.Checkout.GitCommand("discern", "done")) }
+
+// requeueAfter is for a command that mends something outside the task's commits. A task that was
+// set back waits until it is submitted again, whatever has become of the cause.
+func (a *addition) requeueAfter(command string) string {
+	return command + " && " + a.task.Checkout.GitCommand("discern", "accept", "queue")
 }

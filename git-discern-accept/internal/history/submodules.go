@@ -66,16 +66,17 @@ func (a *addition) requireObtainable(path, id string, nested bool) error {
 		return nil
 	case !tasks.has(id):
 		return a.refuse(result.PreconditionFailed, problem+", which neither it nor the trunk's checkout has", "",
-			"Show that the commit can be fetched, and land the task again.",
-			a.task.Checkout.GitCommand("submodule", "update", "--init", "--", path))
+			"Show that the commit can be fetched, and submit the task again.",
+			a.requeueAfter(a.task.Checkout.GitCommand("submodule", "update", "--init", "--", path)))
 	}
 	refspec := id + ":" + git.Heads + cmp.Or(a.task.Branch, a.task.ID)
 	refusal := a.refuse(result.PreconditionFailed, problem+", which only its own worktree has", "",
-		"Push that commit, and land the task again.",
-		text.Command("git", "-C", tasks.path, "push", tasks.remote(), refspec))
+		"Push that commit, and submit the task again.",
+		a.requeueAfter(text.Command("git", "-C", tasks.path, "push", tasks.remote(), refspec)))
 	if trunks.path != "" {
+		fetch := text.Command("git", "-C", trunks.path, "fetch", "--no-recurse-submodules", tasks.path, refspec)
 		refusal.Failure.Hint("Or, if it is not to be published yet, copy it to the trunk's checkout.",
-			text.Command("git", "-C", trunks.path, "fetch", "--no-recurse-submodules", tasks.path, refspec))
+			a.requeueAfter(fetch))
 	}
 	return refusal
 }

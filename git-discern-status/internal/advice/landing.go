@@ -16,11 +16,10 @@ func land(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	submission := c.Submission()
 	granted := c.Landing.Authority != nil && c.Landing.Authority.Granted()
 	switch {
-	case submission != nil && submission.Reason != "" && c.History.Behind > 0:
+	case submission != nil && submission.Reason != "":
 		return newHint("queue-waiting", cmp.Or(submission.Remedy, catchUpCommand(s, c)),
 			"%s was set back. %s", subject(c), submission.Cause)
-	case submission == nil && (c.Current || c.Landing.Queued != nil) && !granted,
-		submission != nil && submission.Reason != "":
+	case submission == nil && (c.Current || c.Landing.Queued != nil) && !granted:
 		// A plain accept would submit it too, but then fail for want of consent.
 		return newHint("accept", gitIn(c, "discern", "accept", "queue"),
 			"%s is proven. Submit it for landing.", subject(c))
@@ -128,8 +127,9 @@ func finishLanding(s *snapshot.Snapshot) result.Hint {
 
 // WhyKept is for a task whose submission has landed, and that still has its worktree.
 func WhyKept(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
-	if c.Folder.Relink.Text != "" {
-		return c.Folder.Relink
+	// For a folder that is gone, Kept knows better, since it counts a squash as landed.
+	if relink := c.Folder.Relink; relink.Text != "" && relink.ID != "worktree-missing" {
+		return relink
 	}
 	if c.Landing.Kept.Text != "" {
 		return c.Landing.Kept
