@@ -62,8 +62,8 @@ type Search struct {
 	Trunk trunk.Trunk
 }
 
-// Judge answers for each head. It finds no copy of a head that changes something, unless a trunk has changed one
-// of the same files since. It takes one git call to see that, and a fixed number to search for the others.
+// Judge answers for each head. It knows the copies that accept made. It finds no other of a head that changes something,
+// unless a trunk has changed one of the same files since. The number of git calls does not grow with the heads.
 func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
 	s.Git = s.Git.WithContext(ctx)
 	verdicts := make([]Verdict, len(heads))
@@ -90,7 +90,7 @@ func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
 // settle runs the steps of the search. Each settles some works, and hands the rest on.
 func (s Search) settle(works []*work) {
 	for _, step := range []func([]*work) ([]*work, error){
-		s.compareWithTip, s.lookUpOriginals, s.findCandidates, s.matchPatches, s.mergeIntoCandidates,
+		s.lookUpOriginals, s.compareWithTip, s.findCandidates, s.matchPatches, s.mergeIntoCandidates,
 	} {
 		if len(works) == 0 {
 			break

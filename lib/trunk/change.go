@@ -23,9 +23,17 @@ func (t Trunk) OwnChange(repo git.Client, head string) (Change, error) {
 }
 
 // LandingChange is what would reach the local trunk if head landed, and so what consent must cover.
-// It is more than OwnChange only if head holds commits of the remote trunk that the local one lacks.
+// It is more than OwnChange only if head holds commits of the remote trunk that the local one lacks,
+// and less only if some of its commits have been squashed or rebased onto the trunk.
 func (t Trunk) LandingChange(repo git.Client, head string) (Change, error) {
-	return changeSince(repo, head, Trunk{Local: t.Local}.Tips())
+	if head == "" || t.Local.ID == "" {
+		return Change{}, nil
+	}
+	_, rewritten, err := SplitLanded(repo, head, t.Local.ID)
+	if err != nil {
+		return Change{}, err
+	}
+	return changeSince(repo, head, append(rewritten, t.Local.ID))
 }
 
 // Paths are those of Files.

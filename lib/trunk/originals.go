@@ -1,6 +1,8 @@
 package trunk
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"git-discern/lib/git"
@@ -45,4 +47,24 @@ func Originals(repo git.Client, tips ...string) (map[string]string, error) {
 		}
 	}
 	return originals, nil
+}
+
+// SplitLanded takes the commits of head that tip lacks, newest first. It parts those that have
+// yet to land from those that a landing has squashed or rebased onto tip.
+func SplitLanded(repo git.Client, head, tip string) (unlanded, rewritten []string, _ error) {
+	unmerged, err := repo.Commits(head, "^"+tip)
+	if len(unmerged) == 0 {
+		return nil, nil, err
+	}
+	originals, err := Originals(repo, tip)
+	if len(originals) == 0 {
+		return unmerged, nil, err
+	}
+	query := append([]string{head, tip}, slices.Collect(maps.Keys(originals))...)
+	listed, err := repo.ReadFrom(strings.Join(query, "\n^")+"\n", "rev-list", "--stdin")
+	if err != nil {
+		return nil, nil, err
+	}
+	unlanded = strings.Fields(listed)
+	return unlanded, slices.DeleteFunc(unmerged, func(id string) bool { return slices.Contains(unlanded, id) }), nil
 }

@@ -6,12 +6,17 @@ import (
 	"slices"
 	"time"
 
+	"git-discern/git-discern-accept/internal/history"
 	"git-discern/git-discern-accept/internal/outcome"
+	"git-discern/git-discern-accept/internal/repository"
 	"git-discern/lib/landing"
 	"git-discern/lib/logbook"
+	"git-discern/lib/parent"
 	"git-discern/lib/project"
+	"git-discern/lib/proof"
 	"git-discern/lib/scope"
 	"git-discern/lib/task"
+	"git-discern/lib/trunk"
 )
 
 func landedOf(member landing.Member) outcome.Landed {
@@ -49,6 +54,9 @@ func (a Aftermath) remember(checkouts []project.Checkout) error {
 		if err := spendGrant(project.Checkout{GitDir: member.GitDir}, member.Branch); err != nil {
 			return err
 		}
+		if err := noteRewriting(member, checkouts); err != nil {
+			a.Runner.Warn("the next update of " + member.Effort + " may conflict with its own work: " + err.Error())
+		}
 		parents := member.Note.Acceptance.Parents
 		for _, checkout := range checkouts {
 			if len(parents) == 0 || !slices.Contains(parents, task.ID(p, checkout)) {
@@ -60,6 +68,16 @@ func (a Aftermath) remember(checkouts []project.Checkout) error {
 		}
 	}
 	return nil
+}
+
+// noteRewriting is for a task that goes on after a squash or a rebase, whose later edits of the same
+// lines git would take for conflicts.
+func noteRewriting(member landing.Member, checkouts []project.Checkout) error {
+	i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return c.GitDir == member.GitDir })
+	if i < 0 || checkouts[i].Main || !history.Rewrites(member.Note.Subject.Strategy) {
+		return nil
+	}
+	return parent.NoteOwnLanding(checkouts[i], member.Effort, member.Head)
 }
 
 // spendGrant does not mind a grant that cannot be read, which grants nothing.
@@ -98,9 +116,9 @@ func (a Aftermath) facts(member landing.Member, landed outcome.Landed) logbook.F
 		facts.Checkpoints.Variances = append(facts.Checkpoints.Variances, logbook.Checkpoint{ID: id})
 	}
 	var paths []string
-	changes, _ := a.State.Git.TreeChanges("", member.From, member.Commit(), "--")
-	for _, change := range changes {
-		paths = append(paths, change.Path)
+	files, _ := a.State.FileStats(member.From, member.Commit())
+	for _, file := range files {
+		paths = append(paths, file.Path)
 	}
 	scopes := a.State.Project.Config.Scopes
 	for _, s := range scopes {
@@ -110,12 +128,25 @@ func (a Aftermath) facts(member landing.Member, landed outcome.Landed) logbook.F
 		}
 	}
 	if passed := member.Note.Proof; passed != nil && passed.Diffstat != nil {
-		commits, _ := a.State.Git.Commits(member.Head, "^"+member.From)
+		commits, _, _ := trunk.SplitLanded(a.State.Git, member.Head, member.From)
 		// The scopes of the pass would be those of the whole batch.
 		facts.Scopes = scope.Classify(scopes, paths).Names()
-		facts.Change = &logbook.Change{
-			Files: passed.FilesTotal, Insertions: passed.Insertions, Deletions: passed.Deletions, Commits: len(commits),
-		}
+		facts.Change = sizeOf(*passed.Diffstat, files)
+		facts.Change.Commits = len(commits)
 	}
 	return facts
+}
+
+// sizeOf takes the smaller measure, since either may hold the work of others. The Proof's has that of a parent
+// which has landed since, and the files that the trunk got have what came along from the remote trunk.
+func sizeOf(proven proof.Diffstat, files []repository.FileStat) *logbook.Change {
+	size := &logbook.Change{Files: len(files)}
+	for _, file := range files {
+		size.Insertions += file.Insertions
+		size.Deletions += file.Deletions
+	}
+	if size.Files <= proven.FilesTotal && size.Insertions+size.Deletions <= proven.Insertions+proven.Deletions {
+		return size
+	}
+	return &logbook.Change{Files: proven.FilesTotal, Insertions: proven.Insertions, Deletions: proven.Deletions}
 }

@@ -1,10 +1,12 @@
 package repository
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"git-discern/lib/git"
+	"git-discern/lib/trunk"
 )
 
 // Incoming is what a commit would bring to the trunk.
@@ -21,10 +23,14 @@ type FileStat struct {
 	Binary                bool
 }
 
-// Subjects lists the commits of head that the trunk lacks, newest first, each as its short id and its subject.
+// Subjects lists the commits of head that have not landed, newest first, each as its short id and its subject.
 func (s *State) Subjects(head string) ([]string, error) {
-	log, err := s.Git.Read("log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%h %s",
-		head, "^"+s.Tip(), "--")
+	commits, _, err := trunk.SplitLanded(s.Git, head, s.Tip())
+	if len(commits) == 0 {
+		return nil, err
+	}
+	log, err := s.Git.ReadFrom(strings.Join(commits, "\n")+"\n",
+		"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%h %s", "--no-walk=unsorted", "--stdin")
 	return git.Records(log), err
 }
 
@@ -37,15 +43,27 @@ func (s *State) Incoming(head string) (in Incoming, err error) {
 	if err != nil || len(change.Forks) == 0 {
 		return in, err
 	}
+	files, err := s.FileStats(change.Forks[0], head)
+	// With several forks, the first differs from head in what came from the others too.
+	paths := slices.Sorted(slices.Values(change.Paths()))
+	in.Files = slices.DeleteFunc(files, func(file FileStat) bool {
+		_, found := slices.BinarySearch(paths, file.Path)
+		return !found
+	})
+	return in, err
+}
+
+// FileStats measures what differs between two commits.
+func (s *State) FileStats(from, to string) (files []FileStat, _ error) {
 	output, err := s.Git.Read("diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none",
-		change.Forks[0], head)
+		from, to, "--")
 	for _, record := range git.Records(output) {
 		if fields := strings.SplitN(record, "\t", 3); len(fields) == 3 {
 			// A binary file has dashes for numbers.
 			insertions, _ := strconv.Atoi(fields[0])
 			deletions, _ := strconv.Atoi(fields[1])
-			in.Files = append(in.Files, FileStat{fields[2], insertions, deletions, fields[0] == "-"})
+			files = append(files, FileStat{fields[2], insertions, deletions, fields[0] == "-"})
 		}
 	}
-	return in, err
+	return files, err
 }
