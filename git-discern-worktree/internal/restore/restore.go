@@ -43,6 +43,9 @@ type Entry struct {
 	RemovedAt   time.Time `json:"removed_at"`
 	Uncommitted bool      `json:"uncommitted"`
 	Bytes       int64     `json:"bytes"`
+	// Head is the task's last commit, and Started whether it had made any.
+	Head    string `json:"head,omitempty"`
+	Started bool   `json:"started"`
 
 	Record *recovery.Record `json:"-"`
 }
@@ -54,7 +57,7 @@ func (r Restorer) List() []Entry {
 		entries = append(entries, Entry{
 			Summary: saved.Summarize(r.Project), Name: saved.Name, Title: saved.Task.Title, RemovedBy: saved.RemovedBy,
 			RemovedAt: saved.RemovedAt, Uncommitted: saved.Uncommitted != "",
-			Bytes: files.Size(saved.Folder(r.Project)), Record: saved,
+			Bytes: files.Size(saved.Folder(r.Project)), Head: saved.Head, Started: saved.Task.Started, Record: saved,
 		})
 	}
 	return entries
