@@ -22,7 +22,7 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 # HTTP/2 needs TLS, which serve has no use for on loopback.
 compile = CGO_ENABLED=0 go build -tags nethttpomithttp2 -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
 
-.PHONY: build man install uninstall dist test test-kills soak lint demo bench clean
+.PHONY: build man install uninstall dist test test-kills soak schemas lint demo bench clean
 
 build:
 	$(call compile,$(BIN))
@@ -56,6 +56,10 @@ test-kills:
 
 soak:
 	cd testdata && go test -count=1 -timeout=0 -v -run '^TestSoak$$' . -seeds='$(SEEDS)' -seconds=$(SOAK_SECONDS)
+
+# What serve publishes of the other verbs' answers. make test fails while this is out of date.
+schemas:
+	go test -count=1 ./git-discern-serve -run '^TestSchemasMatchTheTypes$$' -update
 
 lint:
 	for module in $(MODULES); do (cd $$module && go vet ./... && golangci-lint run) || exit; done

@@ -32,7 +32,7 @@ func main() {
 	app.Flag("timeout", "Seconds, or a time such as 10m. The default is 55m, and 0 looks once.").
 		PlaceHolder("TIME").Default("55m").StringVar(&opts.timeout)
 	app.Example("Build on another task as soon as it passes.",
-		"git discern await --green api && git discern update --from api")
+		"git discern await --green api && git discern update --onto api")
 	app.Example("Ask whether a task has landed.", "git discern await --landed api --timeout 0")
 
 	met := true

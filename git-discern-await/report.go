@@ -82,15 +82,28 @@ func (e ending) next() []result.Hint {
 		return []result.Hint{{ID: "catch-up", Command: "git discern worktree trunk",
 			Text: "Tasks start from " + git.ShortName(e.trunk.Base.Name) + ", which lacks it so far. See how to catch up."}}
 	}
-	hint := result.Hint{ID: "start-task", Text: "Start a task on it.", Command: "git discern start"}
 	if inTask {
-		hint = result.Hint{ID: "update-task", Text: "Bring it into this task.", Command: "git discern update"}
+		return []result.Hint{{ID: "update-task", Text: "Bring it into this task.", Command: e.updateCommand()}}
 	}
-	if e.condition == green && !e.landed {
-		// By name and not by commit, so that the two become a stack.
+	hint := result.Hint{ID: "start-task", Text: "Start a task on it.", Command: "git discern start"}
+	if !e.isOnTrunk() {
 		hint.Command += " " + text.Command("--from", e.id)
 	}
 	return []result.Hint{hint}
+}
+
+func (e ending) isOnTrunk() bool { return e.landed || e.condition == trunkMoved }
+
+// updateCommand makes a stack of the two tasks where it can, so that a squash of the first causes no conflict.
+func (e ending) updateCommand() string {
+	metadata, _ := task.ReadMetadata(e.project.Here)
+	switch parent := metadata.Parent; {
+	case e.isOnTrunk() || parent != nil && parent.ID == e.id:
+		return "git discern update"
+	case parent == nil || parent.Landed:
+		return text.Command("git", "discern", "update", "--onto", e.id)
+	}
+	return text.Command("git", "discern", "update", "--from", e.id)
 }
 
 // command goes on with the wait.

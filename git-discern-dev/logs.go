@@ -15,6 +15,10 @@ import (
 
 const followInterval = 100 * time.Millisecond
 
+type logsData struct {
+	Logs []logData `json:"logs"`
+}
+
 type logData struct {
 	Name    string   `json:"name"`
 	LogPath string   `json:"log_path"`
@@ -77,10 +81,7 @@ func warnOfEnded(call *verb.Call, t servers.Task, recorded []*dev.Server) {
 }
 
 func logReport(found []logData) verb.Report {
-	data := struct {
-		Logs []logData `json:"logs"`
-	}{found}
-	return verb.Report{Data: data, Render: func(p *page.Page) {
+	return verb.Report{Data: logsData{found}, Render: func(p *page.Page) {
 		for _, log := range found {
 			prefix := ""
 			if len(found) > 1 {

@@ -17,6 +17,7 @@ type agent struct {
 	t        *testing.T
 	server   *exec.Cmd
 	progress chan *mcp.ProgressNotificationParams
+	declared gjson.Result
 }
 
 func (w *world) connect(dir string) *agent {
@@ -41,12 +42,17 @@ func (w *world) connectTo(server *exec.Cmd, as *mcp.Implementation) *agent {
 		w.Fatal(err)
 	}
 	w.Cleanup(func() { _ = a.Close() })
+	listed, err := a.ListTools(w.Context(), nil)
+	if err != nil {
+		w.Fatal(err)
+	}
+	a.declared = asJSON(listed.Tools)
 	return a
 }
 
 type reply struct {
-	envelope          gjson.Result
-	summary, warnings string
+	envelope       gjson.Result
+	summary, notes string
 }
 
 func (a *agent) call(name string, given arguments) reply {
@@ -62,9 +68,10 @@ func (a *agent) send(params *mcp.CallToolParams) reply {
 		a.t.Fatalf("%s: %v", params.Name, err)
 	}
 	r := reply{envelope: asJSON(got.StructuredContent), summary: got.Content[0].(*mcp.TextContent).Text}
-	if len(got.Content) > 1 {
-		r.warnings = got.Content[1].(*mcp.TextContent).Text
-	}
+	r.notes = got.Content[1].(*mcp.TextContent).Text
+	contains(a.t, r.notes, "pass the absolute path")
+	contains(a.t, r.envelope.Get("reminder").Str, "pass the absolute path")
+	conforms(a.t, r.envelope, a.declared.Get(`#(name=="`+params.Name+`").outputSchema`).Raw)
 	if ok := r.envelope.Get("ok"); !ok.IsBool() || ok.Bool() == got.IsError || got.IsError && r.envelope.Get("hints.#").Int() == 0 {
 		a.t.Errorf("%s: isError is %v for\n%s", params.Name, got.IsError, r.envelope.Raw)
 	}

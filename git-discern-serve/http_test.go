@@ -94,7 +94,10 @@ func TestEveryRoute(t *testing.T) {
 			if tool.effect != looks {
 				t.Fatal("a route has an effect")
 			}
-			got := d.get(tool.route, 200)
+			got, published := d.get(tool.route, 200), d.get(openAPIPath, 200)
+			conforms(t, got, published.Get("components.schemas.Envelope").Raw)
+			conforms(t, got.Get("data"),
+				published.Get("paths."+tool.route+".get.responses.200.content.application/json.schema.properties.data").Raw)
 			for _, in := range tool.inputs {
 				for _, sample := range in.samples() {
 					answer := d.get(fmt.Sprintf("%s?%s=%v", tool.route, in.name, sample), 0)
@@ -123,7 +126,7 @@ func TestOpenAPI(t *testing.T) {
 		"paths./api/v1/status.get.parameters.#.name", `["path","all","local","verbose"]`,
 		"paths./api/v1/status.get.responses.200.content.application/json.schema.$ref", "#/components/schemas/Envelope",
 		"components.schemas.Envelope.required|@ugly", `["ok","verb"]`,
-		"@dig:additionalProperties", "[]",
+		"@dig:additionalProperties|#(==false)#", "[]",
 	)
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -16,8 +17,10 @@ type kind int
 const (
 	value         kind = iota // --name=VALUE
 	boolean                   // --name
+	number                    // --name=NUMBER
 	list                      // --name=VALUE for each
 	operand                   // -- VALUE
+	pathsAfterDot             // . -- VALUE..., where the dot names the checkout that the call runs in
 	flagChoice                // --VALUE
 	commandChoice             // VALUE
 )
@@ -32,7 +35,8 @@ type input struct {
 
 var pathInput = input{
 	name: "path",
-	help: "A path in the checkout to ask about or act on: absolute, or relative to the main checkout.",
+	help: "A path in the checkout to ask about or act on: absolute, or relative to the main checkout. " +
+		"Pass your worktree in every call.",
 }
 
 func (t *tool) allInputs() []input { return append([]input{pathInput}, t.inputs...) }
@@ -42,7 +46,9 @@ func (in input) schema() *jsonschema.Schema {
 	switch in.kind {
 	case boolean:
 		schema.Type = "boolean"
-	case list:
+	case number:
+		schema.Type = "number"
+	case list, pathsAfterDot:
 		schema.Type, schema.Items = "array", &jsonschema.Schema{Type: "string"}
 	}
 	for _, choice := range in.choices {
@@ -94,6 +100,8 @@ func (t *tool) commandLine(given arguments) (path string, args []string, _ error
 				commands = append(commands, word)
 			case in.kind == operand:
 				operands = []string{"--", word}
+			case in.kind == pathsAfterDot:
+				operands = append([]string{".", "--"}, words...)
 			default:
 				flags = append(flags, flag+"="+word)
 			}
@@ -126,7 +134,13 @@ func (in input) words(given any) (words []string, _ error) {
 		return []string{"true"}, nil
 	case in.kind == boolean:
 		return nil, in.mustBe()
-	case in.kind == list:
+	case in.kind == number:
+		n, ok := given.(float64)
+		if !ok {
+			return nil, in.mustBe()
+		}
+		return []string{strconv.FormatFloat(n, 'f', -1, 64)}, nil
+	case in.kind == list || in.kind == pathsAfterDot:
 		var ok bool
 		if items, ok = given.([]any); !ok {
 			return nil, in.mustBe()
@@ -150,7 +164,9 @@ func (in input) mustBe() error {
 	switch {
 	case in.kind == boolean:
 		wanted = "true or false"
-	case in.kind == list:
+	case in.kind == number:
+		wanted = "a number"
+	case in.kind == list || in.kind == pathsAfterDot:
 		wanted = "a list of strings"
 	case in.choices != nil:
 		wanted = "one of " + strings.Join(in.choices, ", ")

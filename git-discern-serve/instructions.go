@@ -14,12 +14,13 @@ const loop = `git discern runs many tasks at once in one repository, each in a w
 1. discern_status says where things stand, and what to do next.
 2. discern_start makes a worktree for a new task. Work only there: another task's worktree is never free to take.
 3. discern_prepare and discern_test check work in progress. discern_update brings in the trunk.
+   discern_dev serves the app, discern_diff shows the task's change, and discern_await waits for another task.
 4. Commit, and then discern_done runs the gate and records Proof.
 5. discern_accept lands the task if the owner has consented. If it answers awaiting_consent, ask the owner.
 
 Advice comes as shell commands: for "git discern done --met ID", call discern_done with met. A command with no tool is the shell's, or the owner's.
 
-Pass your worktree's absolute path as path. Without one, a call goes to the task that this server last started, or else to the served checkout.`
+Pass your worktree's absolute path as path in every call. Without it, a call may go to another checkout, or be refused.`
 
 func instructions(ctx context.Context, r *repository) string {
 	return loop + "\n\n" + text.Printable(standing(ctx, r))

@@ -12,7 +12,9 @@ import (
 func main() {
 	app := verb.New("serve", "Offer the same verbs to coding agents (MCP) and to dashboards (HTTP).")
 	app.ShortForms("mcp")
-	app.Command("mcp", "Serve a coding agent on stdin and stdout.")
+	command := app.Command("mcp", "Serve a coding agent on stdin and stdout.")
+	longCalls := command.Flag("long-tool-calls",
+		"The agent lets a call take an hour, so a wait may last 55 minutes and not 45 seconds.").Bool()
 	listen := app.Command("http", "Serve this repository's state on a loopback port, read-only.").
 		Flag("listen", "A loopback address and port. The default is a free port of 127.0.0.1.").
 		PlaceHolder("HOST:PORT").Default("127.0.0.1:0").String()
@@ -26,7 +28,7 @@ func main() {
 		call.OnlyLooks()
 		stopped := verb.Report{Render: func(*page.Page) {}}
 		if call.Command == "mcp" {
-			return stopped, serveMCP(call)
+			return stopped, serveMCP(call, *longCalls)
 		}
 		return stopped, serveHTTP(call, *listen)
 	}))

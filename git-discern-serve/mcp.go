@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,20 +13,27 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"git-discern/lib/logbook"
-	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
 
-const statusURI = "discern://status"
+const (
+	statusURI = "discern://status"
+	// From this version of the protocol on, a call may not depend on an earlier one unless it names it.
+	firstStatelessVersion = "2026-07-28"
+	// The longest that discern_await waits. Most clients give up on a call after a minute.
+	shortWait, longWait = 45, 3300
+)
 
 type mcpServer struct {
 	repository *repository
 	session    string
+	// longestWait is in seconds.
+	longestWait float64
 }
 
-func serveMCP(call *verb.Call) error {
+func serveMCP(call *verb.Call, longCalls bool) error {
 	// Whatever is wrong with the project, the agent hears of it from a call, and can mend it.
 	p, _ := project.Open("")
 	call.LeaveStdout()
@@ -35,7 +41,10 @@ func serveMCP(call *verb.Call) error {
 	if isatty.IsTerminal(os.Stdin.Fd()) {
 		call.Progress("This server is for a coding agent to start, and is waiting for MCP on stdin. Ctrl-C stops it.")
 	}
-	s := &mcpServer{repository: newRepository(p), session: fmt.Sprintf("mcp:%08x", rand.Uint32())}
+	s := &mcpServer{newRepository(p), fmt.Sprintf("mcp:%08x", rand.Uint32()), shortWait}
+	if longCalls {
+		s.longestWait = longWait
+	}
 	self := &mcp.Implementation{Name: "git-discern", Title: "git discern", Version: verb.Version}
 	server := mcp.NewServer(self, &mcp.ServerOptions{
 		Instructions: instructions(stop, s.repository),
@@ -67,22 +76,26 @@ func (t *tool) declaration() *mcp.Tool {
 		OpenWorldHint: new(t.effect != looks),
 	}
 	return &mcp.Tool{
-		Name: t.mcpName(), Title: t.title, Description: t.description, InputSchema: t.inputSchema(), Annotations: hints,
+		Name: t.mcpName(), Title: t.title, Description: t.description, Annotations: hints,
+		InputSchema: t.inputSchema(), OutputSchema: t.outputSchema(),
 	}
 }
 
 func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	var given arguments
-	if raw := request.Params.Arguments; len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
+	given := arguments{}
+	if raw := request.Params.Arguments; len(raw) > 0 && string(raw) != "null" && json.Unmarshal(raw, &given) != nil {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "arguments must be an object"}
+	}
+	if asked, _ := given["timeout"].(float64); t == awaitTool && (given["timeout"] == nil || asked > s.longestWait) {
+		given["timeout"] = s.longestWait
 	}
 	path, args, err := t.commandLine(given)
 	if err != nil {
-		return toolResult(verb.Refusal(t.name, err), nil), nil
+		return toolResult(verb.Refusal(t.name, err), "", nil), nil
 	}
-	dir, warnings, err := s.folderFor(t, path, given["target"] != nil)
+	dir, warnings, err := s.folderFor(t, path, given["target"] != nil, request.ProtocolVersion())
 	if err != nil {
-		return toolResult(verb.Refusal(t.name, err), nil), nil
+		return toolResult(verb.Refusal(t.name, err), "", nil), nil
 	}
 	stderr := newProgress(func(count int, message string) {
 		if token := request.Params.GetProgressToken(); token != nil && ctx.Err() == nil {
@@ -97,13 +110,30 @@ func (s *mcpServer) callTool(ctx context.Context, t *tool, request *mcp.CallTool
 		answer = unanswered(t, err, stderr.lines)
 	}
 	if t == startTool && answer.Get("ok").Bool() && !answer.Get("dry_run").Bool() {
-		s.repository.follow(answer.Get("data.path").Str)
+		dir = answer.Get("data.path").Str
+		s.repository.follow(dir)
 	}
-	return toolResult(answer, warnings), nil
+	return toolResult(answer, dir, warnings), nil
 }
 
-func (s *mcpServer) folderFor(t *tool, path string, namesTask bool) (dir string, warnings []string, _ error) {
-	where, err := s.repository.find(path)
+// usualTask is where a call without a path goes, if not to the served checkout.
+func (s *mcpServer) usualTask(protocolVersion string) string {
+	if protocolVersion >= firstStatelessVersion {
+		return ""
+	}
+	return s.repository.started()
+}
+
+func (s *mcpServer) folderFor(
+	t *tool, path string, namesTask bool, protocolVersion string,
+) (dir string, warnings []string, _ error) {
+	usual, started := s.usualTask(protocolVersion), s.repository.started()
+	if path == "" && started != usual && t.effect != looks && t != startTool && !namesTask {
+		// It was probably meant for that task, and must not act on the owner's files in its place.
+		return "", nil, result.Errorf(result.InvalidArguments, "path is missing").
+			Hint("Nothing was run. Give the path of the checkout that you mean, such as "+started+".", "")
+	}
+	where, err := s.repository.findPreferring(path, usual)
 	switch {
 	case err != nil:
 		return "", nil, err
@@ -142,28 +172,9 @@ func unanswered(t *tool, err error, stderr []string) verb.Answer {
 	return verb.Refusal(t.name, failure)
 }
 
-func toolResult(answer verb.Answer, warnings []string) *mcp.CallToolResult {
-	// A client may refuse an empty text.
-	content := []mcp.Content{&mcp.TextContent{Text: cmp.Or(answer.Summary, "There is nothing to show.\n")}}
-	for _, warning := range answer.Get("warnings").Array() {
-		warnings = append(warnings, warning.Str)
-	}
-	// A client need not ask for progress, nor show it to its model.
-	if len(warnings) > 0 {
-		p := page.New(page.Style{Markdown: true})
-		p.Section("Warnings")
-		for _, warning := range warnings {
-			p.Item(page.Warn, warning, "")
-		}
-		content = append(content, &mcp.TextContent{Text: p.String()})
-	}
-	return &mcp.CallToolResult{Content: content, StructuredContent: json.RawMessage(answer.Raw),
-		IsError: !answer.Get("ok").Bool()}
-}
-
 func (s *mcpServer) readStatus(ctx context.Context, request *mcp.ReadResourceRequest) (*mcp.ReadResourceResult, error) {
 	var answer verb.Answer
-	where, err := s.repository.find("")
+	where, err := s.repository.findPreferring("", s.usualTask(request.ProtocolVersion()))
 	if err == nil {
 		answer, err = verb.Sibling{Verb: statusTool.verb, Dir: where.dir, For: s.caller(request.ClientInfo())}.Run(ctx)
 	}

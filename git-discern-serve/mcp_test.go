@@ -13,22 +13,20 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 )
 
 func TestDeclarations(t *testing.T) {
 	w := newWorld(t, "")
 	a := w.connect(w.shop)
-	listed, err := a.ListTools(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	declared := asJSON(listed.Tools)
+	declared := a.declared
 	want(t, declared,
 		`#(annotations.readOnlyHint==true)#.name`,
-		`["discern_doctor","discern_identity","discern_impact","discern_patterns","discern_progress","discern_status","discern_worktree_trunk"]`,
+		`["discern_await","discern_diff","discern_doctor","discern_identity","discern_impact","discern_patterns","discern_progress","discern_status","discern_worktree_trunk"]`,
 		`#(annotations.destructiveHint==true)#.name`, `["discern_accept","discern_done","discern_prepare","discern_update"]`,
-		`#(annotations.readOnlyHint==false)#|#(annotations.destructiveHint==false)#.name`, `["discern_start","discern_test"]`,
-		`#(inputSchema.properties.path.type=="string")#|#(inputSchema.additionalProperties==false)#|#`, "13",
+		`#(annotations.readOnlyHint==false)#|#(annotations.destructiveHint==false)#.name`, `["discern_dev","discern_start","discern_test"]`,
+		`#(inputSchema.properties.path.type=="string")#|#(inputSchema.additionalProperties==false)#|#`, "16",
+		`#(name=="discern_worktree_trunk").outputSchema.then.properties.data.properties.standing.type`, "string",
 		`#(name=="discern_accept").inputSchema.properties.@keys`, `["action","confirmed","dry_run","path","target","variance"]`,
 	)
 	contains(t, declared.Get(`#(name=="discern_accept").description`).Str, "only your word that the owner said yes")
@@ -36,7 +34,7 @@ func TestDeclarations(t *testing.T) {
 	for _, action := range []string{"grant", "emergency", "--confirmed"} {
 		want(t, a.call("accept", arguments{"action": action}).envelope, "message", "action must be one of land, queue")
 	}
-	for _, name := range []string{"drop", "grant", "seal", "reset", "emergency"} {
+	for _, name := range []string{"drop", "grant", "seal", "reset", "emergency", "publish", "trust"} {
 		_, err := a.CallTool(t.Context(), &mcp.CallToolParams{Name: "discern_" + name})
 		if failure, ok := errors.AsType[*jsonrpc.Error](err); !ok || failure.Code != jsonrpc.CodeInvalidParams {
 			t.Errorf("%s: %v", name, err)
@@ -58,23 +56,31 @@ func TestEveryToolAndInput(t *testing.T) {
 				if expected++; len(logged) != expected {
 					t.Fatalf("after %v, %d runs are logged, want %d\n%s", given, len(logged), expected, got.summary)
 				}
-				want(t, logged[expected-1], "surface", "mcp", "verb", got.envelope.Get("verb").Str, "flags.0", flag, "flags.1", "")
+				flags := logged[expected-1].Get("flags")
+				if tool == awaitTool && flag != "timeout" {
+					flags = flags.Get(`#(!="timeout")#`)
+				}
+				want(t, flags, "0", flag, "1", "")
+				want(t, logged[expected-1], "surface", "mcp", "verb", got.envelope.Get("verb").Str)
 				if got.summary == "" {
 					t.Errorf("%v has no summary", given)
 				}
 				return got
 			}
 			plain := try(nil, "").envelope
-			if want(t, plain, "verb", tool.name); tool.name != "accept" && tool.name != "doctor" {
+			if want(t, plain, "verb", tool.name); !slices.Contains([]string{"accept", "doctor", "await", "dev"}, tool.name) {
 				want(t, plain, "ok", "true")
 			}
 			for _, in := range tool.inputs {
 				for _, sample := range in.samples() {
 					given := arguments{"path": w.docs, in.name: sample}
+					if tool == awaitTool {
+						given["timeout"] = 0
+					}
 					switch {
 					case in.name == dryRunInput.name:
 						want(t, try(given, "").envelope, "dry_run", "true")
-					case in.kind == operand || in.kind == commandChoice:
+					case in.kind == operand || in.kind == pathsAfterDot || in.kind == commandChoice:
 						try(given, "")
 					case in.kind == flagChoice:
 						try(given, sample.(string))
@@ -101,6 +107,7 @@ func TestAgreesWithTheCommandLine(t *testing.T) {
 		{"identity", arguments{"field": "env"}, "identity --env"},
 		{"worktree_trunk", nil, "worktree trunk"},
 		{"impact", nil, "impact"},
+		{"diff", arguments{"stat": true}, "diff --stat"},
 		{"progress", arguments{"handle": "--help"}, "progress -- --help"},
 		{"accept", nil, "accept"},
 	} {
@@ -110,7 +117,8 @@ func TestAgreesWithTheCommandLine(t *testing.T) {
 			return w.sh("git -C docs discern " + words + " " + option + " -- " + operand + " || :")
 		}
 		document := printed("--json")
-		if strings.Count(document, "\n") != 1 || asJSON(gjson.Parse(document).Value()).Raw != got.envelope.Raw {
+		passedOn, _ := sjson.Delete(got.envelope.Raw, "reminder")
+		if strings.Count(document, "\n") != 1 || asJSON(gjson.Parse(document).Value()).Raw != passedOn {
 			t.Errorf("%s --json prints\n%s\nand the tool gives\n%s", c.words, document, got.envelope.Raw)
 		}
 		if markdown := printed("--markdown"); markdown != got.summary {
@@ -126,34 +134,42 @@ func TestAgreesWithTheCommandLine(t *testing.T) {
 }
 
 func TestStartToLanding(t *testing.T) {
-	w := newWorld(t, "[jobs]\nformat = 'touch $WORK/formatted'\ntest = 'test -e fix'")
+	w := newWorld(t, "[jobs]\nformat = 'touch $WORK/formatted'\ntest = 'test -e fix'\n[dev.web]\nrun = 'sleep 300'")
 	a := w.connect(w.shop)
-	a.call("start", arguments{"name": "unmade", "dry_run": true})
-	want(t, a.call("status", nil).envelope, "data.root", w.shop)
-
 	const title, brief = "--branch=main", "@f $(touch x) 'é'"
 	started := a.call("start", arguments{"name": title, "brief": brief}).envelope
 	want(t, started, "data.task.title", title, "data.task.brief", brief)
-	task := started.Get("data.path").Str
-	want(t, a.call("status", nil).envelope, "data.root", task)
+	task, id := started.Get("data.path").Str, started.Get("data.id").Str
+	contains(t, started.Get("reminder").Str, task)
+	inTask := arguments{"path": task}
 
-	w.sh(`commit "$1" other`, task)
-	want(t, a.call("done", nil).envelope, "error", "gate_failed", "diagnostics.0.tool", "test")
-	w.sh(`commit "$1" fix`, task)
-	want(t, a.call("done", nil).envelope, "ok", "true")
-	want(t, a.call("accept", arguments{"confirmed": false}).envelope, "error", "awaiting_consent")
-	w.sh("test ! -e shop/fix")
-	want(t, a.call("accept", arguments{"confirmed": true}).envelope, "data.landed.0.worktree_removed", "true")
-	w.sh("test -e shop/fix && rm formatted")
-
-	// The model may never see what a client reads of its own accord.
-	if _, err := a.ReadResource(t.Context(), &mcp.ReadResourceParams{URI: statusURI}); err != nil {
-		t.Error(err)
-	}
-	refused := a.call("prepare", nil).envelope
-	want(t, refused, "error", "no_project", "message", task+" is gone, so calls without a path now go to "+w.shop)
-	w.sh("test ! -e formatted")
+	// In this version of the protocol a call never follows the task, but neither does it act in its place.
 	want(t, a.call("status", nil).envelope, "data.root", w.shop)
+	want(t, a.call("prepare", nil).envelope, "message", "path is missing")
+	w.sh("test ! -e formatted")
+
+	want(t, a.call("dev", inTask).envelope, "data.servers.0.state", "started")
+	want(t, a.call("dev", arguments{"path": task, "action": "logs"}).envelope, "data.logs.0.name", "web")
+	waiting := a.call("await", arguments{"landed": id, "timeout": 0}).envelope
+	want(t, waiting, "ok", "true", "data.met", "false")
+
+	w.sh(`commit "$1" other -x`, task)
+	want(t, a.call("diff", arguments{"path": task, "files": []string{"-x"}}).envelope, "data.files.#.path", `["-x"]`)
+	want(t, a.call("done", inTask).envelope, "error", "gate_failed", "diagnostics.0.tool", "test")
+	w.sh(`commit "$1" fix`, task)
+	want(t, a.call("done", inTask).envelope, "ok", "true")
+	want(t, a.call("accept", inTask).envelope, "error", "awaiting_consent")
+	w.sh("test ! -e shop/fix")
+	want(t, a.call("status", arguments{"verbose": true}).envelope, "ok", "true")
+	landed := a.call("accept", arguments{"path": task, "confirmed": true}).envelope
+	want(t, landed, "data.landed.0.worktree_removed", "true")
+	w.sh("test -e shop/fix")
+
+	resumed := a.call("await", arguments{"resume": waiting.Get("data.resume").Str, "timeout": 600}).envelope
+	want(t, resumed, "data.met", "true", "data.timeout_seconds", "45")
+	patient := w.connectTo(exec.Command("git", "-C", w.shop, "discern", "mcp", "--long-tool-calls"), &mcp.Implementation{})
+	want(t, patient.call("await", arguments{"landed": id}).envelope, "data.timeout_seconds", "3300")
+	want(t, a.call("patterns", arguments{"stats": true}).envelope, "ok", "true")
 }
 
 func TestOutlivesItsFolder(t *testing.T) {
@@ -168,7 +184,8 @@ func TestOutlivesItsFolder(t *testing.T) {
 	w.sh(`mkdir -p "$1/.cache"`, task)
 	got := a.call("status", nil)
 	want(t, got.envelope, "data.root", w.shop)
-	contains(t, got.warnings, " is gone")
+	contains(t, got.notes, " is gone")
+	contains(t, got.envelope.Get("warnings.0").Str, " is gone")
 	want(t, a.call("prepare", nil).envelope, "error", "no_project")
 	want(t, a.call("prepare", arguments{"path": w.shop}).envelope, "ok", "true")
 	want(t, a.call("identity", arguments{"path": "../docs"}).envelope, "data.value", "docs")
@@ -212,7 +229,7 @@ func TestStartsWithoutAProject(t *testing.T) {
 	w.sh("git -C docs checkout -q discern.toml && echo 'colour = 1' >>shop/discern.toml")
 	got := a.call("status", arguments{"path": "."})
 	want(t, got.envelope, "data.root", w.shop)
-	contains(t, got.warnings, "## Warnings", "colour")
+	contains(t, got.notes, "## Warnings", "colour")
 }
 
 func TestInstructions(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
 
@@ -51,19 +50,9 @@ type mediaType struct {
 }
 
 var openAPIDocument = sync.OnceValue(func() []byte {
-	envelope, err := jsonschema.For[result.Envelope](nil)
-	if err != nil {
-		panic(err)
-	}
-	allowNewFields(envelope)
-	envelope.Properties["data"] = &jsonschema.Schema{
-		Type:        "object",
-		Description: "The verb's answer, as it prints it under --json.",
-	}
-
 	document := openAPI{Version: "3.1.0", Paths: map[string]map[string]operation{}}
 	document.Info.Title, document.Info.Version = "git discern", verb.Version
-	document.Components.Schemas = map[string]*jsonschema.Schema{"Envelope": envelope}
+	document.Components.Schemas = map[string]*jsonschema.Schema{"Envelope": envelopeSchema()}
 	for _, t := range tools {
 		if t.route != "" {
 			document.Paths[t.route] = map[string]operation{"get": t.operation()}
@@ -76,25 +65,17 @@ var openAPIDocument = sync.OnceValue(func() []byte {
 	return append(encoded, '\n')
 })
 
-func allowNewFields(schema *jsonschema.Schema) {
-	if schema == nil {
-		return
-	}
-	schema.AdditionalProperties = nil
-	allowNewFields(schema.Items)
-	for _, property := range schema.Properties {
-		allowNewFields(property)
-	}
-}
-
 func (t *tool) operation() operation {
-	envelope := map[string]mediaType{"application/json": {&jsonschema.Schema{Ref: "#/components/schemas/Envelope"}}}
+	const envelopeRef = "#/components/schemas/Envelope"
+	envelope := map[string]mediaType{"application/json": {&jsonschema.Schema{Ref: envelopeRef}}}
+	success := t.successSchema()
+	success.Ref = envelopeRef
 	o := operation{
 		ID:          strings.ReplaceAll(t.name, " ", "."),
 		Summary:     t.title,
 		Description: t.description,
 		Responses: map[string]response{
-			"200":     {"What git discern " + t.name + " --json prints.", envelope},
+			"200":     {"What git discern " + t.name + " --json prints.", map[string]mediaType{"application/json": {success}}},
 			"default": {"The verb failed, and error says how.", envelope},
 		},
 	}

@@ -52,7 +52,7 @@ func (r *repository) open() error {
 	return err
 }
 
-// follow makes a new task the checkout of calls that name none.
+// follow notes a new task.
 func (r *repository) follow(task string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -68,11 +68,22 @@ type place struct {
 	gone string
 }
 
-func (r *repository) find(path string) (found place, _ error) {
+// started is the task that this server last made, or empty.
+func (r *repository) started() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.task
+}
+
+// find is for a call that, without a path, means the served checkout.
+func (r *repository) find(path string) (place, error) { return r.findPreferring(path, "") }
+
+// findPreferring is for one that means the task, for as long as that exists.
+func (r *repository) findPreferring(path, task string) (found place, _ error) {
 	r.mu.Lock()
 	openErr := r.open()
 	if path == "" {
-		path, found.gone = r.usual()
+		path, found.gone = r.usual(task)
 	}
 	commonDir, home, start := r.commonDir, r.home, r.start
 	r.mu.Unlock()
@@ -103,14 +114,14 @@ func (r *repository) find(path string) (found place, _ error) {
 }
 
 // usual is the checkout of a call that names none.
-func (r *repository) usual() (path, gone string) {
-	if r.task != "" && isCheckout(r.task) {
-		return r.task, ""
+func (r *repository) usual(task string) (path, gone string) {
+	if task != "" && isCheckout(task) {
+		return task, ""
 	}
 	if r.home != "" && r.start != r.home && !isCheckout(r.start) {
-		return r.home, cmp.Or(r.task, r.start)
+		return r.home, cmp.Or(task, r.start)
 	}
-	return r.start, r.task
+	return r.start, task
 }
 
 // isCheckout asks for more than the folder, which a dev server may make again after its removal.

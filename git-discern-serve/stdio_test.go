@@ -18,7 +18,9 @@ type wire struct {
 	replies chan string
 }
 
-func (w *world) dial() *wire {
+func (w *world) dial() *wire { return w.dialAs("2025-06-18") }
+
+func (w *world) dialAs(version string) *wire {
 	server := exec.Command("git", "-C", w.docs, "discern", "mcp", "--json")
 	in, _ := server.StdinPipe()
 	out, _ := server.StdoutPipe()
@@ -33,8 +35,8 @@ func (w *world) dial() *wire {
 			c.replies <- lines.Text()
 		}
 	}()
-	want(w, c.ask("\ufeff"+`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"cursor-vscode","version":"1"}}}`),
-		"result.protocolVersion", "2025-06-18", "result.capabilities", `{"resources":{},"tools":{}}`)
+	want(w, c.ask("\ufeff"+`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"`+version+`","capabilities":{},"clientInfo":{"name":"cursor-vscode","version":"1"}}}`),
+		"result.protocolVersion", version, "result.capabilities", `{"resources":{},"tools":{}}`)
 	c.write(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return c
 }
@@ -64,20 +66,20 @@ func TestMalformedMessages(t *testing.T) {
 	w := newWorld(t, "")
 	c := w.dial()
 	for _, bad := range []struct{ line, id, code string }{
-		{`hello`, "null", "-32700"},
-		{`{"jsonrpc":"2.0","id":1,"method":`, "null", "-32700"},
-		{`{"jsonrpc":"2.0","id":1,"method":"ping"} {}`, "null", "-32700"},
-		{strings.Repeat("[", 100_000), "null", "-32700"},
-		{`"` + strings.Repeat("x", 3<<20) + `"`, "null", "-32600"},
-		{`7`, "null", "-32600"},
-		{`null`, "null", "-32600"},
-		{`[]`, "null", "-32600"},
-		{`[{"jsonrpc":"2.0","id":1,"method":"ping"}]`, "null", "-32600"},
+		{`hello`, "", "-32700"},
+		{`{"jsonrpc":"2.0","id":1,"method":`, "", "-32700"},
+		{`{"jsonrpc":"2.0","id":1,"method":"ping"} {}`, "", "-32700"},
+		{strings.Repeat("[", 100_000), "", "-32700"},
+		{`"` + strings.Repeat("x", 3<<20) + `"`, "", "-32600"},
+		{`7`, "", "-32600"},
+		{`null`, "", "-32600"},
+		{`[]`, "", "-32600"},
+		{`[{"jsonrpc":"2.0","id":1,"method":"ping"}]`, "", "-32600"},
 		{`{"jsonrpc":"2.0","id":1}`, "1", "-32600"},
 		{`{"jsonrpc":"1.0","id":"a","method":"ping"}`, `"a"`, "-32600"},
 		{`{"jsonrpc":"2.0","id":2,"method":5}`, "2", "-32600"},
-		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "null", "-32600"},
-		{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, "null", "-32600"},
+		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "", "-32600"},
+		{`{"jsonrpc":"2.0","id":null,"method":"ping"}`, "", "-32600"},
 		{`{"jsonrpc":"2.0","id":"again","method":"initialize","params":{}}`, `"again"`, "-32600"},
 		{`{"jsonrpc":"2.0","id":3,"method":"dance"}`, "3", "-32601"},
 		{`{"jsonrpc":"2.0","id":4,"method":"tools/call"}`, "4", "-32600"},
@@ -121,4 +123,39 @@ func TestCancelledCallGetsNoReply(t *testing.T) {
 	want(t, c.ask(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"discern_progress"}}`),
 		"id", "2", "result.structuredContent.data.operation.state", "interrupted")
 	c.hangUp()
+}
+
+func TestBatches(t *testing.T) {
+	c := newWorld(t, "").dialAs("2025-03-26")
+	const ping, notice = `{"jsonrpc":"2.0","id":1,"method":"ping"}`, `{"jsonrpc":"2.0","method":"dance"}`
+	want(t, c.ask(`[]`), "error.code", "-32600")
+	c.write("[" + notice + "]")
+	got := c.ask("[" + ping + ",7," + notice + `,{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"discern_identity"}}]`)
+	want(t, got, "#", "3", "#(id==1).result", "{}", "#(error).error.code", "-32600", "#(id==2).result.structuredContent.data.value", "docs")
+
+	// A cancelled call must not hold back the other replies.
+	got = c.ask("[" + ping + `,{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"discern_await","arguments":{"trunk_moved":true}}},` +
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":3}}]`)
+	want(t, got, "#.id", "[1]")
+	c.hangUp()
+}
+
+func TestOlderVersionsFollowTheTask(t *testing.T) {
+	w := newWorld(t, "[jobs]\nformat = 'touch $WORK/formatted'")
+	c := w.dial()
+	call := func(name, given string) gjson.Result {
+		return c.ask(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"discern_` + name + `","arguments":` + given + `}}`).
+			Get("result.structuredContent")
+	}
+	call("start", `{"dry_run":true}`)
+	want(t, call("status", "null"), "data.root", w.docs)
+	task := call("start", "{}").Get("data.path").Str
+	want(t, call("status", "{}"), "data.root", task)
+
+	w.sh(`git -C shop discern drop "$1"`, task)
+	// The model may never see what a client reads of its own accord.
+	contains(t, c.ask(`{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"discern://status"}}`).Raw, w.docs)
+	want(t, call("prepare", "{}"), "error", "no_project", "message", task+" is gone, so calls without a path now go to "+w.docs)
+	w.sh("test ! -e formatted")
+	want(t, call("status", "{}"), "data.root", w.docs)
 }

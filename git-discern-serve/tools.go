@@ -1,6 +1,9 @@
 package main
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // effect is what a tool does to a checkout.
 type effect int
@@ -16,6 +19,8 @@ const (
 type tool struct {
 	// name is what follows `git discern`.
 	name string
+	// shortName, if set, names the MCP tool in place of name.
+	shortName string
 	// verb is the executable, and command its subcommand.
 	verb, command      string
 	title, description string
@@ -27,7 +32,9 @@ type tool struct {
 	ownRepository bool
 }
 
-func (t *tool) mcpName() string { return "discern_" + strings.ReplaceAll(t.name, " ", "_") }
+func (t *tool) mcpName() string {
+	return "discern_" + strings.ReplaceAll(cmp.Or(t.shortName, t.name), " ", "_")
+}
 
 var (
 	dryRunInput = input{name: "dry_run", kind: boolean, help: "Show what would be done, and do nothing."}
@@ -56,7 +63,7 @@ var trunkTool = &tool{
 var startTool = &tool{
 	name: "start", verb: "worktree", command: "start", effect: adds, title: "Start a task",
 	description: "Make a branch and a ready worktree for a new task, running the project's setup commands. " +
-		"Do the task's work in the path that it returns. Later calls without a path go there too.",
+		"Do the task's work in the path that it returns, and pass that as path in later calls.",
 	inputs: []input{
 		{name: "name", help: "The task's title, and the source of its id. The default is a codename."},
 		{name: "title", help: "The title, if it is not the name."},
@@ -68,7 +75,21 @@ var startTool = &tool{
 	},
 }
 
-// tools leaves out what only the owner does: grant, emergency, drop, seal and reset.
+var awaitTool = &tool{
+	name: "await", verb: "await", title: "Wait for another task",
+	description: "Wait until another task passes the gate or lands, or until the trunk moves. Give one condition. " +
+		"Use it in place of asking for status again and again. If met is false the time was up: " +
+		"call again with resume. If it is true, the action says how to build on that work.",
+	inputs: []input{
+		{name: "green", mayBeEmpty: true, help: "Until this task's last commit has Proof, or has landed."},
+		{name: "landed", mayBeEmpty: true, help: "Until the trunk has this task's work."},
+		{name: "trunk_moved", kind: boolean, help: "Until the trunk is at another commit than now."},
+		{name: "resume", mayBeEmpty: true, help: "The handle of a wait whose time was up."},
+		{name: "timeout", kind: number, help: "Seconds; 0 looks once. The default is as long as a call may take."},
+	},
+}
+
+// tools leaves out what only the owner does: grant, emergency, drop, publish, trust, seal and reset.
 var tools = []*tool{
 	statusTool,
 	{
@@ -99,8 +120,33 @@ var tools = []*tool{
 		name: "update", verb: "worktree", command: "update", effect: rewrites, title: "Update a task",
 		description: "Merge the trunk into a task, and run its ensure commands again. Commit first. " +
 			"A merge that conflicts is undone, and its files are named.",
-		inputs: []input{{name: "from", mayBeEmpty: true, help: "Merge this commit or task, not the trunk."},
-			fetchInput, dryRunInput},
+		inputs: []input{
+			{name: "from", mayBeEmpty: true, help: "Merge this commit or task, not the trunk."},
+			{name: "onto", mayBeEmpty: true, help: "Build on this task from now on, and rebase the commits there."},
+			{name: "rebase", kind: boolean, help: "Rebase, in place of a merge."},
+			fetchInput, dryRunInput,
+		},
+	},
+	awaitTool,
+	{
+		name: "worktree diff", shortName: "diff", verb: "worktree", command: "diff", title: "Changes of a task",
+		description: "Show all that a task would bring: its commits, and one patch from where it left its base, " +
+			"with uncommitted and untracked files. For a large change, ask for stat first.",
+		inputs: []input{
+			{name: "stat", kind: boolean, help: "Count the changed lines of each file, in place of the patch."},
+			{name: "committed", kind: boolean, help: "Leave out uncommitted and untracked files."},
+			{name: "files", kind: pathsAfterDot, help: "Show only these paths."},
+		},
+	},
+	{
+		name: "dev", verb: "dev", effect: adds, title: "Dev servers of a task",
+		description: "Start the task's dev servers in the background on its own ports, and give their URLs. " +
+			"Those that run already are left alone. It also stops and restarts them, and shows their output.",
+		inputs: []input{
+			{name: "action", kind: commandChoice, choices: []string{"start", "stop", "restart", "logs"},
+				help: "The default is start."},
+			{name: "server", kind: list, help: "Only these servers."},
+		},
 	},
 	{
 		name: "prepare", verb: "gate", command: "prepare", effect: rewrites, title: "Fix and check",

@@ -17,6 +17,9 @@ import (
 // installed holds the built verbs, and is first on PATH.
 var installed string
 
+// goEnviron is the environment from before it was sealed, in which go finds its caches.
+var goEnviron = os.Environ()
+
 func TestMain(m *testing.M) {
 	root, err := os.MkdirTemp("", "git-discern-serve-")
 	if err == nil {
@@ -32,7 +35,7 @@ func TestMain(m *testing.M) {
 // installAndSeal keeps the machine's own git config, agent and repositories out of the tests.
 func installAndSeal(root string) error {
 	installed = filepath.Join(root, "bin")
-	install := exec.Command("make", "-C", "..", "install", "GOWORK=", "DESTDIR=", "PREFIX="+root, "BUILD="+filepath.Join(root, "build"))
+	install := exec.Command("make", "-C", "..", "install", "GOWORK=", "DESTDIR=", "PREFIX="+root, "BUILD=.build/serve")
 	if output, err := install.CombinedOutput(); err != nil {
 		return fmt.Errorf("make install: %w\n%s", err, output)
 	}
@@ -138,7 +141,9 @@ func (in input) samples() (samples []any) {
 	switch in.kind {
 	case boolean:
 		return []any{true}
-	case list:
+	case number:
+		return []any{0}
+	case list, pathsAfterDot:
 		return []any{[]string{"--version", "-h"}}
 	case value, operand:
 		return []any{"--version"}

@@ -71,7 +71,7 @@ var agentVariables = []struct{ agent, variables string }{
 	{"augment-cli", "AUGMENT_AGENT"},
 	{"opencode", "OPENCODE_CLIENT OPENCODE"},
 	{"amp", "AMP_CURRENT_THREAD_ID"},
-	{"copilot", "COPILOT_MODEL COPILOT_ALLOW_ALL COPILOT_GITHUB_TOKEN COPILOT_CLI"},
+	{"copilot", "COPILOT_MODEL COPILOT_ALLOW_ALL COPILOT_GITHUB_TOKEN COPILOT_CLI COPILOT_AGENT"},
 	{"antigravity", "ANTIGRAVITY_AGENT"},
 	{"pi", "PI_CODING_AGENT"},
 	{"kiro-cli", "KIRO_AGENT_PATH"},
@@ -101,7 +101,7 @@ func environmentSignals(getenv func(string) string) (signals []Signal) {
 	switch declared := getenv("AI_AGENT"); {
 	case strings.HasPrefix(declared, "claude-code"):
 		add("claude", "AI_AGENT")
-	case declared == "github-copilot" || declared == "github-copilot-cli":
+	case strings.HasPrefix(declared, "github-copilot") || strings.HasPrefix(declared, "github_copilot"):
 		add("copilot", "AI_AGENT")
 	case declared == "v0":
 		add("v0", "AI_AGENT")

@@ -14,7 +14,8 @@ import (
 // Custom is the id that is recorded when AI_AGENT names an agent that we do not know.
 const Custom = "custom"
 
-type knownAgent struct{ id, label, clientName string }
+// clientNames are what its MCP client calls itself, parted by spaces.
+type knownAgent struct{ id, label, clientNames string }
 
 // known is applied when the logbook is read, so an agent added here is recognised in old lines too.
 var known = []knownAgent{
@@ -27,7 +28,7 @@ var known = []knownAgent{
 	{"cowork", "Claude Cowork", ""},
 	{"cursor", "Cursor", "cursor-vscode"},
 	{"devin", "Devin", ""},
-	{"gemini", "Gemini", "gemini-cli"},
+	{"gemini", "Gemini", "gemini-cli gemini-cli-mcp-client"},
 	{"kiro-cli", "Kiro CLI", ""},
 	{"opencode", "OpenCode", ""},
 	{"pi", "Pi", ""},
@@ -38,11 +39,10 @@ var known = []knownAgent{
 var idByClientName = func() map[string]string {
 	ids := map[string]string{}
 	for _, agent := range known {
-		for _, name := range []string{agent.id, agent.label, agent.clientName} {
+		for _, name := range append(strings.Fields(agent.clientNames), agent.id, agent.label) {
 			ids[normalize(name)] = agent.id
 		}
 	}
-	delete(ids, "")
 	return ids
 }()
 
