@@ -68,16 +68,8 @@ func (opts *diffOptions) diff(ctx context.Context, w wiring) (verb.Report, error
 	return view.Diff(diff.Result{}), show(w, view.DiffText(d, style), terminal && !opts.noPager)
 }
 
-// split divides the command line at "--".
-func (opts *diffOptions) split() (options, paths []string) {
-	if i := slices.Index(opts.args, "--"); i >= 0 {
-		return opts.args[:i], opts.args[i+1:]
-	}
-	return opts.args, nil
-}
-
 func (opts *diffOptions) has(flag string) bool {
-	options, _ := opts.split()
+	options, _ := splitAtDashes(opts.args)
 	return slices.Contains(options, flag)
 }
 
@@ -86,7 +78,7 @@ func (opts *diffOptions) resolve(
 	ctx context.Context, w wiring, t trunk.Trunk, refs map[string]git.Ref,
 ) (_ diff.Request, err error) {
 	request, name := opts.request, opts.task
-	_, afterDashes := opts.split()
+	_, afterDashes := splitAtDashes(opts.args)
 	if len(afterDashes) > len(request.Paths) {
 		request.Paths, name = afterDashes, ""
 	}

@@ -19,6 +19,7 @@ func (c declarations) declareHook() {
 	c.effect(hook.Command("uninstall", "Take it out again."), uninstallHook)
 	c.query(hook.Command("check", "List the hooks that are broken, and the worktrees that run none."), checkHooks)
 	c.effect(hook.Command("repair", "Point hooks that name a removed worktree at the main checkout."), repairHooks)
+	c.declareClaudeHooks(hook)
 	c.handle(hook.Command("run", "What the hook calls.").Hidden(), runHook)
 }
 

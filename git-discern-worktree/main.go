@@ -4,6 +4,7 @@ package main
 
 import (
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kingpin/v2"
 
@@ -15,15 +16,18 @@ func main() {
 		"A TASK is a title, an id or any part of one, a branch or a worktree's path.")
 	app.ShortForms("start", "update")
 	app.Example("Start a task, and go there.", `cd "$(git discern start --print-path fix-login)"`)
+	app.Example("Start a task, and a coding agent in it.",
+		`git discern start 'Fix login' --agent claude --brief 'Accept addresses with a plus sign'`)
 	app.Example("Run a command in another task, with its port and names.",
 		"git discern worktree exec fix-login -- make serve")
 	app.Example("See which worktrees have landed and could go.", "git discern worktree prune --dry-run")
 	c := declarations{app, map[string]verb.Handler{}}
-	c.declareStart()
+	c.declareStart(os.Args[1:])
 	c.declareUpdate()
 	c.declareDiff(os.Args[1:])
 	c.declareSetup()
 	c.declareUse()
+	c.declareAgent(os.Args[1:])
 	c.declareTrunk()
 	c.declareProbe()
 	c.declareRemoval()
@@ -40,6 +44,14 @@ type declarations struct {
 
 func optionalTask(command *kingpin.CmdClause, name *string) {
 	command.Arg("task", "The default is the one you stand in.").StringVar(name)
+}
+
+// splitAtDashes divides a command line at "--".
+func splitAtDashes(args []string) (before, after []string) {
+	if i := slices.Index(args, "--"); i >= 0 {
+		return args[:i], args[i+1:]
+	}
+	return args, nil
 }
 
 // handle gives a command a handler that opens the project itself.

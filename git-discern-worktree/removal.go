@@ -58,16 +58,24 @@ func declareStopProcesses(command *kingpin.CmdClause, stop *bool) {
 		BoolVar(stop)
 }
 
-func remove(ctx context.Context, w wiring, request drop.Request, stopProcesses bool) (verb.Report, error) {
-	planner := drop.Planner{
+func (w wiring) dropPlanner() drop.Planner {
+	return drop.Planner{
 		Project: w.project, Runner: w.call, Locks: w.locks, Finder: w.finder(), Remover: w.remover(),
 		FindTask: w.findTask,
 	}
+}
+
+func remove(ctx context.Context, w wiring, request drop.Request, stopProcesses bool) (verb.Report, error) {
+	planner := w.dropPlanner()
 	planner.Remover.StopProcesses = stopProcesses
 	planned, err := planner.Plan(ctx, request)
 	if err != nil {
 		return verb.Report{}, err
 	}
+	return performRemoval(ctx, w, planned)
+}
+
+func performRemoval(ctx context.Context, w wiring, planned drop.Plan) (verb.Report, error) {
 	return w.perform(ctx, planned.Title, planned.Steps, func() verb.Report {
 		return view.Removed(w.project, planned.Target, w.call.Steps)
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"git-discern/git-discern-worktree/internal/create"
+	"git-discern/git-discern-worktree/internal/launch"
 	"git-discern/git-discern-worktree/internal/probe"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/view"
@@ -19,10 +20,13 @@ type startOptions struct {
 	request   create.Request
 	operand   string
 	printPath bool
+	agent     string
+	// args is the whole command line.
+	args []string
 }
 
-func (c declarations) declareStart() {
-	var opts startOptions
+func (c declarations) declareStart(args []string) {
+	opts := startOptions{args: args}
 	command := c.effect(c.Command("start", "Make a branch and a ready worktree for a new task."), opts.start)
 	command.Arg("name", "The task's title, and the source of its id. The default is a codename.").
 		StringVar(&opts.operand)
@@ -36,6 +40,8 @@ func (c declarations) declareStart() {
 		PlaceHolder("BRANCH").StringVar(&opts.request.Branch)
 	command.Flag("fetch", "Fetch first.").BoolVar(&opts.request.Fetch)
 	command.Flag("trust", trustHelp).BoolVar(&opts.request.Trust)
+	command.Flag("agent", "Then open this coding agent in the task, with the brief as its prompt: "+agentHelp).
+		PlaceHolder("NAME").StringVar(&opts.agent)
 	command.Flag("print-path", "Print only the worktree's path on stdout.").BoolVar(&opts.printPath)
 	command.Flag("quarantine", "For other verbs: BRANCH is a stranger's, so run and inherit nothing until --trust.").
 		Hidden().BoolVar(&opts.request.Quarantine)
@@ -49,22 +55,58 @@ func (opts *startOptions) start(ctx context.Context, w wiring) (verb.Report, err
 		return verb.Report{}, result.Errorf(result.InvalidArguments, "the name is given twice").
 			Hint("Put a name of several words in quotes.", "")
 	}
-	request.Name, request.UndoneAs = cmp.Or(request.Name, opts.operand), recovery.ByFailedStart
-	d, err := w.creator().Start(ctx, request)
+	request.Name = cmp.Or(request.Name, opts.operand)
+	if opts.agent != "" {
+		return opts.startWithAgent(ctx, w, request)
+	}
+	d, err := startTask(ctx, w, request)
+	switch {
+	case err != nil:
+		return verb.Report{}, err
+	case w.call.DryRun():
+		return view.StartPreview(d), nil
+	case opts.printPath:
+		return startedAsPath(w, d), nil
+	}
+	return view.Started(d, false, isLive(w, d.Metadata.Parent)), nil
+}
+
+func (opts *startOptions) startWithAgent(ctx context.Context, w wiring, request create.Request) (verb.Report, error) {
+	if err := requireFreeStdout(w.call, opts.args); err != nil {
+		return verb.Report{}, err
+	}
+	// A mistyped name should not leave a task behind.
+	if _, err := launch.Choose(w.project.Config, opts.agent, launch.History{}); err != nil {
+		return verb.Report{}, err
+	}
+	d, err := startTask(ctx, w, request)
 	if err != nil {
 		return verb.Report{}, err
 	}
-	w.call.Facts.Target, w.call.Facts.From = d.Checkout.Branch, d.From
 	if w.call.DryRun() {
-		return view.StartPreview(d), nil
+		return view.StartPreview(d, "It then opens "+opts.agent+" in the task."), nil
 	}
-	if opts.printPath {
-		// The page has no room for hints, and this one must be seen.
-		for _, hint := range d.Setup.Outcome.Hints(d.Setup.Worktree.Identity.ID) {
-			w.call.Warn(hint.String())
-		}
+	w.call.Progress("Ready: " + d.Checkout.Path)
+	w.locks.ReleaseWorktrees()
+	return agentOptions{agent: opts.agent}.launch(w, d.Setup)
+}
+
+func startTask(ctx context.Context, w wiring, request create.Request) (*create.Draft, error) {
+	request.UndoneAs = recovery.ByFailedStart
+	d, err := w.creator().Start(ctx, request)
+	if err == nil {
+		w.call.Facts.Target, w.call.Facts.From = d.Checkout.Branch, d.From
 	}
-	return view.Started(d, opts.printPath, isLive(w, d.Metadata.Parent)), nil
+	return d, err
+}
+
+// startedAsPath reports a new task by its path alone.
+func startedAsPath(w wiring, d *create.Draft) verb.Report {
+	// The page has no room for hints, and this one must be seen.
+	for _, hint := range d.Setup.Outcome.Hints(d.Setup.Worktree.Identity.ID) {
+		w.call.Warn(hint.String())
+	}
+	return view.Started(d, true, isLive(w, d.Metadata.Parent))
 }
 
 func isLive(w wiring, parent *task.Parent) bool {

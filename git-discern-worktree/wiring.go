@@ -45,8 +45,11 @@ func look(call *verb.Call, handle handler) (verb.Report, error) {
 }
 
 // act runs a command that has an effect, once what killed starts left has been cleared.
-func act(call *verb.Call, handle handler) (verb.Report, error) {
-	w, err := open(call, "")
+func act(call *verb.Call, handle handler) (verb.Report, error) { return actIn(call, "", handle) }
+
+// actIn is act for the checkout that holds a path.
+func actIn(call *verb.Call, path string, handle handler) (verb.Report, error) {
+	w, err := open(call, path)
 	if err != nil {
 		return verb.Report{}, err
 	}

@@ -2,7 +2,10 @@
 // Setup writes that into their settings, and worktree passes it when it starts one.
 package agent
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // The names of the agents. Each but Cursor's is also the name of its program.
 const (
@@ -41,6 +44,27 @@ var Commands = []string{
 	"git add", "git commit",
 	"git discern status", "git discern prepare", "git discern test", "git discern done", "git discern accept queue",
 }
+
+// Tools are the MCP tools that an agent may call without asking. discern_accept must never be
+// among them: the agent's question before that call is the only proof that the owner said yes.
+var Tools = []string{
+	"discern_status", "discern_identity", "discern_start", "discern_update", "discern_diff", "discern_dev",
+	"discern_prepare", "discern_test", "discern_impact", "discern_done", "discern_progress", "discern_await",
+}
+
+// Rules puts each command or tool into the format of an agent's permission rule, such as "Bash(%s *)".
+func Rules(format string, names []string) (rules []string) {
+	for _, name := range names {
+		rules = append(rules, fmt.Sprintf(format, name))
+	}
+	return rules
+}
+
+// The formats of the rules that are both written to settings and passed as arguments.
+const (
+	ClaudeCommandRule = "Bash(%s *)"
+	GeminiCommandRule = "run_shell_command(%s)"
+)
 
 // CodexRules is the file of a checkout that lets Codex run Commands.
 const CodexRules = ".codex/rules/discern.rules"

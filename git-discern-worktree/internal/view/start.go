@@ -40,14 +40,14 @@ func describeStart(d *create.Draft) startData {
 }
 
 // StartPreview is the dry run of a start.
-func StartPreview(d *create.Draft) verb.Report {
+func StartPreview(d *create.Draft, more ...string) verb.Report {
 	data := describeStart(d)
 	details := []string{"A real run draws the end of a new id afresh."}
 	if len(data.PassedOver) > 0 {
 		details = append(details, "Without --trust, the trunk's settings replace the branch's "+
 			strings.Join(data.PassedOver, ", ")+".")
 	}
-	preview := Preview("Start "+data.Task.Title, d.Steps, details...)
+	preview := Preview("Start "+data.Task.Title, d.Steps, append(details, more...)...)
 	preview.Data = data
 	return preview
 }
