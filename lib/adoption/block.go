@@ -24,17 +24,22 @@ Several tasks run at once in this repository, each in a worktree of its own.
 
 1. Run 'git discern status' first, and whenever in doubt. It names the next
    step.
-2. Begin a task with 'git discern start "TITLE"', and work only in the folder
-   that it prints.
+2. Unless you were opened in a task, begin one with 'git discern start "TITLE"',
+   and work only in the folder that it prints. Go there with a 'cd' of its own,
+   and then run plain 'git add' and 'git commit', without '-C'.
 3. Check as you go with 'git discern prepare' and 'git discern test'.
    'git discern update' merges the trunk in.
-4. To try the app, run 'git discern dev', and not the project's own dev command.
-   It starts the servers that discern.toml names on this task's ports, in the
+4. To try the app, run 'git discern dev', and no dev command of the project. It
+   starts the servers that discern.toml names on the ports of this task, in the
    background, and prints their URLs. See also 'git discern dev logs' and
    'git discern dev stop'.
 5. Commit, then run 'git discern done'. Its Proof holds for that one commit.
 6. Submit it as 'done' tells you. Pass '--confirmed' to 'git discern accept'
    only after the owner has said yes.
+
+If you have tools such as 'discern_start', use them in place of these commands,
+and pass the folder of your task as 'path'. A sandbox may stop the commands. To
+submit without landing, run 'git discern accept queue'.
 
 The worktree of another task is never free to take, however clean or idle it
 looks: do not edit, reuse or remove it. Do not work in the main checkout. Do not
