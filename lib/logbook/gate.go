@@ -2,7 +2,7 @@ package logbook
 
 // GateFacts are what a run of the project's checks adds to its line.
 type GateFacts struct {
-	// GateRan is false for a `done` that reused a Proof or stopped before its jobs.
+	// GateRan is false for a `done` that reused a Proof or every check, or stopped before its jobs.
 	GateRan *bool `json:"gate_ran,omitempty"`
 	// WaitedMS is the wait for a test slot. It is nil where slots are not in use.
 	WaitedMS    *int64       `json:"waited_ms,omitempty"`
@@ -12,8 +12,9 @@ type GateFacts struct {
 	Standards   []Reading    `json:"standards,omitempty"`
 	Checkpoints Checkpoints  `json:"checkpoints,omitzero"`
 	Validation  *Validation  `json:"validation,omitempty"`
-	// Pins become events of their own.
-	Pins []Pin `json:"-"`
+	// Pins and Completions become events of their own.
+	Pins        []Pin       `json:"-"`
+	Completions Completions `json:"-"`
 }
 
 // Change is the size of a task's own work.

@@ -45,7 +45,7 @@ func (r *Recorder) End(ending Ending) {
 	}
 	defer r.removeTrace()
 	now := time.Now()
-	var events []any
+	events := r.completionEvents(ending.Completions, now)
 	if sections := r.epoch.store(r.dir, r.run.Branch, now); len(sections) > 0 {
 		events = append(events,
 			configChangeEvent{newHeader("config-change", r.writer, now), r.run.Branch, sections, r.epoch.Fingerprint})

@@ -13,13 +13,13 @@ const (
 	blockSize    = 32 << 10
 )
 
-// ReadRecent reads the newest 200 events of the active logbook, other than those
-// of verbs that only look, from its last MiB. What it cannot read, it leaves out.
+// ReadRecent reads the newest 200 events of the active logbook, other than completions and
+// those of verbs that only look, from its last MiB. What it cannot read, it leaves out.
 func ReadRecent(stateDir string) Recent {
 	recent := Recent{stateDir: stateDir}
 	var parser Parser
 	take := func(line []byte) (more bool) {
-		if !isLook(line) {
+		if !isLook(line) && !isCompletion(line) {
 			if entry, ok := parser.Parse(trimLine(line)); ok && !entry.Looking() {
 				recent.Entries = append(recent.Entries, &entry)
 			}
@@ -36,6 +36,13 @@ func ReadRecent(stateDir string) Recent {
 	slices.Reverse(recent.Entries)
 	slices.SortStableFunc(recent.Entries, func(a, b *Entry) int { return a.At.Compare(b.At) })
 	return recent
+}
+
+// isCompletion looks only where writers put the kind, which is before the first nested object.
+func isCompletion(line []byte) bool {
+	const headerSize = 160
+	before, _, found := bytes.Cut(line[:min(len(line), headerSize)], []byte(`"kind":"completion"`))
+	return found && bytes.LastIndexByte(before, '{') == 0
 }
 
 // isLook spares the parser nearly every line of a logbook that a prompt has filled.

@@ -30,6 +30,8 @@ type Step struct {
 	Advisory   bool    `json:"advisory,omitempty"`
 	DurationS  float64 `json:"duration_s,omitempty"`
 	OutputPath string  `json:"output_path,omitempty"`
+	// ReusedFrom is the commit whose pass stands in for a check that did not run.
+	ReusedFrom string `json:"reused_from,omitempty"`
 }
 
 // Diagnostic is a command of the project's that failed.

@@ -136,6 +136,10 @@ func (c *Call) record(ending logbook.Ending, hints []result.Hint) {
 		}
 	}
 	for _, step := range c.Steps[c.recordedSteps:] {
+		// A reused check would read as one that passes in no time. It has a completion line.
+		if step.ReusedFrom != "" {
+			continue
+		}
 		ending.Steps = append(ending.Steps, logbook.Step{
 			Label: step.Label, Kind: step.Kind, Outcome: step.Outcome, Disposition: step.Disposition, Group: step.Group, DurationS: step.DurationS,
 		})

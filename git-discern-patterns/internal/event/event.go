@@ -14,6 +14,7 @@ const (
 	KindBegin        = "begin" // a long run has begun
 	KindRun          = "verb"  // a run has ended
 	KindConfigChange = "config-change"
+	KindCompletion   = "completion"
 	KindPin          = "pin"
 	KindRotation     = "prune" // old month files were deleted
 )
@@ -50,6 +51,8 @@ type Details struct {
 	Sections []string
 	// Pinned is the standard whose limit a pin tightened.
 	Pinned string
+	// CheckUse is set for a completion that is about one check.
+	CheckUse *CheckUse
 	// Rotated sums up each month that a rotation deleted.
 	Rotated []MonthTotals
 
@@ -57,7 +60,7 @@ type Details struct {
 	within []string
 }
 
-// The next four types are looser than those that lib/logbook writes, because
+// The next types are looser than those that lib/logbook writes, because
 // other programs that write the format add some fields and leave out others.
 
 // Diagnostic counts the complaints of one job, or of one rule of it.
@@ -81,6 +84,12 @@ type MergeAttempt struct {
 		Path      string
 		Generated bool
 	}
+}
+
+// CheckUse says whether a check was executed or reused, and how long it took when it ran.
+type CheckUse struct {
+	ID, Use    string
+	DurationMS float64
 }
 
 // MonthTotals counts the outcomes in a month file that is gone.

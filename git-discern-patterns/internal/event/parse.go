@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -108,6 +109,14 @@ func (p *Parser) parseDetail(key string, value gjson.Result) (valid bool) {
 		return decode(&p.writableDetails().Sections)
 	case "standard":
 		return decode(&p.writableDetails().Pinned)
+	case "observation":
+		if fact := value.Get("fact"); fact.Get("kind").Str == logbook.CompletionProducer {
+			use := &CheckUse{ID: strings.Clone(value.Get("id").Str), Use: strings.Clone(fact.Get("use").Str)}
+			if ms := fact.Get("duration_ms").Num; ms > 0 && ms <= math.MaxInt32 {
+				use.DurationMS = ms
+			}
+			p.writableDetails().CheckUse = use
+		}
 	case "removed":
 		return decode(&p.writableDetails().Rotated)
 	case "validation":

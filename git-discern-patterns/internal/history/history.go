@@ -25,6 +25,8 @@ type History struct {
 	GateRuns []*event.Event
 
 	ConfigChanges, Pins, Rotations []*event.Event
+	// CheckUses are the completions that are about one check, inside landings too.
+	CheckUses []*event.Event
 
 	// Since is zero if the whole logbook was read.
 	Since time.Time
@@ -42,6 +44,8 @@ func New(log *read.Logbook, since time.Time, trunk string, settings *config.Conf
 			h.ConfigChanges = append(h.ConfigChanges, e)
 		case e.Kind == event.KindPin:
 			h.Pins = append(h.Pins, e)
+		case e.Kind == event.KindCompletion:
+			h.CheckUses = append(h.CheckUses, e)
 		case e.Kind == event.KindRotation:
 			h.Rotations = append(h.Rotations, e)
 		case !log.InsideLandingOrProbe(e):

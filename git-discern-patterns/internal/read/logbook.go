@@ -109,6 +109,8 @@ func isUsable(e *event.Event) bool {
 	switch e.Kind {
 	case event.KindConfigChange, event.KindPin, event.KindRotation:
 		return e.Branch != logbook.SetupBranch
+	case event.KindCompletion:
+		return e.CheckUse != nil && !e.Driver.CI && e.Branch != logbook.SetupBranch
 	}
 	return e.Analyzed()
 }

@@ -8,6 +8,7 @@ type Stats struct {
 	DaysPerPoint int          `json:"series_days_per_point,omitempty"`
 	Accepted     Accepted     `json:"accepted"`
 	Gate         Gate         `json:"gate"`
+	Reuse        *Reuse       `json:"reuse,omitempty"`
 	Cycles       *Cycles      `json:"cycles,omitempty"`
 	Workflows    Workflows    `json:"validation_workflows"`
 	Standards    Standards    `json:"standards"`
@@ -22,6 +23,7 @@ func Count(h *history.History) *Stats {
 	s := &Stats{
 		Accepted:    countAccepted(h, span),
 		Gate:        countGate(h, span),
+		Reuse:       countReuse(h),
 		Cycles:      countCycles(h),
 		Workflows:   countWorkflows(h),
 		Standards:   countStandards(h, span),

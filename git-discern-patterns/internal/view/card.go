@@ -15,13 +15,14 @@ func (r Report) Card(p *page.Page) {
 	s, c := r.Data.Stats, card{p}
 	if !r.Data.HasActions {
 		p.Gap()
-		p.Text(page.Normal, "No stats yet. Check back after countIfAny work has been started, checked or landed.")
+		p.Text(page.Normal, "No stats yet. Check back after some work has been started, checked or landed.")
 		p.Hints("Next", r.Hints)
 		return
 	}
 	c.headline(s)
 	c.accepted(s.Accepted)
 	c.gate(s.Gate)
+	c.reuse(s.Reuse)
 	c.cycles(s.Cycles)
 	c.workflows(&s.Workflows)
 	c.standards(s.Standards)
@@ -93,6 +94,15 @@ func (c card) gate(s stats.Gate) {
 		took = number.Count(int(s.CheckHours+0.5), "hour")
 	}
 	c.row("Time in checks", textIf(s.CheckSeconds > 0, took))
+}
+
+// reuse goes on with the gate's section.
+func (c card) reuse(s *stats.Reuse) {
+	if s == nil {
+		return
+	}
+	c.row("Checks", number.Commas(s.Executed)+" run", number.Commas(s.Reused)+" reused",
+		textIf(s.SavedSeconds > 0, number.Duration(s.SavedSeconds)+" saved"))
 }
 
 func (c card) cycles(s *stats.Cycles) {
