@@ -1,11 +1,12 @@
 // Command git-discern-accept lands proven work on the trunk, one task or a whole queue. It never pushes.
 //
-// This package has the flags, asks the questions, and fills in the logbook line. The work is in the
+// This package has the flags, joins the parts, and fills in the logbook line. The work is in the
 // packages under internal, listed here in the order in which a landing needs them:
 //
 //	repository  the project, and the trunk as last read
 //	submission  a task's offer of one proven commit, and whether it still stands
-//	consent     the owner's yes, grants, variances, and unlanded parents
+//	consent     whether a yes or a grant covers a task, its variances and its unlanded parents
+//	owner       the questions at a terminal, and the flags and tokens that stand for their answers
 //	emergency   what a repair without Proof would go without
 //	batch       a turn at landing, round by round; it drives those below
 //	waiting     how a run that waits hands its tasks to the one that has the turn
@@ -95,16 +96,6 @@ func main() {
 			return verb.Report{}, err
 		}
 		defer r.lander.EndTurn()
-		switch {
-		case call.Command == "queue":
-			return r.enqueue()
-		case call.Command == "grant":
-			return r.grant()
-		case call.Command == "emergency":
-			return r.emergency()
-		case opts.all:
-			return r.acceptAll()
-		}
-		return r.accept()
+		return r.dispatch()
 	}))
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"time"
+
 	"git-discern/git-discern-accept/internal/submission"
 	"git-discern/git-discern-accept/internal/view"
 	"git-discern/lib/git"
@@ -41,4 +43,26 @@ func (r *run) changeQueue(checkout project.Checkout, change verb.Action, title, 
 	}
 	q, err := r.state.Queue()
 	return view.Queue(message, q, checkout, r.state.Project.Here), err
+}
+
+func (r *run) grant() (verb.Report, error) {
+	checkout, err := submission.Find(r.state, r.opts.task())
+	if err != nil {
+		return verb.Report{}, err
+	}
+	id := submission.IDOf(r.state.Project, checkout)
+	action := verb.Action{Kind: "task-metadata", Label: "grant", Note: id}
+	action.Do = func() error { return landing.GiveGrant(checkout, time.Now()) }
+	if r.opts.revoke {
+		action.Label, action.Do = "revoke", func() error { return landing.RevokeGrant(checkout) }
+	}
+	if r.call.DryRun() {
+		return verb.Preview("Grant of "+id, []verb.Action{action}), nil
+	}
+	if !r.opts.revoke {
+		if err := r.owner.ApproveGrant(r.ctx, id); err != nil {
+			return verb.Report{}, err
+		}
+	}
+	return view.Grant(id, checkout.Branch, !r.opts.revoke), r.call.Execute(r.ctx, []verb.Action{action})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"git-discern/git-discern-accept/internal/batch"
+	"git-discern/git-discern-accept/internal/owner"
 	"git-discern/git-discern-accept/internal/repository"
 	"git-discern/git-discern-accept/internal/view"
 	"git-discern/lib/result"
@@ -45,6 +46,7 @@ type run struct {
 	ctx    context.Context
 	state  *repository.State
 	log    *logLines
+	owner  owner.Owner
 	lander *batch.Lander
 }
 
@@ -62,27 +64,53 @@ func begin(call *verb.Call, opts options) (*run, error) {
 	if r.state, err = repository.Read(p, client); err != nil {
 		return nil, err
 	}
+	r.owner = owner.Owner{
+		State: r.state, Terminal: call, Confirmed: opts.confirmed, Token: opts.token, Strategy: opts.manner.Strategy,
+	}
 	r.lander = &batch.Lander{State: r.state, Runner: call, Log: r.log}
 	r.lander.Outcome.Trunk = r.state.Trunk.Name
 	return r, nil
 }
 
+func (r *run) dispatch() (verb.Report, error) {
+	act, preview := r.accept, r.previewAccept
+	switch {
+	case r.call.Command == "queue":
+		return r.enqueue()
+	case r.call.Command == "grant":
+		return r.grant()
+	case r.call.Command == "emergency":
+		act, preview = r.emergency, r.previewEmergency
+	case r.opts.all:
+		act, preview = r.acceptAll, r.previewAll
+	}
+	if !r.call.DryRun() {
+		return act()
+	}
+	if j := r.lander.Interrupted(); j != nil {
+		return r.preview("Accept", view.RecoveryPlan(j), "An interrupted landing comes first.")
+	}
+	return preview()
+}
+
 // answer reports all that the run has done. stop is what ended it early, if anything did.
-func (r *run) answer(stop error) (verb.Report, error) {
-	v := view.Outcome{Outcome: r.lander.Outcome, Stranded: r.state.Project.Stranded()}
-	failure := v.Failure(stop, r.opts.all)
+func (r *run) answer(stop error, next ...result.Hint) (verb.Report, error) {
+	if len(next) == 0 && !r.opts.all {
+		next = r.lander.RestOfInterrupted()
+	}
+	v := view.Outcome{
+		Outcome: r.lander.Outcome, Stop: stop, WholeQueue: r.opts.all, Recovered: r.log.recovered,
+		Stranded: r.state.Project.Stranded(), Next: next,
+	}
+	failure := v.Failure()
 	if failure == nil {
-		v.Idle = "Nothing is ready to land on " + v.Trunk
-		if r.log.recovered {
-			v.Idle = "Cleared an interrupted landing, which had not moved " + v.Trunk
-		}
 		r.log.succeed()
 		return v.Report(), nil
 	}
 	if failed := v.Failed(); stop == nil {
 		r.log.About(failed[0].Branch, failed[0].Head)
 	}
-	if len(v.Landed)+len(v.SetBack)+len(v.Left) > 1 {
+	if v.IsOfSeveral() {
 		r.call.Show(v.Summary())
 	}
 	return verb.Report{}, failure

@@ -42,6 +42,8 @@ type Lander struct {
 	tasks   []*entry
 	began   time.Time
 	retried bool
+	// dropped are the git directories of the tasks that a killed run had taken on.
+	dropped []string
 }
 
 // Order is what the user has asked for.

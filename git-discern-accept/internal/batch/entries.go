@@ -110,6 +110,28 @@ func (l *Lander) leaveUntried(task *entry) {
 	}, false)
 }
 
+// Leave adds to the outcome the submissions that the run did not take on: for want of a yes, or because they wait.
+func (l *Lander) Leave(unapproved []consent.Request, held []landing.Entry) {
+	left := &l.Outcome.Left
+	for _, request := range unapproved {
+		// A waiting run may have brought the yes.
+		if l.find(request.Checkout.GitDir) == nil {
+			*left = append(*left, outcome.Unlanded{
+				Effort: request.EffortID, Branch: request.Branch, Head: request.Head, Error: consent.SlugAwaitingConsent,
+				Reason: "It needs the owner's consent.", Remedy: request.Command(),
+			})
+		}
+	}
+	for _, entry := range held {
+		if l.find(entry.Checkout.GitDir) == nil {
+			*left = append(*left, outcome.Unlanded{
+				Effort: entry.Effort, Branch: entry.Branch, Head: entry.Head,
+				Reason: entry.Cause, Remedy: entry.Remedy, Log: entry.Log, TestedWith: entry.TestedWith,
+			})
+		}
+	}
+}
+
 func (l *Lander) noteUnlanded(task *entry, unlanded outcome.Unlanded, atFault bool) {
 	list := &l.Outcome.Left
 	task.state, task.unlanded = landing.TaskLeft, &unlanded

@@ -29,6 +29,11 @@ func (l *Lander) recover(ctx context.Context) error {
 func (l *Lander) finish(ctx context.Context, j *journal.Journal) error {
 	l.Log.Recovering()
 	// The tasks that the dead run had yet to decide are in the queue, and no longer being landed.
+	if j.Batch != nil {
+		for _, task := range j.Batch.Tasks {
+			l.dropped = append(l.dropped, task.GitDir)
+		}
+	}
 	j.Batch = nil
 	if err := l.move(j).Resume(ctx); err != nil {
 		return err

@@ -14,8 +14,8 @@ import (
 	"git-discern/lib/text"
 )
 
-// TakeTurn waits until no other landing runs, and settles one that was killed. Others who wait are shown the name.
-func (l *Lander) TakeTurn(ctx context.Context, name string) error {
+// takeTurn waits until no other landing runs, and settles one that was killed. Others who wait are shown the name.
+func (l *Lander) takeTurn(ctx context.Context, name string) error {
 	if err := l.lock(ctx, name); err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (l *Lander) EndTurn() {
 	l.turn = nil
 }
 
-// awaitTurn is TakeTurn, during which a run that gets its turn earlier may decide on our tasks.
+// awaitTurn is takeTurn, during which a run that gets its turn earlier may decide on our tasks.
 func (l *Lander) awaitTurn(ctx context.Context, order Order) (err error) {
 	var names []string
 	ticket := &waiting.Ticket{Manner: order.Manner}

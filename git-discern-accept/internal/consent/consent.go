@@ -45,6 +45,11 @@ func (r Request) Judge(rules landing.Rules, paths []string) landing.Authority {
 	return authority
 }
 
+// JudgeSubmitted is Judge for the paths that the task changed when it was submitted.
+func (r Request) JudgeSubmitted(s *repository.State) landing.Authority {
+	return r.Judge(landing.ReadRules(s.Git, s.Trunk), r.Paths)
+}
+
 // Obtain is for the last moment, and is given the very paths that the trunk would get.
 // It asks for the rules only if it needs them.
 func (r Request) Obtain(s *repository.State, rules func() landing.Rules, paths []string) (logbook.Consent, error) {

@@ -73,6 +73,9 @@ func (q Queue) Listed() (listed []Request) {
 	return listed
 }
 
+// Ungranted are those of Listed that need a yes.
+func (q Queue) Ungranted() []Request { return slices.DeleteFunc(q.Listed(), q.IsGranted) }
+
 // Confirmed is Ready once the owner has said yes to it. A granted task still lands by its grant.
 func (q Queue) Confirmed() []Request {
 	confirmed := slices.Clone(q.Ready)
@@ -85,10 +88,8 @@ func (q Queue) Confirmed() []Request {
 // Token ties a yes to the commits that need one. It guards against mistakes, and is no secret.
 func (q Queue) Token() string {
 	var heads []string
-	for _, request := range q.Ready {
-		if !q.IsGranted(request) {
-			heads = append(heads, request.Head)
-		}
+	for _, request := range q.Ungranted() {
+		heads = append(heads, request.Head)
 	}
 	slices.Sort(heads)
 	sum := sha256.Sum256(fmt.Append(nil, heads))

@@ -46,9 +46,25 @@ func IDOf(p *project.Project, checkout project.Checkout) string {
 	return task.ID(p, checkout)
 }
 
-// Submitted is what the task has put in the queue, or failing that what it could put there.
-// An owner who names a task means the commit that they were shown.
-func Submitted(s *repository.State, checkout project.Checkout) (Offer, error) {
+// ToLand is the offer that a user means, and refuses a task that has nothing proven to land. Whoever stands
+// in a task means what it holds now. An owner who names it means the commit that they were shown.
+func ToLand(s *repository.State, checkout project.Checkout, named bool) (Offer, error) {
+	offerOf := Proven
+	if named {
+		offerOf = submitted
+	}
+	o, err := offerOf(s, checkout)
+	if err == nil {
+		err = RequireWork(s, o.EffortID, o.Head)
+	}
+	if err == nil {
+		err = o.RequireProof(s)
+	}
+	return o, err
+}
+
+// submitted is what the task has put in the queue, or failing that what it could put there.
+func submitted(s *repository.State, checkout project.Checkout) (Offer, error) {
 	stored, err := landing.ReadSubmission(checkout)
 	if stored == nil || err != nil {
 		return Proven(s, checkout)

@@ -2,9 +2,7 @@
 package view
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"git-discern/git-discern-accept/internal/history"
 	"git-discern/git-discern-accept/internal/outcome"
@@ -19,11 +17,16 @@ import (
 // Outcome is the answer of a run that has tried to land something.
 type Outcome struct {
 	outcome.Outcome
-	// Idle is the message if nothing has landed, and nothing went wrong.
-	Idle string
-	// Stranded is the advice for a user whose folder has gone.
-	Stranded []result.Hint
+	// Stop is what ended the run early, if anything did.
+	Stop error
+	// WholeQueue is true for --all, and Recovered if the run has settled a landing that was killed.
+	WholeQueue, Recovered bool
+	// Stranded is the advice for a user whose folder has gone, and Next that for the rest of the queue.
+	Stranded, Next []result.Hint
 }
+
+// IsOfSeveral reports whether the outcome has more than one task.
+func (o Outcome) IsOfSeveral() bool { return len(o.Landed)+len(o.SetBack)+len(o.Left) > 1 }
 
 func (o Outcome) data() outcome.Outcome {
 	data := o.Outcome
@@ -48,33 +51,39 @@ func (o Outcome) afterwards() []result.Hint {
 	return hints
 }
 
-// Report lists every task, for a run in which nothing went wrong or to show above a failure.
-func (o Outcome) Report() verb.Report {
+func (o Outcome) title() string {
 	title := "Landed " + o.landedNames() + " on " + o.Trunk
 	switch {
-	case len(o.Landed) == 0:
-		title = cmp.Or(o.Idle, "Nothing landed on "+o.Trunk)
 	case len(o.Landed) > 3:
 		title = "Landed " + text.Count(len(o.Landed), "task") + " on " + o.Trunk
+	case len(o.Landed) > 0:
+	case o.Stop != nil || len(o.Failed()) > 0:
+		return "Nothing landed on " + o.Trunk
+	case o.Recovered:
+		return "Cleared an interrupted landing, which had not moved " + o.Trunk
+	default:
+		return "Nothing is ready to land on " + o.Trunk
 	}
 	if len(o.Landed) > 1 && o.GateRuns > 0 {
 		title += ", with " + text.Count(o.GateRuns, "gate run")
 	}
-	hints := o.afterwards()
-	return verb.Report{Data: o.data(), Message: title + ".", Hints: hints, Render: func(p *page.Page) {
-		o.render(p, title)
+	return title
+}
+
+// Report is for a run in which nothing went wrong.
+func (o Outcome) Report() verb.Report {
+	hints := append(o.afterwards(), o.Next...)
+	return verb.Report{Data: o.data(), Message: o.title() + ".", Hints: hints, Render: func(p *page.Page) {
+		o.render(p)
 		p.Hints("Next action", hints)
 	}}
 }
 
-// Summary is Report without the advice, which a failure then gives.
-func (o Outcome) Summary() verb.Report {
-	title := strings.TrimSuffix(o.Report().Message, ".")
-	return verb.Report{Render: func(p *page.Page) { o.render(p, title) }}
-}
+// Summary lists every task, above a failure that gives the advice.
+func (o Outcome) Summary() verb.Report { return verb.Report{Render: o.render} }
 
-func (o Outcome) render(p *page.Page, title string) {
-	p.Title(title)
+func (o Outcome) render(p *page.Page) {
+	p.Title(o.title())
 	var fields []page.Field
 	for _, landed := range o.Landed {
 		fields = append(fields, page.Field{Label: landed.Effort, Value: p.Join(landedFacts(landed)...)})
@@ -82,11 +91,16 @@ func (o Outcome) render(p *page.Page, title string) {
 	p.Fields(fields...)
 	p.Section("Set back")
 	for _, task := range o.SetBack {
-		p.Item(page.Bad, task.Effort+": "+task.Reason, task.Remedy)
+		p.Item(page.Bad, task.Effort+": "+task.Reason, "")
 	}
 	p.Section("Left in the queue")
 	for _, task := range o.Left {
-		p.Item(page.Normal, task.Effort+": "+task.Reason, task.Remedy)
+		remedy := task.Remedy
+		if task.Failure != nil || o.Stop != nil {
+			// The failure says what to do, and that comes first.
+			remedy = ""
+		}
+		p.Item(page.Normal, task.Effort+": "+task.Reason, remedy)
 	}
 }
 
@@ -113,15 +127,14 @@ func landedFacts(landed outcome.Landed) []string {
 	return append(facts, "worktree kept")
 }
 
-// Failure is the run's error, or nil if it has none. stop is what ended the run early, if anything did.
-// With whole, the error has the outcome as its data even if nothing has landed.
-func (o Outcome) Failure(stop error, whole bool) *result.Error {
+// Failure is the run's error, or nil if it has none.
+func (o Outcome) Failure() *result.Error {
 	var causes []*result.Error
-	if stop != nil {
-		causes = append(causes, verb.Explain(stop))
+	if o.Stop != nil {
+		causes = append(causes, verb.Explain(o.Stop))
 	}
 	for _, task := range o.Failed() {
-		causes = append(causes, task.Failure)
+		causes = append(causes, o.failureOf(task))
 	}
 	if len(causes) == 0 {
 		return nil
@@ -132,17 +145,33 @@ func (o Outcome) Failure(stop error, whole bool) *result.Error {
 		failure.Hints = slices.Concat(failure.Hints, cause.Hints)
 		failure.Diagnostics = slices.Concat(failure.Diagnostics, cause.Diagnostics)
 	}
-	if whole || len(o.Landed) > 0 || o.TrunkRed {
+	if o.WholeQueue || len(o.Landed) > 0 || o.TrunkRed {
 		failure.Data = o.data()
+	}
+	if o.Stop == nil {
+		failure.Hints = slices.Concat(failure.Hints, o.Next)
 	}
 	if len(o.Landed) == 0 {
 		return &failure
 	}
 	link := ", but "
-	if stop != nil {
+	if o.Stop != nil {
 		link = ", and then stopped: "
 	}
 	failure.Slug, failure.Message = result.PartialAcceptance, "landed "+o.landedNames()+link+failure.Message
 	failure.Hints = slices.Concat(failure.Hints, o.afterwards())
+	return &failure
+}
+
+// failureOf names the task in each piece of advice, if that could be taken for another's.
+func (o Outcome) failureOf(task outcome.Unlanded) *result.Error {
+	if !o.IsOfSeveral() {
+		return task.Failure
+	}
+	failure := *task.Failure
+	failure.Hints = slices.Clone(failure.Hints)
+	for i := range failure.Hints {
+		failure.Hints[i].Text = task.Effort + ": " + failure.Hints[i].Text
+	}
 	return &failure
 }

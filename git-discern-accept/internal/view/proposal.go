@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"git-discern/git-discern-accept/internal/consent"
+	"git-discern/git-discern-accept/internal/emergency"
 	"git-discern/git-discern-accept/internal/repository"
+	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/page"
 	"git-discern/lib/text"
@@ -92,7 +94,18 @@ func renderRest(p *page.Page, rest int, noun string) {
 	}
 }
 
-// Foreseen is a dry run's line about a refusal.
-func Foreseen(refusal error) string {
-	return "It would be refused: " + strings.ReplaceAll(refusal.Error(), "\n", "; ") + "."
+// Offered is one line on a task, for a user who is to show it to the owner.
+func Offered(request consent.Request) string {
+	line := request.EffortID + " at " + git.ShortID(request.Head) + ": " + text.List(request.Paths, 4)
+	return strings.TrimSpace(line + ". " + request.Brings())
+}
+
+// Emergency is the ground for asking about a repair.
+func Emergency(repair emergency.Repair) verb.Report {
+	return verb.Report{Render: func(p *page.Page) {
+		p.Title("Emergency landing of " + repair.Effort)
+		for _, line := range repair.Lines() {
+			p.Item(page.Normal, line, "")
+		}
+	}}
 }

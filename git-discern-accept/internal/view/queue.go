@@ -27,15 +27,22 @@ func Queue(message string, q landing.Queue, checkout, here project.Checkout) ver
 	}}
 }
 
-// WithHint ends a report with one more piece of advice.
-func WithHint(report verb.Report, hint result.Hint) verb.Report {
-	body := report.Render
-	report.Hints, report.Render = append(report.Hints, hint), func(p *page.Page) {
-		body(p)
-		p.Gap()
-		p.Item(page.Normal, hint.Text, hint.Command)
+type grantData struct {
+	Effort  string `json:"effort"`
+	Branch  string `json:"branch"`
+	Granted bool   `json:"granted"`
+}
+
+// Grant is the answer to a grant that was given or taken back.
+func Grant(effort, branch string, granted bool) verb.Report {
+	sentence := effort + " has no grant."
+	if granted {
+		sentence = effort + " may land once without asking."
 	}
-	return report
+	return verb.Report{
+		Data: grantData{effort, branch, granted}, Message: sentence,
+		Render: func(p *page.Page) { p.Text(page.Normal, sentence) },
+	}
 }
 
 // WithQueue adds the queue as it stands to a dry run's plan.
