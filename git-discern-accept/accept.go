@@ -39,7 +39,7 @@ func (r *run) acceptAll() (verb.Report, error) {
 	if err := r.lander.Recover(r.ctx); err != nil {
 		return r.answer(err)
 	}
-	queue, err := consent.ReadQueue(r.ctx, r.state)
+	queue, err := consent.ReadQueue(r.ctx, r.state, r.opts.manner)
 	if err != nil {
 		return r.answer(err)
 	}
@@ -69,7 +69,9 @@ func (r *run) requestFor(checkout project.Checkout) (consent.Request, error) {
 	if err != nil {
 		return consent.Request{}, err
 	}
-	return consent.NewRequest(r.ctx, r.state, offer)
+	request, err := consent.NewRequest(r.ctx, r.state, offer)
+	request.Manner = r.opts.manner
+	return request, err
 }
 
 func (r *run) previewAccept() (verb.Report, error) {
@@ -95,7 +97,7 @@ func (r *run) previewAccept() (verb.Report, error) {
 }
 
 func (r *run) previewAll() (verb.Report, error) {
-	queue, err := consent.ReadQueue(r.ctx, r.state)
+	queue, err := consent.ReadQueue(r.ctx, r.state, r.opts.manner)
 	if err != nil {
 		return verb.Report{}, err
 	}

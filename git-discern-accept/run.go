@@ -65,7 +65,7 @@ func begin(call *verb.Call, opts options) (*run, error) {
 		return nil, err
 	}
 	r.owner = owner.Owner{
-		State: r.state, Terminal: call, Confirmed: opts.confirmed, Token: opts.token, Strategy: opts.manner.Strategy,
+		State: r.state, Terminal: call, Confirmed: opts.confirmed, Token: opts.token, Manner: opts.manner,
 	}
 	r.lander = &batch.Lander{State: r.state, Runner: call, Log: r.log}
 	r.lander.Outcome.Trunk = r.state.Trunk.Name

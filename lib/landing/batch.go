@@ -25,6 +25,8 @@ const (
 type Batch struct {
 	StartedAt time.Time   `json:"started_at"`
 	Tasks     []BatchTask `json:"tasks"`
+	// Strategy is set if the run was given one by its flag.
+	Strategy string `json:"strategy,omitempty"`
 	// GateRuns counts the one under way too.
 	GateRuns int `json:"gate_runs"`
 	// GateDir is the git directory of the temporary worktree while the gate runs in one.

@@ -17,6 +17,7 @@ import (
 	"git-discern/git-discern-accept/internal/steps"
 	"git-discern/git-discern-accept/internal/trunkmove"
 	"git-discern/git-discern-accept/internal/waiting"
+	"git-discern/lib/landing"
 	"git-discern/lib/lock"
 	"git-discern/lib/verb"
 )
@@ -42,14 +43,16 @@ type Lander struct {
 	tasks   []*entry
 	began   time.Time
 	retried bool
-	// dropped are the git directories of the tasks that a killed run had taken on.
-	dropped []string
+	// strategy is the flag's value, if it was given.
+	strategy string
+	// killed is the batch of the interrupted landing that this run has settled, if any.
+	killed *landing.Batch
 }
 
 // Order is what the user has asked for.
 type Order struct {
 	Requests []consent.Request
-	// Manner is for the requests, and not for the followers.
+	// Manner is that of each request. The followers have none.
 	Manner waiting.Manner
 	// Named is true if the user asked for one task, and not for the queue. If that one cannot land, no other does.
 	Named bool
@@ -59,9 +62,9 @@ type Order struct {
 
 // Land fails only if the run as a whole had to stop. What became of each task is in Outcome.
 func (l *Lander) Land(ctx context.Context, order Order) error {
-	l.began = time.Now().UTC()
+	l.began, l.strategy = time.Now().UTC(), order.Manner.Strategy
 	for _, request := range order.Requests {
-		l.enlist(&entry{Request: request, manner: order.Manner, named: order.Named, reported: true})
+		l.enlist(&entry{Request: request, named: order.Named, reported: true})
 	}
 	err := l.awaitTurn(ctx, order)
 	if err == nil {
@@ -80,7 +83,7 @@ func (l *Lander) Land(ctx context.Context, order Order) error {
 // gather adds the tasks that can share the run's gate.
 func (l *Lander) gather(ctx context.Context, order Order) error {
 	if order.Followers {
-		queue, err := consent.ReadQueue(ctx, l.State)
+		queue, err := consent.ReadQueue(ctx, l.State, waiting.Manner{})
 		if err != nil {
 			return err
 		}

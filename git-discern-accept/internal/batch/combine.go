@@ -19,7 +19,7 @@ import (
 func (r *round) combine(ctx context.Context) (err error) {
 	l := r.lander
 	defer temporary.DropAll(ctx, l.State.Project, l.Runner)
-	strategy := l.pending()[0].manner.Strategy
+	strategy := l.pending()[0].Manner.Strategy
 	if r.builder, err = candidate.NewBuilder(l.State, l.Runner, strategy); err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (r *round) combine(ctx context.Context) (err error) {
 		if r.candidate.Closed() || l.namedHasFailed() {
 			break
 		}
-		if task.manner.Strategy != strategy {
+		if task.Manner.Strategy != strategy {
 			continue
 		}
 		if err := r.consider(ctx, task, checkouts); err != nil {
@@ -69,7 +69,7 @@ func (r *round) consider(ctx context.Context, task *entry, checkouts []project.C
 func (r *round) add(ctx context.Context, task *entry) error {
 	l := r.lander
 	first := len(r.candidate.Members) == 0
-	member, err := r.builder.Add(ctx, r.candidate, task.Offer, task.manner.Message)
+	member, err := r.builder.Add(ctx, r.candidate, task.Offer, task.Manner.Message)
 	setback, unfit := errors.AsType[*submission.Setback](err)
 	switch {
 	case unfit && !first:

@@ -19,7 +19,6 @@ import (
 // entry is a task that the run has taken on.
 type entry struct {
 	consent.Request
-	manner waiting.Manner
 	// named is true for the one task that the user asked for.
 	named bool
 	// reported is false for a task that is landed only on behalf of a waiting run.
@@ -145,7 +144,7 @@ func (l *Lander) noteUnlanded(task *entry, unlanded outcome.Unlanded, atFault bo
 
 // progress is the batch as status and progress show it.
 func (l *Lander) progress() *landing.Batch {
-	batch := &landing.Batch{StartedAt: l.began, GateRuns: l.Outcome.GateRuns}
+	batch := &landing.Batch{StartedAt: l.began, Strategy: l.strategy, GateRuns: l.Outcome.GateRuns}
 	for _, task := range l.tasks {
 		batch.Tasks = append(batch.Tasks,
 			landing.BatchTask{Effort: task.EffortID, GitDir: task.Checkout.GitDir, State: task.state})

@@ -54,24 +54,27 @@ func (l *Lander) FindAfterRecovery(ctx context.Context, name string) (*project.C
 // RestOfInterrupted is the advice for the tasks of a killed run that are still ready to land. Its yes has
 // ended with it, so no other run takes them on unasked.
 func (l *Lander) RestOfInterrupted() []result.Hint {
-	if len(l.dropped) == 0 {
+	if l.killed == nil {
 		return nil
 	}
 	// If the queue cannot be read, status says so.
 	q, _ := l.State.Queue()
 	rest := slices.DeleteFunc(q.Entries, func(e landing.Entry) bool {
-		return e.Reason != "" || !slices.Contains(l.dropped, e.Checkout.GitDir)
+		isSame := func(task landing.BatchTask) bool { return task.GitDir == e.Checkout.GitDir }
+		return e.Reason != "" || !slices.ContainsFunc(l.killed.Tasks, isSame)
 	})
-	switch len(rest) {
-	case 0:
+	if len(rest) == 0 {
 		return nil
-	case 1:
-		return []result.Hint{{ID: "land", Text: rest[0].Effort + " is still queued.", Command: rest[0].Command()}}
 	}
-	return []result.Hint{{
-		ID: "land", Text: text.Count(len(rest), "task") + " of the interrupted landing are still queued.",
-		Command: "git discern accept --all",
-	}}
+	hint := result.Hint{ID: "land", Text: rest[0].Effort + " is still queued.", Command: rest[0].Command()}
+	if len(rest) > 1 {
+		hint.Text = text.Count(len(rest), "task") + " of the interrupted landing are still queued."
+		hint.Command = "git discern accept --all"
+	}
+	if strategy := l.killed.Strategy; strategy != "" {
+		hint.Command += " " + text.Command("--strategy="+strategy)
+	}
+	return []result.Hint{hint}
 }
 
 // canMean reports whether a name can be that of a task of the journal, now that its worktree is gone.

@@ -12,6 +12,7 @@ import (
 	"git-discern/git-discern-accept/internal/submission"
 	"git-discern/git-discern-accept/internal/trial"
 	"git-discern/git-discern-accept/internal/trunkmove"
+	"git-discern/git-discern-accept/internal/waiting"
 	"git-discern/lib/landing"
 	"git-discern/lib/verb"
 )
@@ -75,7 +76,7 @@ func (l *Lander) withFollowers(ctx context.Context, order Order) ([]consent.Requ
 	if !order.Followers || order.Manner.Strategy != "" {
 		return requests, nil
 	}
-	queue, err := consent.ReadQueue(ctx, l.State)
+	queue, err := consent.ReadQueue(ctx, l.State, waiting.Manner{})
 	for _, follower := range queue.Granted {
 		if !slices.ContainsFunc(requests, func(r consent.Request) bool { return r.EffortID == follower.EffortID }) {
 			requests = append(requests, follower)

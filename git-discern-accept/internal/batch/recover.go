@@ -29,12 +29,7 @@ func (l *Lander) recover(ctx context.Context) error {
 func (l *Lander) finish(ctx context.Context, j *journal.Journal) error {
 	l.Log.Recovering()
 	// The tasks that the dead run had yet to decide are in the queue, and no longer being landed.
-	if j.Batch != nil {
-		for _, task := range j.Batch.Tasks {
-			l.dropped = append(l.dropped, task.GitDir)
-		}
-	}
-	j.Batch = nil
+	l.killed, j.Batch = j.Batch, nil
 	if err := l.move(j).Resume(ctx); err != nil {
 		return err
 	}
@@ -66,7 +61,7 @@ func (l *Lander) conclude(ctx context.Context, j *journal.Journal, cause error) 
 func (l *Lander) aftermath(j *journal.Journal) aftermath.Aftermath {
 	after := aftermath.Aftermath{State: l.State, Runner: l.Runner, Journal: j}
 	for _, task := range l.tasks {
-		if task.manner.StopProcesses {
+		if task.Manner.StopProcesses {
 			after.StopProcesses = append(after.StopProcesses, task.EffortID)
 		}
 	}

@@ -111,8 +111,8 @@ func (l *Lander) admitGuests(ctx context.Context) {
 func (l *Lander) admit(ctx context.Context, ticket *waiting.Ticket, posted waiting.Task, checkout project.Checkout) {
 	if known := l.find(posted.GitDir); known != nil {
 		// A follower must not land otherwise than its own run was told to.
-		if known.manner == (waiting.Manner{}) && known.Head == posted.Head {
-			known.manner = ticket.Manner
+		if known.Manner == (waiting.Manner{}) && known.Head == posted.Head {
+			known.Manner = ticket.Manner
 		}
 		return
 	}
@@ -122,9 +122,9 @@ func (l *Lander) admit(ctx context.Context, ticket *waiting.Ticket, posted waiti
 	}
 	request, err := consent.NewRequest(ctx, l.State, submission.Offer{Checkout: checkout, Submission: stored})
 	if err == nil {
-		request.SaidYes = posted.SaidYes
+		request.SaidYes, request.Manner = posted.SaidYes, ticket.Manner
 		l.Runner.Progress("taking along " + stored.EffortID + ", which is waiting for its turn")
-		l.enlist(&entry{Request: request, manner: ticket.Manner, ticket: ticket})
+		l.enlist(&entry{Request: request, ticket: ticket})
 	}
 }
 
@@ -141,7 +141,7 @@ func (l *Lander) answerGuests() {
 				continue
 			}
 			// A hook's refusal may be of the very strategy or message that the waiting run has changed.
-			sameWay := ticket.Manner == task.manner
+			sameWay := ticket.Manner == task.Manner
 			switch {
 			case task.landed != nil:
 				ticket.Tasks[i].Answer, answered = &waiting.Answer{Landed: task.landed, Hints: task.landed.Hints}, true

@@ -7,6 +7,7 @@ import (
 
 	"git-discern/git-discern-accept/internal/repository"
 	"git-discern/git-discern-accept/internal/submission"
+	"git-discern/git-discern-accept/internal/waiting"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/logbook"
@@ -27,6 +28,7 @@ type Request struct {
 	Parents []Parent
 	// SaidYes is the owner's yes to this commit, and so to the parents' work in it.
 	SaidYes bool
+	Manner  waiting.Manner
 }
 
 // Judge says whether the grants, as they stand now, cover a change to paths.
@@ -109,7 +111,8 @@ func (r Request) RequireVariances(s *repository.State, waived []string) error {
 
 // Command lands the request, and asks first if it must.
 func (r Request) Command() string {
-	return landing.Entry{Effort: r.EffortID, Variances: r.Proof.Unmet()}.Command()
+	command := landing.Entry{Effort: r.EffortID, Variances: r.Proof.Unmet()}.Command()
+	return strings.TrimSpace(command + " " + text.Command(r.Manner.Flags()...))
 }
 
 func (r Request) confirmedCommand() string { return r.Command() + " --confirmed" }

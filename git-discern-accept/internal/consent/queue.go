@@ -8,6 +8,7 @@ import (
 
 	"git-discern/git-discern-accept/internal/repository"
 	"git-discern/git-discern-accept/internal/submission"
+	"git-discern/git-discern-accept/internal/waiting"
 	"git-discern/lib/landing"
 )
 
@@ -22,7 +23,8 @@ type Queue struct {
 }
 
 // ReadQueue counts a task that another run is landing as ready, since that run may stop short of it.
-func ReadQueue(ctx context.Context, s *repository.State) (Queue, error) {
+// The manner is for all of the requests.
+func ReadQueue(ctx context.Context, s *repository.State, manner waiting.Manner) (Queue, error) {
 	var q Queue
 	stored, err := s.Queue()
 	if err != nil {
@@ -47,6 +49,7 @@ func ReadQueue(ctx context.Context, s *repository.State) (Queue, error) {
 			q.Held = append(q.Held, entry)
 			continue
 		}
+		request.Manner = manner
 		q.Ready = append(q.Ready, request)
 	}
 	q.Ready = ParentsFirst(q.Ready, func(r Request) Request { return r })

@@ -10,6 +10,7 @@ import (
 	"git-discern/git-discern-accept/internal/emergency"
 	"git-discern/git-discern-accept/internal/repository"
 	"git-discern/git-discern-accept/internal/view"
+	"git-discern/git-discern-accept/internal/waiting"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -29,9 +30,10 @@ type Terminal interface {
 type Owner struct {
 	State    *repository.State
 	Terminal Terminal
-	// Confirmed, Token and Strategy are the flags. A command that we print for the yes repeats the last.
-	Confirmed       bool
-	Token, Strategy string
+	// The rest are the user's flags.
+	Confirmed bool
+	Token     string
+	Manner    waiting.Manner
 }
 
 // ApproveTask fails unless the owner says yes or a grant covers the request.
@@ -126,8 +128,5 @@ func (o Owner) ApproveGrant(ctx context.Context, effort string) error {
 func (o Owner) confirmedCommand(token string, args ...string) string {
 	words := append([]string{"git", "discern", "accept"}, args...)
 	words = append(words, "--confirmed", "--approval-token", token)
-	if o.Strategy != "" {
-		words = append(words, "--strategy="+o.Strategy)
-	}
-	return text.Command(words...)
+	return text.Command(append(words, o.Manner.Flags()...)...)
 }
