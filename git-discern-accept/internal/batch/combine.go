@@ -11,6 +11,7 @@ import (
 	"git-discern/git-discern-accept/internal/temporary"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
+	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
 
@@ -78,6 +79,10 @@ func (r *round) add(ctx context.Context, task *entry) error {
 	case unfit:
 		r.show(ctx, member, setback)
 		l.refuse(task, setback)
+		return nil
+	case err != nil && verb.Explain(err).Slug == result.InvalidArguments:
+		// The flags of one waiting run must not stop the others.
+		l.refuse(task, err)
 		return nil
 	case err != nil:
 		return err
