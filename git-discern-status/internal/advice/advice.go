@@ -38,8 +38,8 @@ func For(s *snapshot.Snapshot, a *assess.Assessment) Advice {
 		advice.Next, advice.ForPrograms = steps[0], steps[1:]
 	}
 	attention := slices.Concat(
-		adoptionProblems(s), trunkProblems(s), focusProblems(s), leftoverProblems(s), refreshProblems(s),
-		clashProblems(s), fleetProblems(s, a), branchProblems(s, a), landingProblems(s, a),
+		adoptionProblems(s), present(mendConfig(s.Config)), trunkProblems(s), focusProblems(s), leftoverProblems(s),
+		refreshProblems(s), clashProblems(s), fleetProblems(s, a), branchProblems(s, a), landingProblems(s, a),
 	)
 	advice.Attention = slices.DeleteFunc(attention, func(hint result.Hint) bool { return hint == advice.Next })
 	advice.ForPrograms = slices.DeleteFunc(advice.ForPrograms, func(hint result.Hint) bool {

@@ -8,6 +8,8 @@ import (
 	"git-discern/git-discern-status/internal/history"
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/adoption"
+	"git-discern/lib/checks"
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -85,6 +87,17 @@ func focusProblems(s *snapshot.Snapshot) (hints []result.Hint) {
 			"This worktree is untouched, but the main checkout has changes. Were they meant for here?"))
 	}
 	return hints
+}
+
+// mendConfig is for a config that the gate would refuse. Its Text is empty for any other.
+func mendConfig(c *config.Config) result.Hint {
+	refusal := checks.Refusal(c)
+	if refusal == nil {
+		return result.Hint{}
+	}
+	return newHint("config-refused", refusal.Hints[0].Command,
+		"The gate refuses to run, since it cannot enforce %s. See %s.",
+		text.Count(len(c.Unenforced), "setting"), c.Unenforced[0].In(c.Path))
 }
 
 // adoptionStep is the next step of a setup that has begun. Its Text is empty if there is none.

@@ -5,6 +5,7 @@ import (
 
 	"git-discern/git-discern-status/internal/assess"
 	"git-discern/git-discern-status/internal/snapshot"
+	"git-discern/lib/checks"
 	"git-discern/lib/git"
 	"git-discern/lib/logbook"
 	"git-discern/lib/operation"
@@ -174,6 +175,8 @@ func advance(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		return newHint("no-work", "", "%s has no work of its own on top of %s.", subject(c), base.ID)
 	case c.CurrentPullRequest() != nil && s.LandsByPullRequest():
 		return awaitReview(s, c)
+	case !c.Proven() && c.Settings.Config != nil && checks.Refusal(c.Settings.Config) != nil:
+		return mendConfig(c.Settings.Config)
 	case awaitsAnswers(c):
 		return newHint("checkpoints-open", gitIn(c, "discern", "checkpoints"),
 			"%s has a checkpoint to answer before the gate runs.", subject(c))

@@ -31,7 +31,10 @@ func detailNotes(p *page.Page, s *snapshot.Snapshot, c *snapshot.Checkout) (note
 	if brief := c.Records.Metadata.Brief; brief != "" && (s.Request.Verbose || !s.Fleet) {
 		notes = append(notes, brief)
 	}
-	if c.Records.Metadata.Untrusted {
+	switch {
+	case c.Records.Metadata.Quarantined:
+		notes = append(notes, "someone else's pull request: nothing is set up or run until you trust it")
+	case c.Records.Metadata.Untrusted:
 		notes = append(notes, "someone else's branch, set up by the trunk's settings")
 	}
 	switch {
