@@ -34,6 +34,7 @@ func main() {
 	app.Flag("local", "Show only this checkout.").BoolVar(&opts.Local)
 	app.Flag("verbose", "Show the evidence, and cut no list short.").Short('v').BoolVar(&opts.Verbose)
 	app.Flag("watch", "Redraw until interrupted.").Short('w').BoolVar(&opts.watch)
+	app.Flag("line", "Print one short line, for a prompt.").BoolVar(&opts.Line)
 	app.Example("Keep an eye on every task, from any checkout.", "git discern status --all --watch")
 	app.Example("Give a script every field of every row.", "git discern status --all --verbose --json")
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) { return run(call, opts) }))
@@ -41,6 +42,9 @@ func main() {
 
 func run(call *verb.Call, opts options) (verb.Report, error) {
 	call.OnlyLooks()
+	if opts.Line {
+		return line(call, opts)
+	}
 	open := func() (*project.Project, error) {
 		// The project comes first so that a refusal is logged.
 		p, err := call.Open("")

@@ -50,6 +50,13 @@ type Document struct {
 	Projection projection `json:"projection"`
 }
 
+// Line is the answer under --line --json. It is empty where there is no checkout.
+type Line struct {
+	Line  string       `json:"line"`
+	State assess.State `json:"state,omitempty"`
+	Group assess.Group `json:"group,omitempty"`
+}
+
 type worktree struct {
 	ID        string            `json:"id"`
 	Branch    string            `json:"branch"`

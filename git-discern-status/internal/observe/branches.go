@@ -57,7 +57,7 @@ func readHistory(ctx context.Context, p *project.Project, s *snapshot.Snapshot, 
 			into = append(into, &c.History)
 		}
 	}
-	if s.Trunk.Local.ID != "" && s.Trunk.Remote.ID != "" {
+	if s.Trunk.Local.ID != "" && s.Trunk.Remote.ID != "" && !s.Request.Line {
 		s.Trunk.Drift = &history.Measurement{}
 		tips = append(tips, history.Tip{Head: s.Trunk.Local.ID, Against: s.Trunk.Remote.ID})
 		into = append(into, s.Trunk.Drift)
@@ -129,7 +129,7 @@ func branchesWithoutWorktree(s *snapshot.Snapshot) (branches []*snapshot.Branch)
 // needsEveryBranch reports that a task's own view must measure the other branches after all,
 // since it adds a decision record whose number one of them may have taken.
 func needsEveryBranch(s *snapshot.Snapshot) bool {
-	if s.Fleet || s.FromMain || s.Focus == nil {
+	if s.Fleet || s.FromMain || s.Focus == nil || s.Request.Line {
 		return false
 	}
 	return slices.ContainsFunc(s.Focus.AddedPaths(), func(path string) bool {
@@ -151,7 +151,7 @@ func tryMerges(p *project.Project, s *snapshot.Snapshot) {
 		}
 		followsTrunk := c.Parents().Base() == nil
 		matters := c.Proven() && (followsTrunk || s.CanAccept()) || c.Submission() != nil ||
-			c == s.Focus && !c.Dirty() && followsTrunk
+			c == s.Focus && !c.Dirty() && followsTrunk && !s.Request.Line
 		if s.Request.Verbose && (s.Fleet || c == s.Focus) || matters && history.MayConflict(h.Files, h.Incoming) {
 			tasks = append(tasks, c)
 			heads = append(heads, c.TaskHead)

@@ -55,7 +55,10 @@ func Look(ctx context.Context, open Opener, asked request.Request) (*snapshot.Sn
 		}
 		current.Changes = newChanges(current.Path, early, earlyErr)
 	}
-	complete(ctx, p, s)
+	completeStates(ctx, p, s)
+	if !asked.Line {
+		completePage(p, s)
+	}
 	return s, nil
 }
 
@@ -64,7 +67,7 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 	s := &snapshot.Snapshot{Request: asked, Now: time.Now(), Config: p.Config}
 	var listErr, refsErr error
 	verb.Together(
-		func() { s.Checkouts, s.Focus, listErr = listCheckouts(p, asked.Task) },
+		func() { s.Checkouts, s.Focus, listErr = listCheckouts(p, asked) },
 		func() { s.Trunk.Trunk, s.Refs, refsErr = trunk.Read(p) },
 	)
 	if err := cmp.Or(listErr, refsErr); err != nil {
@@ -74,7 +77,7 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 	if asked.Task != "" {
 		s.FromMain = s.Focus.Main
 	}
-	s.Fleet = asked.All || s.FromMain && !asked.Local && asked.Task == "" && len(s.Tasks()) > 0
+	s.Fleet = asked.All || s.FromMain && !asked.Local && !asked.Line && asked.Task == "" && len(s.Tasks()) > 0
 	var remotes project.Remotes
 	if s.LandsByPullRequest() {
 		// This can cost a git call, and matters only to advice to push. On a failure, the trunk's remote is named.
@@ -96,7 +99,7 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 		func() { readFolders(p, s) },
 		func() {
 			readProofs(p, s)
-			readHistory(ctx, p, s, s.Fleet || s.FromMain)
+			readHistory(ctx, p, s, s.Fleet || s.FromMain && !asked.Line)
 		},
 		func() {
 			// Activity tells tasks apart, and is not worth a process for a single one.
@@ -122,11 +125,13 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 	return s, nil
 }
 
-// complete reads what can be asked only once every shown checkout's changes and history are known.
-func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
+// completeStates reads what the states depend on, and can be asked only once changes and history are known.
+func completeStates(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
 	forgetNestedWorktrees(s)
 	markInterrupted(s)
-	readFocus(p, s)
+	if focus := s.Focus; focus != nil && focus.Settings.Config != nil && (!focus.Main || !s.Fleet) {
+		s.Config = focus.Settings.Config
+	}
 	if needsEveryBranch(s) {
 		readHistory(ctx, p, s, true)
 	}
@@ -134,13 +139,18 @@ func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
 	for _, c := range s.Shown() {
 		c.Folder.Relink = adviseRelink(p, c)
 		reconsiderProof(c)
-		explainChanges(p, c, c == s.Focus)
+		explainChanges(p, c, c == s.Focus && !s.Request.Line)
 		c.Landing.Authority = judgeAuthority(p, s, c)
 	}
 	if !s.Fleet && s.Focus != nil && s.Focus.Activity.HeadMovedAt.IsZero() && looksStale(s.Focus, s.Now) {
 		readReflogs(p, s.Shown())
 	}
 	tryMerges(p, s)
+}
+
+// completePage reads the rest, which only a whole page shows.
+func completePage(p *project.Project, s *snapshot.Snapshot) {
+	readFocus(p, s)
 	readResources(p, s)
 	completeTrunk(p, s)
 	s.Clashes = findClashes(s)
@@ -154,9 +164,16 @@ func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
 }
 
 // listCheckouts leaves out other verbs' temporary worktrees. The focus is the checkout that
-// name stands for, or without a name the user's own.
-func listCheckouts(p *project.Project, name string) (all []*snapshot.Checkout, focus *snapshot.Checkout, _ error) {
-	focusDir := p.Here.GitDir
+// was named, or else the user's own.
+func listCheckouts(
+	p *project.Project, asked request.Request,
+) (all []*snapshot.Checkout, focus *snapshot.Checkout, _ error) {
+	name, focusDir := asked.Task, p.Here.GitDir
+	if here := p.Here; asked.Line && name == "" && !here.Main && here.Path != "" {
+		// A task's state depends on no other checkout, and a prompt should not pay for their list.
+		focus = &snapshot.Checkout{Worktree: here.Worktree, GitDir: here.GitDir, Current: true}
+		return []*snapshot.Checkout{focus}, focus, nil
+	}
 	if name != "" {
 		named, err := task.Find(p, name)
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 	"git-discern/lib/scope"
 )
 
-// readFocus fills in the snapshot's Identity and Checks, and for a named task its Config.
+// readFocus fills in the snapshot's Identity and Checks.
 func readFocus(p *project.Project, s *snapshot.Snapshot) {
 	focus := s.Focus
 	if focus == nil || focus.Current {
@@ -25,7 +25,6 @@ func readFocus(p *project.Project, s *snapshot.Snapshot) {
 	if focus == nil || focus.Main && s.Fleet || focus.Settings.Config == nil {
 		return
 	}
-	s.Config = focus.Settings.Config
 	s.Checks = &snapshot.Checks{Assumed: !focus.Readable() || !focus.History.FilesKnown}
 	if s.Checks.Assumed {
 		s.Checks.Impact = scope.Everything(s.Config.Scopes)

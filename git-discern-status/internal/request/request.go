@@ -11,6 +11,8 @@ type Request struct {
 	// Task is the operand as it was typed. Empty means the checkout that the user stands in.
 	Task                string
 	All, Local, Verbose bool
+	// Line asks for no more than the state of one checkout.
+	Line bool
 }
 
 // Limit is how many members to show of a list of that length.
