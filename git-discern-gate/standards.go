@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/git-discern-gate/internal/rules"
@@ -8,6 +10,7 @@ import (
 	"git-discern/git-discern-gate/internal/standards"
 	"git-discern/git-discern-gate/internal/view"
 	"git-discern/lib/config"
+	"git-discern/lib/logbook"
 	"git-discern/lib/project"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
@@ -69,7 +72,11 @@ func measure(call *verb.Call, opts standardsOptions) (verb.Report, error) {
 		// The commit's hooks may run the gate themselves.
 		held.Release()
 		pinned = &standards.Pinned{}
-		*pinned, err = standards.Pin(s, baseline, standards.Pins(ran.Measurements()), call.Progress)
+		// A standard that was not named is measured too if another reads its output.
+		pins := slices.DeleteFunc(standards.Pins(ran.Measurements()), func(pin logbook.Pin) bool {
+			return standards.Named(chosen, pin.Standard) == nil
+		})
+		*pinned, err = standards.Pin(s, baseline, pins, call.Progress)
 		call.Facts.Pins = pinned.Pins
 	}
 	if err != nil {

@@ -44,8 +44,8 @@ func Select(c *config.Config, changed scope.Impact, owed []*landing.Exception) S
 	}
 	wanted := c.WithNeeds(selected.selectors()...)
 	selected.ScopeGates = nil
-	for _, s := range all {
-		if slices.Contains(wanted, s.Selector()) {
+	for _, s := range c.Scopes {
+		if s.Gate != "" && slices.Contains(wanted, s.Selector()) {
 			selected.ScopeGates = append(selected.ScopeGates, s)
 		}
 	}

@@ -45,19 +45,6 @@ type Scope struct {
 	Previewable bool
 }
 
-// Standard is one [standards.NAME].
-type Standard struct {
-	Name, Run, Metric, Direction string
-	Limit, Margin                float64
-	Timeout                      int
-}
-
-// Checkpoint is one [checkpoints.NAME].
-type Checkpoint struct {
-	Name, Scope, Question, Mode string
-	Paths                       []string
-}
-
 // KnownJobs are the jobs whose name gives their stage.
 var KnownJobs = []string{"format", "build", "lint", "typecheck", "test", "smoke"}
 
@@ -86,16 +73,19 @@ func (c *Config) readChecks(root *table) {
 	acceptance.list("pre_authorized", &c.Acceptance.PreAuthorized)
 	acceptance.choice("strategy", &c.Acceptance.Strategy, StrategyMerge, StrategySquash, StrategyRebase)
 
+	readCheckpoint := func(parent *table, name string) { c.readCheckpoint(root, parent, name) }
 	for _, section := range []struct {
 		name string
 		read func(parent *table, name string)
-	}{{"jobs", c.readJob}, {"scopes", c.readScope}, {"standards", c.readStandard}, {"checkpoints", c.readCheckpoint}} {
+	}{{"jobs", c.readJob}, {"scopes", c.readScope}, {"standards", c.readStandard}, {"checkpoints", readCheckpoint}} {
 		parent := root.table(section.name)
 		for _, name := range parent.names() {
 			section.read(parent, name)
 		}
 	}
 	c.readFormerChecks(root)
+	c.readGenerators(root.table("generated"))
+	c.linkProducers()
 	slices.SortStableFunc(c.Jobs, func(a, b Job) int {
 		return slices.Index(stages, a.Stage) - slices.Index(stages, b.Stage)
 	})
@@ -158,42 +148,6 @@ func patternsAt(t *table, key string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-func (c *Config) readStandard(standards *table, name string) {
-	t := standards.table(name)
-	standard := Standard{Name: name, Metric: name, Timeout: c.Gate.Timeout}
-	t.command("run", &standard.Run)
-	// Earlier, measure held the command, or beside run said when to measure. Here that is at every gate.
-	if when := t.value("measure"); t.has("run") || when == "gate" || when == "on-demand" {
-		t.ignore("measure")
-	} else if t.has("measure") {
-		t.command("measure", &standard.Run)
-	}
-	t.text("metric", &standard.Metric)
-	t.choice("direction", &standard.Direction, "up", "down")
-	t.number("limit", &standard.Limit)
-	t.number("margin", &standard.Margin)
-	if standard.Margin < 0 {
-		t.reject("margin", "must be 0 or more")
-	}
-	t.count("timeout", &standard.Timeout)
-	c.readDependencies(t, standard.Selector())
-	t.ignore("producer", "extract", "artifact", "per", "scale")
-	t.require("direction", "limit")
-	c.Standards = append(c.Standards, standard)
-}
-
-func (c *Config) readCheckpoint(checkpoints *table, name string) {
-	t := checkpoints.table(name)
-	checkpoint := Checkpoint{Name: name, Mode: "stop", Paths: patterns(t)}
-	t.text("scope", &checkpoint.Scope)
-	t.text("question", &checkpoint.Question)
-	t.choice("mode", &checkpoint.Mode, "stop", "advise")
-	t.ignore("question_file", "exclude_paths", "unless_changed", "kinds", "adds_matching", "removes_matching",
-		"include_generated", "new_directory", "binary", "deletion_dominant", "similar_new_file",
-		"min_changed_files", "min_changed_lines", "min_commits", "teach", "reference", "when")
-	c.Checkpoints = append(c.Checkpoints, checkpoint)
 }
 
 // HasChecks reports whether the gate has anything to prove a commit with.

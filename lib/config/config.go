@@ -36,6 +36,7 @@ type Config struct {
 	Scopes        []Scope
 	Standards     []Standard
 	Checkpoints   []Checkpoint
+	Generators    []Generator
 	Dev           []Server
 	Agents        []Agent
 	Meta          Meta
@@ -43,12 +44,12 @@ type Config struct {
 	// Dependencies are by selector, such as "jobs.test".
 	Dependencies map[string]Dependencies
 
-	// Unknown lists keys that are probably typos.
+	// Unknown lists keys that are probably mistakes, such as typos.
 	Unknown []Issue
 	// Ignored lists the dotted names of valid keys that have no effect here.
 	Ignored []string
 	// Unenforced lists what the gate would check less for ignoring: typos among
-	// the checks, and keys of theirs that are not supported.
+	// the checks, and declarations that are incomplete or contradict themselves.
 	Unenforced []Issue
 }
 

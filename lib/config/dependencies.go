@@ -25,7 +25,9 @@ type Dependencies struct {
 }
 
 // Selector is the job's name in `needs`, and in Config.Dependencies.
-func (j Job) Selector() string { return "jobs." + j.Name }
+func (j Job) Selector() string {
+	return "jobs." + strings.Replace(j.Name, GeneratorLabel, "discern-generated-", 1)
+}
 
 // Selector is the name of the scope's gate in `needs`, and in Config.Dependencies.
 func (s Scope) Selector() string { return "scopes." + s.Name + ".gate" }
@@ -104,6 +106,8 @@ func (c *Config) noteNeeds(doc *document) {
 		}
 		for _, need := range c.Dependencies[t.selector].Needs {
 			switch {
+			case t.value("producer") == need:
+				// A standard runs in the last turn, and noteStandard names an unknown producer.
 			case stage[need] == "":
 				c.note(t.table, "needs", "%q is no check that has a command; the nearest is %q",
 					need, text.Nearest(need, selectors))
@@ -126,7 +130,12 @@ func (c *Config) noteCycles(doc *document) {
 	var visit func(selector string, path []string)
 	visit = func(selector string, path []string) {
 		if start := slices.Index(path, selector); start >= 0 {
-			c.note(tables[selector], "needs", "is a cycle: %s needs %s", strings.Join(path[start:], " needs "), selector)
+			t := tables[selector]
+			key := "needs"
+			if t.value("producer") == append(path, selector)[start+1] {
+				key = "producer"
+			}
+			c.note(t, key, "is a cycle: %s needs %s", strings.Join(path[start:], " needs "), selector)
 		}
 		if seen[selector] {
 			return

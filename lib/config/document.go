@@ -27,6 +27,8 @@ type document struct {
 	formerIssues []Issue
 	ignored      []string
 	checks       []checkTable
+	// used are the keys that are read only because another one draws on them.
+	used []string
 }
 
 func newDocument(content string) (*document, error) {
@@ -72,7 +74,10 @@ func (d *document) line(entry toml.Primitive) int {
 
 func (d *document) substitute(s string) string {
 	for pair := range slices.Chunk(d.substitutions, 2) {
-		s = strings.ReplaceAll(s, pair[0], pair[1])
+		if strings.Contains(s, pair[0]) {
+			s = strings.ReplaceAll(s, pair[0], pair[1])
+			d.used = append(d.used, strings.Trim(pair[0], "${}"))
+		}
 	}
 	return s
 }

@@ -68,12 +68,13 @@ func Parse(file, content string) (*Config, error) {
 	c.readMeta(root.table("meta"))
 	c.readSetup(root.table("setup"))
 	c.readFormerSetup(root, worktree)
-	root.ignore("instructions", "skills", "generated", "coupling", "scripts")
+	root.ignore("instructions", "skills", "coupling", "scripts")
 	if len(doc.issues) > 0 {
 		return nil, invalid(result.InvalidConfig, file, doc.issues)
 	}
-	c.Unknown, c.Ignored = doc.unknown(), doc.ignored
+	c.Unknown = doc.unknown()
 	c.noteUnenforced(root)
+	c.Ignored = c.withoutEffect(root)
 	return c, nil
 }
 

@@ -12,8 +12,7 @@ import (
 
 var checkSections = []string{"jobs", "scopes", "standards", "checkpoints", "acceptance", "generated"}
 
-// noteUnenforced runs once the file is read. Ignoring a key that only
-// narrows a checkpoint checks more, not less, so those are not listed.
+// noteUnenforced runs once the file is read.
 func (c *Config) noteUnenforced(root *table) {
 	for _, t := range root.doc.tables {
 		c.noteTypos(t)
@@ -22,20 +21,21 @@ func (c *Config) noteUnenforced(root *table) {
 		}
 		switch section, name := currentName(t.path[0]), t.path[1]; section {
 		case "scopes":
-			c.noteScope(t, name)
+			c.warnOfIdleGate(t, name)
 		case "standards":
 			c.noteStandard(t, name)
 		case "checkpoints":
 			c.noteCheckpoint(t, name)
+		case "generated":
+			if !t.has("paths") || !t.has("run") {
+				c.noteTable(t, "needs both paths and run")
+			}
 		}
 	}
 	c.noteNeeds(root.doc)
 	// The original's [scripts] only names a folder, but in package.json that is where the checks are.
 	if root.isTable("scripts") && holdsChecks(root.doc.value(root.entries["scripts"])) {
 		c.note(root, "scripts", "holds checks, which would not run; they belong under [jobs]")
-	}
-	if root.isTable("generated") && len(root.doc.value(root.entries["generated"]).(map[string]any)) > 0 {
-		c.note(root, "generated", "is not supported; run the generator as a job of the fix stage")
 	}
 	for _, issue := range root.doc.formerIssues {
 		if section, _, _ := strings.Cut(issue.Key, "."); slices.Contains(checkSections, currentName(section)) {
@@ -49,6 +49,14 @@ func (c *Config) noteUnenforced(root *table) {
 func (c *Config) note(t *table, key, format string, args ...any) {
 	if len(c.Unenforced) < mostIssues {
 		c.Unenforced = append(c.Unenforced, t.issue("unenforced", key, fmt.Sprintf(format, args...)))
+	}
+}
+
+// noteTable is for what a table lacks, where there is no key to point at.
+func (c *Config) noteTable(t *table, message string) {
+	if len(c.Unenforced) < mostIssues {
+		issue := Issue{Kind: "unenforced", Key: t.path.String(), Line: t.doc.line(t.self), Message: message}
+		c.Unenforced = append(c.Unenforced, issue)
 	}
 }
 
@@ -104,37 +112,16 @@ func holdsChecks(value any) bool {
 
 var checkKeys = slices.Concat(KnownJobs, []string{"run", "command", "cmd", "gate", "direction", "question"})
 
-func (c *Config) noteScope(t *table, name string) {
-	neverRuns := func(s Scope) bool { return s.Name == name && s.Neutral && s.Gate != "" }
-	if t.has("gate") && t.has("neutral") && slices.ContainsFunc(c.Scopes, neverRuns) {
-		c.note(t, "gate", "would never run, since the scope is neutral")
+// warnOfIdleGate does not stop the gate, since the original takes such a scope and does not run its gate either.
+func (c *Config) warnOfIdleGate(t *table, name string) {
+	scope := c.Scopes[slices.IndexFunc(c.Scopes, func(s Scope) bool { return s.Name == name })]
+	if !scope.Neutral || scope.Gate == "" || len(c.Unknown) >= mostIssues {
+		return
 	}
-}
-
-func (c *Config) noteStandard(t *table, name string) {
-	for _, key := range []string{"producer", "extract", "artifact", "per", "scale"} {
-		if t.has(key) {
-			c.note(t, key, "is not supported; have run print the final number")
+	for _, d := range c.Dependencies {
+		if slices.Contains(d.Needs, scope.Selector()) {
+			return
 		}
 	}
-	standard := c.Standards[slices.IndexFunc(c.Standards, func(s Standard) bool { return s.Name == name })]
-	if standard.Run == "" && !t.has("producer") {
-		c.note(t, "run", "is required")
-	}
-}
-
-func (c *Config) noteCheckpoint(t *table, name string) {
-	checkpoint := c.Checkpoints[slices.IndexFunc(c.Checkpoints, func(p Checkpoint) bool { return p.Name == name })]
-	switch {
-	case t.has("question_file"):
-		c.note(t, "question_file", "is not supported; put the text in question")
-	case strings.TrimSpace(checkpoint.Question) == "":
-		c.note(t, "question", "is required; there are no built-in checkpoints")
-	}
-	switch {
-	case t.has("scope") && t.has("paths"):
-		c.note(t, "scope", "cannot be combined with paths")
-	case t.has("scope") && !slices.ContainsFunc(c.Scopes, func(s Scope) bool { return s.Name == checkpoint.Scope }):
-		c.note(t, "scope", "there is no scope %q", checkpoint.Scope)
-	}
+	c.Unknown = append(c.Unknown, t.issue("without_effect", "gate", "would never run, since the scope is neutral"))
 }

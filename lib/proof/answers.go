@@ -9,6 +9,8 @@ import (
 const (
 	Met   = "met"
 	Unmet = "unmet"
+	// NotAsked is how a landing tells the gate that none of the tasks in it sets the checkpoint off. No Proof has it.
+	NotAsked = "not_asked"
 )
 
 // Answer is a checkpoint's question as asked of one change.
@@ -34,28 +36,57 @@ func (a Answer) same(b Answer) bool {
 		a.Conclusion == b.Conclusion && a.Why == b.Why
 }
 
+// Decision is what a checkpoint's `when` command said about one change.
+type Decision struct {
+	ID string `json:"id"`
+	// Input fingerprints the checkpoint, the command, and the files that it was asked about.
+	Input string `json:"input"`
+	Fired bool   `json:"fired"`
+	// Matches are the files that it picked out, sorted. With none, the question is about all.
+	Matches []string `json:"matches,omitempty"`
+	// Doubt says why the question is asked without the command's word.
+	Doubt string `json:"doubt,omitempty"`
+}
+
+// Review is all that a checkout stores about its checkpoints.
+type Review struct {
+	Answers   []Answer   `json:"answers"`
+	Decisions []Decision `json:"decisions,omitempty"`
+}
+
 type answersFile struct {
-	Version int      `json:"version"`
-	Answers []Answer `json:"answers"`
+	Version int `json:"version"`
+	Review
 }
 
 func answersPath(stateDir string) string { return filepath.Join(stateDir, "checkpoints.json") }
 
 // ReadAnswers lists a checkout's questions, open or answered.
 func ReadAnswers(stateDir string) ([]Answer, error) {
-	file, err := answersFormat.Read(answersPath(stateDir))
-	if file == nil {
-		return nil, explain(answersPath(stateDir), err)
-	}
-	return file.Answers, nil
+	review, err := ReadReview(stateDir)
+	return review.Answers, err
 }
 
 // WriteAnswers replaces them.
 func WriteAnswers(stateDir string, answers []Answer) error {
-	if len(answers) == 0 {
+	return Review{Answers: answers}.Store(stateDir)
+}
+
+// ReadReview returns the zero Review if none is stored.
+func ReadReview(stateDir string) (Review, error) {
+	file, err := answersFormat.Read(answersPath(stateDir))
+	if file == nil {
+		return Review{}, explain(answersPath(stateDir), err)
+	}
+	return file.Review, nil
+}
+
+// Store makes r the checkout's.
+func (r Review) Store(stateDir string) error {
+	if len(r.Answers)+len(r.Decisions) == 0 {
 		return remove(answersFormat, answersPath(stateDir))
 	}
-	return write(answersFormat, answersPath(stateDir), answersFile{answersFormat.Version(), answers})
+	return write(answersFormat, answersPath(stateDir), answersFile{answersFormat.Version(), r})
 }
 
 // Unmet names the checkpoints for which landing needs a variance.

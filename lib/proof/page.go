@@ -3,6 +3,7 @@ package proof
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -85,7 +86,15 @@ func (r *Record) Render(p *page.Page, now time.Time) {
 }
 
 // String sets the value beside its limit: "81.5, at least 80".
-func (s Standard) String() string { return text.Number(s.Value) + ", " + Bound(s.Direction, s.Limit) }
+func (s Standard) String() string { return s.Figure() + ", " + Bound(s.Direction, s.Limit) }
+
+// Figure is the value for a reader. One from 1 up has at most four decimals, since a rate may have no end.
+func (s Standard) Figure() string {
+	if size := math.Abs(s.Value); size >= 1 && size < 1e9 {
+		return text.Number(math.Round(s.Value*1e4) / 1e4)
+	}
+	return text.Number(s.Value)
+}
 
 // Bound words a standard's limit: "at least 80".
 func Bound(direction string, limit float64) string {

@@ -42,6 +42,8 @@ type Completion struct {
 	Scopes    []string   `json:"scopes,omitempty"`
 	Checks    []Check    `json:"checks"`
 	Standards []Standard `json:"standards,omitempty"`
+	// Decisions are those of the checkpoints' `when` commands.
+	Decisions []Decision `json:"decisions,omitempty"`
 }
 
 // Check is a job or a scope's gate that passed.

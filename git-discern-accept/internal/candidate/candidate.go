@@ -36,6 +36,8 @@ type Member struct {
 	// Doubt says why the task's own Proof does not cover Commit. It is empty if it does, and for a
 	// member that is Contained in an earlier one.
 	Doubt string
+	// Undecided names the checkpoints whose `when` the gate must run on Commit.
+	Undecided []string
 }
 
 // Paths are those of Changes.
@@ -126,7 +128,8 @@ func (b *Builder) Add(ctx context.Context, c Candidate, o submission.Offer, mess
 	if m.Doubt = b.doubt(m); m.Doubt == "" {
 		return m, nil
 	}
-	return m, b.requireAnswers(m)
+	m.Undecided, err = b.checkAnswers(m)
+	return m, err
 }
 
 // Try is Add on the trunk's tip, for a dry run. It runs no hook and keeps no object, so Commit may be empty.

@@ -148,6 +148,10 @@ func skippedCheckpoints(plan gjson.Result) (all []landing.Skipped) {
 			all = append(all, landing.Skipped{Check: id, State: "unmet"})
 		case "awaiting_declaration", "reopened":
 			all = append(all, landing.Skipped{Check: id, State: "unanswered"})
+		case "undecided":
+			if checkpoint.Get("mode").Str == checks.StopMode {
+				all = append(all, landing.Skipped{Check: id, State: "unanswered"})
+			}
 		}
 	}
 	return all

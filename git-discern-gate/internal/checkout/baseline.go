@@ -3,7 +3,9 @@ package checkout
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -95,6 +97,10 @@ func (d *Drift) Failure(fixer string) *result.Error {
 	case d.movedTo != "":
 		return fail("HEAD moved from "+git.ShortID(d.state.Here.Head)+" to "+git.ShortID(d.movedTo)+" during the run").
 			Hint("See what moved it. No job may commit, and nobody else may while the gate runs.", "git reflog -5")
+	case strings.HasPrefix(fixer, config.GeneratorLabel):
+		return fail("the commit's generated files are out of date: "+fixer+" changed "+files).
+			Hint(d.state.commitAdvice(d.changes, "They are generated anew. Review and commit them.")).
+			Hint("Next time, run the generators before you commit.", "git discern prepare")
 	case fixer != "":
 		return fail(fixer+" changed "+files).
 			Hint(d.state.commitAdvice(d.changes, "Its edits are still there. Review and commit them.")).

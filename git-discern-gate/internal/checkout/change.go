@@ -1,8 +1,6 @@
 package checkout
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +8,7 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/scope"
+	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
 
@@ -18,8 +17,7 @@ type Change struct {
 	// Known is false if history does not tell where the task left the trunk.
 	// Every file then counts as changed.
 	Known bool
-	// Content identifies what each changed path now holds.
-	Content map[string]string
+	*checks.Change
 	// Size is nil if it is unknown.
 	Size *Size
 }
@@ -27,10 +25,8 @@ type Change struct {
 // Size measures the committed part of a change.
 type Size struct{ Files, Insertions, Deletions, Commits int }
 
-const uncommittedContent = "uncommitted"
-
 // Paths are sorted.
-func (c Change) Paths() []string { return slices.Sorted(maps.Keys(c.Content)) }
+func (c Change) Paths() []string { return checks.Paths(c.Files) }
 
 // Impact is the scopes that the change touches, or all of them if it is unknown.
 func (c Change) Impact(scopes []config.Scope) scope.Impact {
@@ -44,20 +40,21 @@ func (c Change) Impact(scopes []config.Scope) scope.Impact {
 func (s *State) ReadChange() (Change, error) {
 	own, err := s.Trunk.OwnChange(s.Git, s.Here.Head)
 	change := Change{Known: len(own.Forks) > 0}
-	files := own.Files
 	if !change.Known {
 		// Whatever kept git from finding the fork, "unknown" only makes the gate check more.
-		files, err = s.allFiles()
+		own.Files, err = s.allFiles()
 	}
 	if err != nil {
 		return Change{}, err
 	}
-	change.Content = checks.Content(files)
+	change.Change = checks.NewChange(checks.Source{
+		// A partial clone may have yet to fetch what a checkpoint looks into.
+		Repo: s.Git.Fetching(), GitDir: s.CommonDir, Own: own, Head: s.Here.Head,
+		Commits:     append([]string{s.Here.Head, "--not"}, s.Trunk.Tips()...),
+		Uncommitted: s.Uncommitted, Root: s.Here.Path,
+	})
 	if change.Known {
-		change.Size = s.measure(own.Forks[0], change.Content)
-	}
-	for _, edit := range s.Uncommitted {
-		change.Content[edit.Path] = uncommittedContent
+		change.Size = s.measure(own, change.Commits)
 	}
 	return change, nil
 }
@@ -74,36 +71,33 @@ func (s *State) allFiles() ([]git.TreeChange, error) {
 }
 
 // measure returns nil if git cannot tell, as in a partial clone that lacks the blobs.
-func (s *State) measure(fork string, changed map[string]string) *Size {
-	size := &Size{Files: len(changed)}
+func (s *State) measure(own trunk.Change, listCommits func() ([]string, error)) *Size {
+	size := &Size{Files: len(own.Files)}
+	var commits []string
 	var commitsErr, linesErr error
 	verb.Together(
-		func() { size.Commits, commitsErr = s.countCommits() },
-		func() { size.Insertions, size.Deletions, linesErr = s.countLines(fork, changed) },
+		func() { commits, commitsErr = listCommits() },
+		func() { size.Insertions, size.Deletions, linesErr = s.countLines(own) },
 	)
 	if commitsErr != nil || linesErr != nil {
 		return nil
 	}
+	size.Commits = len(commits)
 	return size
 }
 
-func (s *State) countCommits() (int, error) {
-	args := append([]string{"rev-list", "--count", s.Here.Head, "--not"}, s.Trunk.Tips()...)
-	output, err := git.Line(s.Git.Read(args...))
-	if err != nil {
-		return 0, err
-	}
-	return strconv.Atoi(output)
-}
-
-func (s *State) countLines(fork string, changed map[string]string) (insertions, deletions int, _ error) {
-	if len(changed) == 0 {
+func (s *State) countLines(own trunk.Change) (insertions, deletions int, _ error) {
+	if len(own.Files) == 0 {
 		return 0, 0, nil
 	}
+	changed := map[string]bool{}
+	for _, file := range own.Files {
+		changed[file.Path] = true
+	}
 	output, err := s.Git.Read("diff-tree", "-r", "-z", "--numstat", "--no-renames", "--ignore-submodules=none",
-		fork, s.Here.Head)
+		own.Forks[0], s.Here.Head)
 	for _, record := range git.Records(output) {
-		if fields := strings.SplitN(record, "\t", 3); len(fields) == 3 && changed[fields[2]] != "" {
+		if fields := strings.SplitN(record, "\t", 3); len(fields) == 3 && changed[fields[2]] {
 			// A binary file has dashes, which count as no lines.
 			added, _ := strconv.Atoi(fields[0])
 			removed, _ := strconv.Atoi(fields[1])

@@ -1,13 +1,13 @@
 // Package checkpoints works out which review questions a change sets off, which stored
-// answers still hold, and what new answers add. It reads and writes nothing itself.
+// answers still hold, and what new answers add. It stores nothing itself.
 package checkpoints
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/lib/checks"
 	"git-discern/lib/config"
 	"git-discern/lib/logbook"
@@ -25,6 +25,7 @@ const (
 	Reopened      = "reopened"
 	DeclaredMet   = "declared_" + proof.Met
 	DeclaredUnmet = "declared_" + proof.Unmet
+	Undecided     = "undecided"
 	NotFired      = "not_fired"
 	NotOnTrunk    = "not_on_trunk"
 )
@@ -35,48 +36,91 @@ type Question struct {
 	Mode string
 	// Files are the changed paths that the checkpoint matched.
 	Files []string
+	// Teach and Reference are the checkpoint's own.
+	Teach, Reference string
+	// Undecided is true if the checkpoint's `when` has yet to run, and may take the question back.
+	Undecided bool
+	// Doubt says why the question is asked although its `when` did not call for it.
+	Doubt string
 }
 
 // Review is where a change stands with the checkpoints.
 type Review struct {
 	Questions []Question
-	// Events is how that differs from the stored answers, for the logbook.
+	// Decisions are what the `when` commands said about this change.
+	Decisions []proof.Decision
+	// Events is how the questions differ from the stored answers, for the logbook.
 	Events logbook.Checkpoints
+
+	// triggered are the checkpoints whose triggers hold, `when` aside.
+	triggered []checks.Question
+	stored    []proof.Answer
 }
 
-// NewReview asks each checkpoint of the change, and keeps the stored answers that still hold.
-func NewReview(checkpoints []config.Checkpoint, change checkout.Change, stored []proof.Answer, now time.Time) Review {
-	var r Review
-	for _, checkpoint := range checkpoints {
-		q := Question{Mode: checkpoint.Mode}
-		q.Answer, q.Files = checks.Ask(checkpoint, change.Content)
-		q.AskedAt = now
-		if len(q.Files) == 0 {
-			continue
+// NewReview asks each checkpoint of the change, and keeps what is stored as far as it still holds.
+func NewReview(all []config.Checkpoint, change *checks.Change, stored proof.Review, now time.Time) (Review, error) {
+	var triggered []checks.Question
+	for _, checkpoint := range all {
+		q, err := checks.Ask(checkpoint, change)
+		if err != nil {
+			return Review{}, fmt.Errorf("cannot tell whether the change sets off checkpoint %s: %w", q.ID, err)
 		}
-		switch i := slices.IndexFunc(stored, func(a proof.Answer) bool { return a.ID == q.ID }); {
-		case q.Mode != StopMode:
-			r.Events.Advise = append(r.Events.Advise, q.event())
-		case i < 0:
-			r.Events.Fired = append(r.Events.Fired, q.event())
-		case stored[i].Definition == q.Definition && stored[i].Subject == q.Subject:
-			q.Answer = stored[i]
-		case stored[i].Conclusion == "":
-			// The question changed while it was open, so it is still the same asking.
-			q.AskedAt, q.Reopened = stored[i].AskedAt, stored[i].Reopened
-			q.Revised = stored[i].Revised || stored[i].Subject != q.Subject
-		default:
-			q.Reopened = true
-			r.Events.Reopened = append(r.Events.Reopened, q.event())
+		isWaived := func(a proof.Answer) bool { return a.Conclusion == proof.NotAsked && q.Fits(a) }
+		if len(q.Files) > 0 && !slices.ContainsFunc(stored.Answers, isWaived) {
+			triggered = append(triggered, q)
 		}
-		r.Questions = append(r.Questions, q)
 	}
-	for _, answer := range stored {
+	return review(triggered, stored, now), nil
+}
+
+func review(triggered []checks.Question, stored proof.Review, now time.Time) Review {
+	r := Review{triggered: triggered, stored: stored.Answers}
+	for _, asked := range triggered {
+		decision := asked.Decision(stored.Decisions)
+		if decision != nil {
+			r.Decisions = append(r.Decisions, *decision)
+			if !decision.Fired {
+				continue
+			}
+			asked = narrow(asked, decision.Matches)
+		}
+		c := asked.Checkpoint
+		q := Question{
+			Answer: asked.Answer, Mode: c.Mode, Files: checks.Paths(asked.Files),
+			Teach: c.Teach, Reference: c.Reference, Undecided: c.When != "" && decision == nil,
+		}
+		q.AskedAt = now
+		if decision != nil {
+			q.Doubt = decision.Doubt
+		}
+		r.add(q, asked)
+	}
+	for _, answer := range r.stored {
 		if answer.Conclusion == "" && r.find(answer.ID) == nil {
 			r.Events.Abandoned = append(r.Events.Abandoned, logbook.Checkpoint{ID: answer.ID})
 		}
 	}
 	return r
+}
+
+// add gives a question its stored answer, if that fits.
+func (r *Review) add(q Question, asked checks.Question) {
+	switch i := slices.IndexFunc(r.stored, func(a proof.Answer) bool { return a.ID == q.ID }); {
+	case q.Mode != StopMode:
+		r.Events.Advise = append(r.Events.Advise, q.event())
+	case i < 0 || r.stored[i].Conclusion == proof.NotAsked:
+		r.Events.Fired = append(r.Events.Fired, q.event())
+	case asked.Fits(r.stored[i]):
+		q.Answer = r.stored[i]
+	case r.stored[i].Conclusion == "":
+		// The question changed while it was open, so it is still the same asking.
+		q.AskedAt, q.Reopened = r.stored[i].AskedAt, r.stored[i].Reopened
+		q.Revised = r.stored[i].Revised || r.stored[i].Subject != q.Subject
+	default:
+		q.Reopened = true
+		r.Events.Reopened = append(r.Events.Reopened, q.event())
+	}
+	r.Questions = append(r.Questions, q)
 }
 
 // find returns the question that takes answers under this id, or nil.
@@ -100,7 +144,7 @@ func (r Review) Answers() (answers []proof.Answer) {
 // Open are the questions that stop the gate.
 func (r Review) Open() (open []Question) {
 	for _, q := range r.Questions {
-		if q.Mode == StopMode && q.Conclusion == "" {
+		if q.Mode == StopMode && q.Conclusion == "" && !q.Undecided {
 			open = append(open, q)
 		}
 	}
@@ -118,6 +162,8 @@ func (r Review) OpenIDs() (ids []string) {
 // State is one of the states of a checkpoint that is set off.
 func (q Question) State() string {
 	switch {
+	case q.Undecided && q.Conclusion == "":
+		return Undecided
 	case q.Mode != StopMode:
 		return Advisory
 	case q.Conclusion != "":
@@ -134,7 +180,17 @@ func (q Question) String() string {
 	if q.Reopened {
 		about += "; changed since it was answered"
 	}
-	return q.ID + ": " + strings.Join(strings.Fields(q.Question), " ") + " (" + about + ")"
+	if q.State() == Undecided {
+		about += "; only if its when command says so"
+	}
+	if q.Doubt != "" {
+		about += "; " + q.Doubt
+	}
+	line := q.ID + ": " + q.Question + " (" + about + ") " + q.Teach
+	if q.Reference != "" {
+		line += " See " + q.Reference
+	}
+	return strings.Join(strings.Fields(line), " ")
 }
 
 func (q Question) event() logbook.Checkpoint {

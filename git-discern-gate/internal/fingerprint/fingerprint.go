@@ -23,6 +23,17 @@ func Conditions(branch string, t trunk.Trunk, c *config.Config) string {
 		each(c.Jobs, jobOf), each(c.Scopes, scopeOf), each(c.Standards, standardOf), each(c.Checkpoints, checkpointOf))
 }
 
+// PassHolds reports whether a pass under the stored conditions is one under these. So is a pass that was
+// asked more: one without the checkpoints' triggers, which the first release passed over.
+func PassHolds(stored, branch string, t trunk.Trunk, c *config.Config) bool {
+	untriggered := *c
+	untriggered.Checkpoints = each(c.Checkpoints, func(checkpoint config.Checkpoint) config.Checkpoint {
+		checkpoint.Trigger = config.Trigger{}
+		return checkpoint
+	})
+	return stored == Conditions(branch, t, c) || stored == Conditions(branch, t, &untriggered)
+}
+
 // GateSettings encodes how the checks run, for a digest with a key.
 func GateSettings(c *config.Config) string {
 	settings := gate{Timeout: c.Gate.Timeout, FailFast: c.Gate.FailFast, ConcurrentTestRuns: c.Gate.ConcurrentTestRuns}
@@ -82,19 +93,52 @@ type standard struct {
 	Name, Run, Metric, Direction string
 	Limit, Margin                float64
 	Timeout                      int
+	Producer, Extract, Artifact  string  `json:",omitzero"`
+	Per                          per     `json:",omitzero"`
+	Scale                        float64 `json:",omitzero"`
+}
+
+type per struct {
+	Metric, Unit string
+	Pathspecs    []string
 }
 
 func standardOf(s config.Standard) standard {
-	return standard{s.Name, s.Run, s.Metric, s.Direction, s.Limit, s.Margin, s.Timeout}
+	var divisor per
+	if s.Per != nil {
+		divisor = per{s.Per.Metric, s.Per.Unit, s.Per.Pathspecs}
+	}
+	return standard{
+		s.Name, s.Run, s.Metric, s.Direction, s.Limit, s.Margin, s.Timeout,
+		s.Producer, s.Extract, s.Artifact, divisor, s.Scale,
+	}
 }
 
 type checkpoint struct {
 	Name, Scope, Question, Mode string
 	Paths                       []string
+	QuestionFile                string  `json:",omitzero"`
+	Trigger                     trigger `json:",omitzero"`
 }
 
 func checkpointOf(c config.Checkpoint) checkpoint {
-	return checkpoint{c.Name, c.Scope, c.Question, c.Mode, c.Paths}
+	return checkpoint{c.Name, c.Scope, c.Question, c.Mode, c.Paths, c.QuestionFile, triggerOf(c.Trigger)}
+}
+
+type trigger struct {
+	ExcludePaths, Kinds, AddsMatching, RemovesMatching, UnlessChanged []string
+	IncludeGenerated, NewDirectory, SimilarNewFile, DeletionDominant  bool
+	Binary                                                            *bool
+	MinChangedFiles, MinChangedLines, MinCommits                      int
+	When                                                              string
+}
+
+func triggerOf(t config.Trigger) trigger {
+	return trigger{
+		t.ExcludePaths, t.Kinds, t.AddsMatching, t.RemovesMatching, t.UnlessChanged,
+		t.IncludeGenerated, t.NewDirectory, t.SimilarNewFile, t.DeletionDominant,
+		t.Binary, t.MinChangedFiles, t.MinChangedLines, t.MinCommits, t.When,
+	}
 }
 
 type worktree struct {

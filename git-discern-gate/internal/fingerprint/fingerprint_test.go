@@ -59,8 +59,9 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 	}
 	main := trunk.Trunk{Name: "main", Local: git.Ref{ID: "29dc0b0f41b5167c895a560c6964736a315acf2f"}}
 	look := config.Checkpoint{Question: "Does it fit a phone?", Paths: []string{"web/**"}}
-	content := map[string]string{"web/page": "100644 78981922613b2afb6025042ff6bd878ac1994e85"}
-	asked, _ := checks.Ask(look, content)
+	page := git.Entry{Mode: "100644", ID: "78981922613b2afb6025042ff6bd878ac1994e85"}
+	own := trunk.Change{Files: []git.TreeChange{{Path: "web/page", New: page}}}
+	asked, _ := checks.Ask(look, checks.NewChange(checks.Source{Own: own}))
 	keyed := func(domain, encoded string) string {
 		mac := hmac.New(sha256.New, []byte(strings.Repeat("0", 32)))
 		mac.Write([]byte(domain + "\x00" + encoded))
@@ -79,16 +80,35 @@ func TestDigestsAreThoseOfTheFirstRelease(t *testing.T) {
 	}
 }
 
+// The first release passed over a checkpoint's triggers, so it stored the sample's digest for this config too.
+func TestPassOfTheFirstReleaseHoldsWithTriggers(t *testing.T) {
+	const released = "258d506154d38b4b175ed15a"
+	main := trunk.Trunk{Name: "main", Local: git.Ref{ID: "29dc0b0f41b5167c895a560c6964736a315acf2f"}}
+	narrow, _ := config.Parse("", sample+"min_commits = 3\nwhen = 'x'\nteach = 'y'\n")
+	wide, _ := config.Parse("", sample)
+	if !PassHolds(released, "agent/t", main, narrow) {
+		t.Error("the released pass does not hold")
+	}
+	if PassHolds(Conditions("agent/t", main, narrow), "agent/t", main, wide) {
+		t.Error("a pass holds after its checkpoint was widened")
+	}
+}
+
 // A new key of a check changes no digest by itself. If it can change a verdict, it must be
 // covered, or a Proof would outlast an edit to it. This test asks for that decision.
 func TestEveryKeyOfACheckIsCoveredOrExempt(t *testing.T) {
-	// These change no verdict.
-	exempt := []string{"Scope.Previewable"}
+	// These change no verdict, or follow from other keys.
+	exempt := []string{
+		"Scope.Previewable", "Checkpoint.Teach", "Checkpoint.Reference",
+		"Checkpoint.GeneratedPaths", "Standard.Produced",
+	}
 	for declared, covered := range map[reflect.Type]reflect.Type{
 		reflect.TypeFor[config.Job]():        reflect.TypeFor[job](),
 		reflect.TypeFor[config.Scope]():      reflect.TypeFor[scope](),
 		reflect.TypeFor[config.Standard]():   reflect.TypeFor[standard](),
 		reflect.TypeFor[config.Checkpoint](): reflect.TypeFor[checkpoint](),
+		reflect.TypeFor[config.Trigger]():    reflect.TypeFor[trigger](),
+		reflect.TypeFor[config.Per]():        reflect.TypeFor[per](),
 	} {
 		for field := range declared.Fields() {
 			name := declared.Name() + "." + field.Name

@@ -62,7 +62,7 @@ func Read(s *checkout.State) (*Forecast, error) {
 	f.Selected = checks.Select(s.Config, f.Impact, f.Owed)
 	f.Plan = plan.Done(s.Config, f.Selected, f.Rules.Standards)
 
-	stored, err := proof.ReadAnswers(s.Here.StateDir())
+	stored, err := proof.ReadReview(s.Here.StateDir())
 	if errors.Is(err, record.ErrNewer) {
 		return nil, err
 	}
@@ -70,6 +70,9 @@ func Read(s *checkout.State) (*Forecast, error) {
 		f.Warnings = append(f.Warnings,
 			"the answers to checkpoints cannot be read, so the questions are asked again: "+err.Error())
 	}
-	f.Review = checkpoints.NewReview(f.Rules.Checkpoints, f.Change, stored, time.Now().UTC())
+	f.Review, err = checkpoints.NewReview(f.Rules.Checkpoints, f.Change.Change, stored, time.Now().UTC())
+	if err != nil {
+		return nil, err
+	}
 	return f, nil
 }

@@ -159,5 +159,21 @@ func (j Job) NeedsSlot() bool { return j.Stage == "test" || j.Kind == KindStanda
 
 // Step is the job as a result lists it, without an outcome.
 func (j Job) Step() result.Step {
-	return result.Step{Kind: j.Kind, Label: j.Label, Disposition: "run", Note: j.Command, Group: j.Group()}
+	return result.Step{Kind: j.Kind, Label: j.Label, Disposition: "run", Note: j.Description(), Group: j.Group()}
+}
+
+// Description is the job's command. A standard's says too where its number is read from.
+func (j Job) Description() string {
+	s := j.Standard
+	if s == nil || s.Producer+s.Extract == "" {
+		return j.Command
+	}
+	source := "the output of " + s.Producer + s.Run
+	if s.Artifact != "" {
+		source = s.Artifact + ", after " + s.Producer + s.Run
+	}
+	if s.Extract == "" {
+		return "read from " + source
+	}
+	return s.Extract + ", on " + source
 }

@@ -60,7 +60,8 @@ func inspectProof(s *checkout.State) proof.Inspection {
 // standingProof is an earlier pass of this commit under the same conditions, or nil.
 func standingProof(s *checkout.State, request Request) *proof.Record {
 	found := inspectProof(s)
-	if request.Rerun || found.Status != proof.Honored || found.Record.Completion.Conditions != conditions(s) {
+	if request.Rerun || found.Status != proof.Honored ||
+		!fingerprint.PassHolds(found.Record.Completion.Conditions, s.Here.Branch, s.Trunk, s.Config) {
 		return nil
 	}
 	return found.Record

@@ -5,6 +5,8 @@ package prove
 import (
 	"cmp"
 	"context"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"git-discern/git-discern-gate/internal/checkout"
@@ -13,6 +15,7 @@ import (
 	"git-discern/git-discern-gate/internal/forecast"
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/git-discern-gate/internal/runner"
+	"git-discern/lib/config"
 	"git-discern/lib/logbook"
 	"git-discern/lib/operation"
 	"git-discern/lib/proof"
@@ -38,8 +41,8 @@ type Outcome struct {
 	AnswersStored bool
 	// Run is nil if no job was started.
 	Run *runner.Result
-	// Drifted is true if the run failed because the checkout changed under it.
-	Drifted bool
+	// Drift is treeDrift or generatedDrift if the run failed because the checkout changed under it.
+	Drift string
 	// Proof is the commit's: a new one, or without a Run an earlier one that still holds.
 	Proof *proof.Record
 	// EarlierFailure is set if the commit has failed already, which keeps the jobs from running.
@@ -48,13 +51,16 @@ type Outcome struct {
 	Validation *logbook.Validation
 }
 
-const treeDrift = "tree_drift"
+const (
+	treeDrift      = "tree_drift"
+	generatedDrift = "generated_drift"
+)
 
 // FailedStage is the stage at which the run failed, or empty.
 func (o Outcome) FailedStage() string {
 	switch {
-	case o.Drifted:
-		return treeDrift
+	case o.Drift != "":
+		return o.Drift
 	case o.Run != nil:
 		return o.Run.FailedStage()
 	}
@@ -101,6 +107,9 @@ func (a *attempt) preview() error {
 	if err := a.observe(); err != nil {
 		return err
 	}
+	if err := a.outcome.Forecast.Review.Declare(a.request.Answers, time.Now()); err != nil {
+		return err
+	}
 	// A new answer would void the Proof that rests on the old one.
 	if len(a.outcome.Forecast.Review.Events.Declared) == 0 {
 		a.outcome.Proof = standingProof(a.checkout, a.request)
@@ -126,6 +135,9 @@ func (a *attempt) prove(ctx context.Context) error {
 	}
 	defer held.Release()
 	if err := a.observe(); err != nil {
+		return err
+	}
+	if err := a.review(ctx); err != nil {
 		return err
 	}
 	if err := a.storeAnswers(); err != nil {
@@ -168,7 +180,7 @@ func (a *attempt) updateInstalls(ctx context.Context) error {
 	return a.request.Install(ctx)
 }
 
-// observe reads the baseline and the forecast, and adds the request's answers to the review.
+// observe reads the baseline and the forecast.
 func (a *attempt) observe() error {
 	var baselineErr, forecastErr error
 	verb.Together(
@@ -181,10 +193,21 @@ func (a *attempt) observe() error {
 	for _, warning := range a.outcome.Forecast.Warnings {
 		a.caller.Warn(warning)
 	}
-	if err := a.outcome.Forecast.Rules.RefuseLoosening(); err != nil {
+	return a.outcome.Forecast.Rules.RefuseLoosening()
+}
+
+// review runs the checkpoints' `when` commands, and adds the request's answers to the questions that remain.
+func (a *attempt) review(ctx context.Context) (err error) {
+	s, f := a.checkout, a.outcome.Forecast
+	judge := checkpoints.Judge{
+		Change: f.Change.Change, PolicyCommit: f.Rules.Commit,
+		Dir: s.Here.Path, Scratch: filepath.Join(s.Here.StateDir(), "when"),
+		Environment: func() ([]string, error) { return runner.Environment(s, a.caller) },
+	}
+	if f.Review, err = judge.Decide(ctx, f.Review, time.Now().UTC()); err != nil {
 		return err
 	}
-	return a.outcome.Forecast.Review.Declare(a.request.Answers, time.Now())
+	return f.Review.Declare(a.request.Answers, time.Now())
 }
 
 // storeAnswers records the review, and then refuses if a question is still open.
@@ -193,7 +216,8 @@ func (a *attempt) storeAnswers() error {
 		return nil
 	}
 	review := a.outcome.Forecast.Review
-	if err := proof.WriteAnswers(a.checkout.Here.StateDir(), review.Answers()); err != nil {
+	stored := proof.Review{Answers: review.Answers(), Decisions: review.Decisions}
+	if err := stored.Store(a.checkout.Here.StateDir()); err != nil {
 		return checkout.WriteError(err)
 	}
 	a.outcome.AnswersStored = true
@@ -231,7 +255,10 @@ func (a *attempt) requireUnchanged(fixer string) error {
 	if drift == nil {
 		return err
 	}
-	a.outcome.Drifted = true
+	a.outcome.Drift = treeDrift
+	if strings.HasPrefix(fixer, config.GeneratorLabel) {
+		a.outcome.Drift = generatedDrift
+	}
 	return drift.Failure(fixer)
 }
 

@@ -26,6 +26,7 @@ func newProof(
 			TrunkTip:   s.Trunk.Tip().ID,
 			Partial:    baseline.Index.Partial,
 			Scopes:     f.Impact.Names(),
+			Decisions:  f.Review.Decisions,
 		},
 		Proof: proof.Summary{Branch: s.Here.Branch, Trunk: s.Trunk.Name},
 	}

@@ -5,6 +5,7 @@ package rules
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -22,8 +23,9 @@ import (
 type Rules struct {
 	// Standards are the checkout's own, with the limits that they must keep.
 	Standards []config.Standard
-	// Checkpoints have their scope resolved into paths.
+	// Checkpoints are complete in themselves, and come from Commit.
 	Checkpoints []config.Checkpoint
+	Commit      string
 	// NotOnTrunk names the checkpoints that only the branch has.
 	NotOnTrunk []string
 	// Warnings are for the user.
@@ -49,10 +51,13 @@ func Read(s *checkout.State) (Rules, error) {
 		return Rules{}, err
 	}
 	if onTrunk == nil {
-		return Rules{Standards: s.Config.Standards, Checkpoints: checks.Checkpoints(s.Config)}, nil
+		own := Rules{Standards: s.Config.Standards, Commit: s.Here.Head}
+		own.Checkpoints, own.Warnings = checks.Checkpoints(repo, own.Commit, s.Config)
+		return own, nil
 	}
 
-	rules := Rules{Checkpoints: checks.Checkpoints(onTrunk), trunkRef: tip.Name}
+	rules := Rules{Commit: tip.ID, trunkRef: tip.Name}
+	rules.Checkpoints, rules.Warnings = checks.Checkpoints(repo, tip.ID, onTrunk)
 	for _, own := range s.Config.Checkpoints {
 		if !slices.ContainsFunc(onTrunk.Checkpoints, func(c config.Checkpoint) bool { return c.Name == own.Name }) {
 			rules.NotOnTrunk = append(rules.NotOnTrunk, own.Name)
@@ -65,7 +70,7 @@ func Read(s *checkout.State) (Rules, error) {
 		}
 	}
 	atFork := onTrunk.Standards
-	if !slices.Equal(s.Config.Standards, onTrunk.Standards) {
+	if !reflect.DeepEqual(s.Config.Standards, onTrunk.Standards) {
 		// If the fork is unknown, every difference counts as the branch's own doing.
 		if found, err := standardsAtFork(repo, s.Here.Head, tip.ID); err == nil {
 			atFork = found

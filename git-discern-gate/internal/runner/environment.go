@@ -68,3 +68,9 @@ func (e environment) envCommand() string {
 	env := text.Command(append([]string{"env"}, e.inherited.EnvArguments...)...)
 	return env + " " + identity + " " + text.Command("CI="+e.ci)
 }
+
+// Environment is that of a job, for a command of the project's that is no part of a plan.
+func Environment(s *checkout.State, caller Caller) ([]string, error) {
+	e, err := newEnvironment(s, caller.SpawnedBy)
+	return e.entries, err
+}

@@ -39,6 +39,10 @@ func (r *Run) failure() *result.Error {
 // reproduction is a shell command that runs the job as the gate did, from wherever the user stands.
 func (r *Run) reproduction(j *Job) string {
 	command := r.environment.envCommand() + " " + asOperandsOfEnv(j)
+	if s := j.Planned.Standard; s != nil && s.Producer+s.Extract != "" {
+		// It takes more than one command to get this number.
+		command = text.Command("git", "discern", "standards", "--force", "--", s.Name)
+	}
 	if root := r.checkout.Here.Path; project.Resolve(".") != root {
 		return "(cd " + text.Quote(root) + " && " + command + ")"
 	}

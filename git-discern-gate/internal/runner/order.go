@@ -69,7 +69,9 @@ func (r *Run) sideBySide(ctx context.Context, jobs Jobs, run func(*Job)) error {
 			if end, inThisGroup := ended[needed]; inThisGroup {
 				<-end
 			}
-			if needed.State != result.StepOK {
+			// A standard that misses its own limit has still printed the numbers that others read.
+			hasPrinted := j.readsFrom(needed) && needed.value != nil
+			if needed.State != result.StepOK && !hasPrinted {
 				return
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -16,12 +15,9 @@ import (
 	"time"
 
 	"git-discern/git-discern-gate/internal/plan"
-	"git-discern/git-discern-gate/internal/standards"
 	"git-discern/lib/operation"
-	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/shell"
-	"git-discern/lib/text"
 )
 
 var errTimedOut = errors.New("timed out")
@@ -37,11 +33,7 @@ func (r *Run) runJob(ctx context.Context, j *Job) {
 	log, err := r.openLog(j)
 	if err == nil {
 		defer log.Close()
-		if j.Planned.Kind == plan.KindStandard {
-			err = r.measure(ctx, j, log)
-		} else {
-			err = r.command(j, j.Planned.Command, log).Run(ctx)
-		}
+		err = r.execute(ctx, j, log)
 	}
 	r.update(j, func() {
 		j.finish(err, context.Cause(ctx))
@@ -91,41 +83,13 @@ func (r *Run) openLog(j *Job) (*os.File, error) {
 func (r *Run) command(j *Job, script string, log *os.File) shell.Command {
 	started := func(group int) {
 		r.update(j, func() {
-			j.State, j.Note, j.StartedAt = operation.JobRunning, "", time.Now()
+			j.State, j.Note, j.StartedAt = operation.JobRunning, "", cmp.Or(j.StartedAt, time.Now())
 			j.OutputPath, j.ProcessGroup = log.Name(), group
 		})
 	}
 	return shell.Command{
 		Script: script, Dir: r.checkout.Here.Path, Env: r.environment.of(j.Planned), Output: log, Started: started,
 	}
-}
-
-// measure runs a standard's command. It keeps stdout apart until the metric is
-// read, so that no trace on stderr can pass for it.
-func (r *Run) measure(ctx context.Context, j *Job, log *os.File) error {
-	stdout, err := os.Create(log.Name() + ".stdout")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(stdout.Name())
-	defer stdout.Close()
-	runErr := r.command(j, "exec >>"+text.SingleQuote(stdout.Name())+"; "+j.Planned.Command, log).Run(ctx)
-	info, err := stdout.Stat()
-	if err != nil {
-		return err
-	}
-	standard := *j.Planned.Standard
-	// The limit is for a child that the command left writing.
-	value, readErr := standards.ReadMetric(io.TeeReader(io.LimitReader(stdout, info.Size()), log), standard.Metric)
-	if err := cmp.Or(runErr, readErr); err != nil {
-		return err
-	}
-	j.value = &value
-	if !standards.Keeps(standard, value) {
-		bound := proof.Bound(standard.Direction, standard.Limit)
-		return fmt.Errorf("measured %s, and must be %s", text.Number(value), bound)
-	}
-	return nil
 }
 
 func describeExit(err error) string {

@@ -26,6 +26,8 @@ type Job struct {
 
 	// value is a standard's number, once it has been read.
 	value *float64
+	// product is set for a standard, and for a job whose output one reads.
+	product product
 	// usualS is the job's usual duration, or 0 if the logbook has none.
 	usualS   float64
 	timedOut bool

@@ -2,6 +2,7 @@ package standards
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"git-discern/lib/config"
@@ -27,7 +28,7 @@ func Enforce(own, onTrunk, atFork []config.Standard) (enforced []config.Standard
 				loosened = append(loosened, looserLimit(*mine, *forked))
 			}
 		case !measuresAlike(*mine, trunks):
-			loosened = append(loosened, trunks.Name+" has another run, metric or direction")
+			loosened = append(loosened, trunks.Name+" has another "+redefinition(*mine, trunks))
 		case inherited && (mine.Limit == forked.Limit || tighter(*mine, forked.Limit) && tighter(trunks, mine.Limit)):
 			// The branch left the limit alone, or tightened it less than the trunk has.
 			mine.Limit = trunks.Limit
@@ -39,8 +40,29 @@ func Enforce(own, onTrunk, atFork []config.Standard) (enforced []config.Standard
 	return enforced, loosened
 }
 
-func measuresAlike(a, b config.Standard) bool {
-	return a.Run == b.Run && a.Metric == b.Metric && a.Direction == b.Direction
+func measuresAlike(a, b config.Standard) bool { return redefinition(a, b) == "" }
+
+// redefinition names the first thing that gives two standards' numbers different meanings, if anything does.
+func redefinition(a, b config.Standard) string {
+	switch {
+	case a.Extract != b.Extract:
+		return "extract"
+	case a.Artifact != b.Artifact:
+		return "artifact"
+	case a.Source() != b.Source() && a.Producer != "":
+		return "command in its producer, " + a.Producer
+	case a.Source() != b.Source():
+		return "run"
+	case a.Metric != b.Metric:
+		return "metric"
+	case a.Direction != b.Direction:
+		return "direction"
+	case !reflect.DeepEqual(a.Per, b.Per):
+		return "per"
+	case a.Scale != b.Scale:
+		return "scale"
+	}
+	return ""
 }
 
 func looserLimit(mine, required config.Standard) string {

@@ -13,19 +13,20 @@ import (
 const metricMarker = "DISCERN_METRIC"
 
 // ReadMetric finds the last number that output gives for a metric. Of a very
-// long line, such as a test runner's row of dots, only the end is looked at.
+// long line, such as a test runner's row of dots, only the end is looked at. An error
+// about the content is worded to follow the name of the output.
 func ReadMetric(output io.Reader, metric string) (float64, error) {
 	word, found, err := lastMetricWord(output, metric)
 	if err != nil {
 		return 0, err
 	}
 	if !found {
-		return 0, fmt.Errorf("its stdout has no line %q", metricMarker+" "+metric+" NUMBER")
+		return 0, fmt.Errorf("has no line %q", metricMarker+" "+metric+" NUMBER")
 	}
 	// ParseFloat alone would take NaN, Inf and hexadecimal.
 	value, err := strconv.ParseFloat(word, 64)
 	if err != nil || strings.Trim(word, "0123456789+-.eE") != "" {
-		return 0, fmt.Errorf("it gave %.40q for %s, which is not a number", word, metric)
+		return 0, fmt.Errorf("gave %.40q for %s, which is not a number", word, metric)
 	}
 	return value, nil
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,10 @@ type checkpointData struct {
 	State    string `json:"state"`
 	Question string `json:"question"`
 	Why      string `json:"why,omitempty"`
+	// Teach and Reference are the checkpoint's own. Doubt is why it is asked without the word of its `when`.
+	Teach     string `json:"teach,omitempty"`
+	Reference string `json:"reference,omitempty"`
+	Doubt     string `json:"doubt,omitempty"`
 	// Files are the first few of FilesTotal.
 	Files      []string `json:"files,omitempty"`
 	FilesTotal int      `json:"files_total,omitempty"`
@@ -34,6 +39,7 @@ type checkpointData struct {
 func questionData(q checkpoints.Question) checkpointData {
 	return checkpointData{
 		ID: q.ID, Mode: q.Mode, State: q.State(), Question: q.Question, Why: q.Why,
+		Teach: q.Teach, Reference: q.Reference, Doubt: q.Doubt,
 		Files: q.Files[:min(len(q.Files), 20)], FilesTotal: len(q.Files),
 	}
 }
@@ -75,7 +81,8 @@ func allCheckpoints(s *checkout.State, f *forecast.Forecast) []checkpointData {
 			state = checkpoints.NotOnTrunk
 		}
 		all = append(all, checkpointData{
-			ID: declared.Name, Mode: declared.Mode, State: state, Question: strings.TrimSpace(declared.Question),
+			ID: declared.Name, Mode: declared.Mode, State: state,
+			Question: cmp.Or(strings.TrimSpace(declared.Question), declared.QuestionFile),
 		})
 	}
 	for i := range all {
@@ -90,6 +97,7 @@ var checkpointStateWords = map[string]string{
 	checkpoints.Reopened:      "changed since it was answered, and needs a new answer",
 	checkpoints.DeclaredMet:   "met",
 	checkpoints.DeclaredUnmet: "unmet, so landing needs a variance",
+	checkpoints.Undecided:     "its when command decides, once done runs",
 	checkpoints.NotFired:      "not set off by this change",
 	checkpoints.NotOnTrunk:    "not in force until it is on the trunk",
 }
@@ -102,7 +110,10 @@ func (c checkpointData) render(p *page.Page) {
 	}
 	p.Fields(
 		page.Field{Label: "Question", Value: strings.Join(strings.Fields(c.Question), " ")},
+		page.Field{Label: "Guidance", Value: strings.Join(strings.Fields(c.Teach), " ")},
+		page.Field{Label: "See", Value: c.Reference},
 		page.Field{Label: "Files", Value: files},
+		page.Field{Label: "Note", Value: c.Doubt, Tone: page.Warn},
 		page.Field{Label: "Why not", Value: c.Why, Tone: page.Warn},
 		page.Field{Label: "Lately", Value: p.Join(costWords(c.Economics)...), Tone: page.Dim},
 	)

@@ -36,7 +36,7 @@ func Impact(s *checkout.State, f *forecast.Forecast) verb.Report {
 		data.Standards = append(data.Standards, standard.Name)
 	}
 	if f.Change.Known {
-		data.ChangedFiles = new(len(f.Change.Content))
+		data.ChangedFiles = new(len(f.Change.Files))
 	}
 	return verb.Report{Data: data, Render: func(p *page.Page) { renderImpact(p, s, f) }}
 }
@@ -57,7 +57,7 @@ func renderImpact(p *page.Page, s *checkout.State, f *forecast.Forecast) {
 	p.Section("git discern done runs")
 	var fields []page.Field
 	for _, j := range f.Plan.Jobs {
-		fields = append(fields, page.Field{Label: j.Label, Value: j.Command})
+		fields = append(fields, page.Field{Label: j.Label, Value: j.Description()})
 	}
 	p.Fields(fields...)
 	if len(fields) == 0 {

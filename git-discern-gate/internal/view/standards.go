@@ -74,7 +74,7 @@ func renderMeasurements(p *page.Page, measurements []standards.Measurement, targ
 			targetCell.Text = text.Number(target)
 		}
 		rows = append(rows, page.Row{Cells: []page.Cell{
-			{Text: m.Name}, {Text: text.Number(*m.Value)}, {Text: proof.Bound(m.Direction, m.Limit)}, targetCell,
+			{Text: m.Name}, {Text: m.ForProof().Figure()}, {Text: proof.Bound(m.Direction, m.Limit)}, targetCell,
 		}})
 	}
 	p.Table([]page.Column{

@@ -203,7 +203,7 @@ func (g runGate) Apply(ctx context.Context) error {
 	g.prober.Locks.ReleaseWorktrees()
 	// With --ci no checkpoint asks about the change, which nobody is there to answer for.
 	answer, err := g.prober.Spawn(ctx, g.dir, "gate", "done", "--ci")
-	if answer.Get("data.failed_stage").Str != "tree_drift" {
+	if stage := answer.Get("data.failed_stage").Str; stage != "tree_drift" && stage != "generated_drift" {
 		return err
 	}
 	// The gate's own advice is about edits that go with the worktree.
