@@ -66,8 +66,8 @@ func (o observer) look(ctx context.Context, w *wait) (sighting, error) {
 	s.signs = append(s.signs, where.signs(o.project)...)
 	if s.head != "" {
 		missing := o.missing(ctx, s.head, t)
-		// A new task has no commit that the trunk lacks either.
-		if missing > 0 || where.started || w.commit != "" {
+		// The trunk lacks nothing of a new task either, nor of one that has reset its work away.
+		if missing > 0 || where.started || s.head == w.commit {
 			w.commit, s.landed = s.head, missing == 0
 		}
 	}
@@ -123,7 +123,7 @@ func (o observer) locate(ctx context.Context, w wait, refs map[string]git.Ref) (
 	if i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return task.ID(o.project, c) == w.id }); i >= 0 {
 		return inWorktree(checkouts[i], w), nil
 	}
-	where := whereabouts{branch: w.branch, head: w.commit}
+	where := whereabouts{branch: w.branch, head: w.commit, started: w.commit != ""}
 	removals := o.removals(ctx)
 	if i := slices.IndexFunc(removals, func(r removal) bool { return r.ID == w.id }); i >= 0 {
 		last := removals[i]

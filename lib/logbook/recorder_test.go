@@ -107,6 +107,7 @@ func TestEnvironmentSignals(t *testing.T) {
 		{map[string]string{"CLAUDECODE": "1", "CLAUDE_CODE_IS_COWORK": "1"}, "cowork[CLAUDECODE CLAUDE_CODE_IS_COWORK]"},
 		{map[string]string{"CURSOR_AGENT": "1", "AI_AGENT": "mine"}, "cursor[CURSOR_AGENT]custom[AI_AGENT]"},
 		{map[string]string{"AI_AGENT": "github-copilot-cli"}, "copilot[AI_AGENT]"},
+		{map[string]string{"AI_AGENT": "github_copilot_vscode_agent", "COPILOT_AGENT": "1"}, "copilot[COPILOT_AGENT AI_AGENT]"},
 	} {
 		got := ""
 		for _, signal := range environmentSignals(func(name string) string { return c.env[name] }) {

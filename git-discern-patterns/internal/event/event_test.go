@@ -37,6 +37,7 @@ func TestWhoIsBehindARun(t *testing.T) {
 		`"agent_signals":[` + codex + `,` + signal("devin", "host-filesystem") + `]`:                      "codex",
 		`"agent_signals":[` + codex + `,` + signal("claude", "process-environment") + `]`:                 "",
 		`"agent_signals":[` + codex + `],"spawned_by":"x"`:                                                "",
+		`"mcp_client":{"name":"gemini-cli-mcp-client"}`:                                                   "gemini",
 		`"agent_signals":[` + codex + `],"mcp_client":{"name":"cursor-vscode"}`:                           "",
 		`"agent_signals":[` + signal("amp", "mcp-client") + `],"mcp_client":{"name":"unknown"}`:           "amp",
 		`"agent_signals":[` + signal("amp", "mcp-client") + `],"mcp_client":{"title":"GitHub _ Copilot"}`: "copilot",
