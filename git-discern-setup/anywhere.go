@@ -3,17 +3,12 @@ package main
 // The commands in this file work in any checkout.
 
 import (
-	"slices"
-
-	"git-discern/git-discern-setup/internal/commits"
 	"git-discern/git-discern-setup/internal/doctor"
 	"git-discern/git-discern-setup/internal/proposal"
 	"git-discern/git-discern-setup/internal/state"
 	"git-discern/git-discern-setup/internal/view"
-	"git-discern/lib/adoption"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
-	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -58,31 +53,6 @@ func printProposal(call *verb.Call) (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	return view.ConfigOnly(view.Proposed(found, found.File())), nil
-}
-
-func refresh(call *verb.Call) (verb.Report, error) {
-	p, err := openCheckout(call)
-	if err != nil {
-		return verb.Report{}, err
-	}
-	ctx := call.Begin()
-	edits, err := adoption.PlanRefresh(p.Here.Path, p.Config)
-	if err != nil {
-		return verb.Report{}, err
-	}
-	var actions []verb.Action
-	// The version in discern.toml goes first: once AGENTS.md is current, no later run would record it.
-	for _, edit := range slices.Backward(edits) {
-		write := func() error { return commits.Write(p.Here.Path, edit.Path, edit.New) }
-		actions = append(actions, verb.Action{Kind: "git", Label: "write", Note: edit.Path, Do: write})
-	}
-	data := view.RefreshData{Changed: edits.Paths()}
-	if call.DryRun() {
-		preview := verb.Preview("Refresh", actions, text.Count(len(actions), "file")+" would change.")
-		preview.Data = data
-		return preview, nil
-	}
-	return view.Refreshed(data), call.Execute(ctx, actions)
 }
 
 // openCheckout opens the project for a command that needs its files.

@@ -6,11 +6,13 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"git-discern/lib/agent"
 	"git-discern/lib/verb"
 )
 
 type options struct {
-	yes, print, noVerify, unproven bool
+	yes, print, noVerify, unproven, remove bool
+	agents                                 []string
 }
 
 func main() {
@@ -34,10 +36,17 @@ func main() {
 	verb.WithDryRun(app.Command("accept", "As the owner, land the proven setup, and switch back to the trunk."))
 	app.Command("doctor",
 		"Check the installation and the project, and say how to fix each problem. It changes nothing.")
-	verb.WithDryRun(app.Command("refresh", "Write the section of AGENTS.md that teaches coding agents the loop."))
+	command = verb.WithDryRun(app.Command("agents", "Write the settings that coding agents need to work in tasks."))
+	command.Arg("agent", "claude, codex, gemini, cursor or copilot. The default is those on PATH.").
+		HintOptions(agent.Names...).StringsVar(&opts.agents)
+	command.Flag("remove", "Take those settings out again. The default is then every agent that was set up.").
+		BoolVar(&opts.remove)
+	verb.WithDryRun(app.Command("refresh",
+		"Write the section of AGENTS.md that teaches coding agents the loop, and keep their settings current."))
 
 	app.Example("See the config that the repository suggests.", "git discern setup begin --dry-run")
 	app.Example("Adopt a project.", "git discern setup begin && git discern setup done && git discern setup accept")
+	app.Example("See what Claude Code needs in order to work in tasks.", "git discern setup agents claude --dry-run")
 	app.Example("Find out why something does not work.", "git discern doctor")
 
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
@@ -51,6 +60,8 @@ func main() {
 			return inMainCheckout(call, opts, done)
 		case "accept":
 			return inMainCheckout(call, opts, accept)
+		case "agents":
+			return setUpAgents(call, opts.agents, opts.remove)
 		case "doctor":
 			return runDoctor(call)
 		case "refresh":

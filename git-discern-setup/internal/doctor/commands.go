@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"git-discern/git-discern-setup/internal/scripts"
 	"git-discern/lib/text"
 )
 
@@ -17,40 +18,14 @@ import (
 type command struct{ key, script, status string }
 
 func (e examination) configured() (all []command) {
-	c := e.Config
-	for _, job := range c.Jobs {
-		all = append(all, command{"jobs." + job.Name, job.Run, Fail})
-	}
-	for _, scope := range c.Scopes {
-		all = append(all, command{"scopes." + scope.Name + ".gate", scope.Gate, Fail})
-	}
-	for _, standard := range c.Standards {
-		all = append(all, command{"standards." + standard.Name, standard.Run, Fail})
-	}
-	for _, list := range []struct {
-		key     string
-		scripts []string
-	}{
-		{"repository.ensure", c.Repository.Ensure},
-		{"worktree.setup.steps", c.Worktree.Steps},
-		{"worktree.setup.ensure", c.Worktree.Ensure},
-	} {
-		for _, script := range list.scripts {
-			all = append(all, command{list.key, script, Fail})
+	for _, script := range scripts.Of(e.Config) {
+		status := Fail
+		if script.Optional {
+			status = Warn
 		}
+		all = append(all, command{script.Key, script.Text, status})
 	}
-	for _, install := range c.Worktree.Installs {
-		all = append(all, command{"worktree.install." + install.Name, install.Run, Fail})
-	}
-	for _, server := range c.Dev {
-		all = append(all, command{"dev." + server.Name, server.Run, Warn})
-	}
-	for _, resource := range c.Worktree.Resources {
-		for _, script := range []string{resource.Create, resource.Destroy, resource.Ensure} {
-			all = append(all, command{"worktree.resources." + resource.Name, script, Warn})
-		}
-	}
-	return slices.DeleteFunc(all, func(c command) bool { return c.script == "" })
+	return all
 }
 
 func (e examination) commands() (problems checks) {

@@ -106,6 +106,7 @@ func Examine(p *project.Project, spawnedBy string) []Check {
 		{"dev", e.devServers},
 		{"env-files", e.envFiles},
 		{"agents", e.agents},
+		{"agent-settings", e.agentSettings},
 		{"committer", e.committer},
 		{"hook", e.ownHook},
 		// This comes before the checks that run another verb, which adds a line to the logbook.

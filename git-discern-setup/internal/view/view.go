@@ -102,5 +102,5 @@ func Refreshed(data RefreshData) verb.Report {
 	next := result.Hint{
 		ID: "commit-refresh", Text: "Review and commit that, so that every worktree has it.", Command: "git status",
 	}
-	return Titled("Refreshed "+strings.Join(data.Changed, " and "), data, []result.Hint{next})
+	return Titled("Refreshed "+strings.Join(data.Changed, ", "), data, []result.Hint{next})
 }

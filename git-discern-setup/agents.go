@@ -1,0 +1,90 @@
+package main
+
+// The commands in this file write what coding agents read.
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"git-discern/git-discern-setup/internal/agents"
+	"git-discern/git-discern-setup/internal/view"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+func setUpAgents(call *verb.Call, names []string, remove bool) (verb.Report, error) {
+	p, err := openCheckout(call)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	ctx := call.Begin()
+	planner := agents.Add
+	if remove {
+		planner = agents.Remove
+	}
+	plan, err := planner(p, names)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	actions := agentActions(call, plan, p.Here.Path)
+	if call.DryRun() {
+		return view.AgentsPreview(plan, actions, remove), nil
+	}
+	if err := carryOut(ctx, call, plan, actions); err != nil {
+		return verb.Report{}, err
+	}
+	toCommit, ignored := plan.ToCommit()
+	if len(ignored) > 0 && !remove {
+		call.Warn("git ignores " + strings.Join(ignored, ", ") + ", so no task will have that")
+	}
+	return view.Agents(plan, remove, p.Here, toCommit), nil
+}
+
+func refresh(call *verb.Call) (verb.Report, error) {
+	p, err := openCheckout(call)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	ctx := call.Begin()
+	plan, err := agents.Refresh(p)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	actions, data := agentActions(call, plan, p.Here.Path), view.RefreshData{Changed: plan.Paths()}
+	if call.DryRun() {
+		preview := verb.Preview("Refresh", actions, text.Count(len(plan.Changes), "file")+" would change.")
+		preview.Data = data
+		return preview, nil
+	}
+	return view.Refreshed(data), carryOut(ctx, call, plan, actions)
+}
+
+// agentActions also gives the plan's warnings.
+func agentActions(call *verb.Call, plan *agents.Plan, root string) (actions []verb.Action) {
+	for _, warning := range plan.Warnings {
+		call.Warn(warning)
+	}
+	if plan.Exclude != "" {
+		actions = append(actions, verb.Action{Kind: "git", Label: "ignore", Note: plan.Exclude, Do: plan.WriteExclude})
+	}
+	for _, change := range plan.InWritingOrder() {
+		action := verb.Action{Kind: "git", Label: "write", Note: change.Path, Do: func() error { return change.Apply(root) }}
+		if change.Deletes {
+			action.Label = "delete"
+		}
+		actions = append(actions, action)
+	}
+	if folder := plan.NewFolder; folder != "" {
+		makeFolder := func() error { return os.MkdirAll(folder, 0o777) }
+		actions = append(actions, verb.Action{Kind: "git", Label: "folder", Note: folder, Do: makeFolder, Advisory: true})
+	}
+	return actions
+}
+
+func carryOut(ctx context.Context, call *verb.Call, plan *agents.Plan, actions []verb.Action) error {
+	if err := plan.Remember(); err != nil {
+		return err
+	}
+	return call.Execute(ctx, actions)
+}

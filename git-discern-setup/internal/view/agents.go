@@ -1,0 +1,83 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"git-discern/git-discern-setup/internal/agents"
+	"git-discern/lib/agent"
+	"git-discern/lib/page"
+	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
+	"git-discern/lib/verb"
+)
+
+type agentsData struct {
+	Agents  []string `json:"agents"`
+	Changed []string `json:"changed"`
+	// Diff is set by a dry run.
+	Diff string `json:"diff,omitempty"`
+}
+
+func describeAgents(plan *agents.Plan) agentsData {
+	return agentsData{Agents: append([]string{}, plan.Agents...), Changed: plan.Paths()}
+}
+
+// AgentsPreview is the dry run of `setup agents`, with the change to each file.
+func AgentsPreview(plan *agents.Plan, actions []verb.Action, remove bool) verb.Report {
+	data := describeAgents(plan)
+	for _, change := range plan.Changes {
+		data.Diff += udiff.Unified("a/"+change.Path, "b/"+change.Path, change.Old, change.New)
+	}
+	title := "Set up agents"
+	if remove {
+		title = "Remove the settings of agents"
+	}
+	preview := verb.Preview(title, actions, text.Count(len(plan.Changes), "file")+" would change.")
+	renderSteps := preview.Render
+	preview.Data, preview.Render = data, func(p *page.Page) {
+		renderSteps(p)
+		if data.Diff != "" {
+			p.Gap()
+			p.Output(strings.Split(strings.TrimSuffix(strings.ReplaceAll(data.Diff, "\r\n", "\n"), "\n"), "\n"))
+		}
+	}
+	return preview
+}
+
+// Agents reports a run of `setup agents`. toCommit are the changed files that belong in a commit.
+func Agents(plan *agents.Plan, remove bool, here project.Checkout, toCommit []string) verb.Report {
+	data, names := describeAgents(plan), strings.Join(plan.Agents, ", ")
+	title, subject := "Set up "+names, "Set up coding agents"
+	switch {
+	case remove && len(data.Changed) == 0:
+		return Titled("There are no settings to remove", data, nil)
+	case remove:
+		title, subject = "Removed the settings of "+names, "Remove the settings of coding agents"
+	case len(data.Changed) == 0:
+		title = "The settings of " + names + " are up to date"
+	}
+	var hints []result.Hint
+	if len(toCommit) > 0 {
+		command := here.GitCommand(append([]string{"add", "--"}, toCommit...)...) + " && " +
+			here.GitCommand(append([]string{"commit", "--message", subject, "--"}, toCommit...)...)
+		hints = append(hints, result.Hint{
+			ID: "commit-agents", Text: "Review and commit that, so that every new task has it.", Command: command,
+		})
+	}
+	if !remove {
+		hints = append(hints, startAdvice(plan.Agents))
+	}
+	return Titled(title, data, hints)
+}
+
+func startAdvice(names []string) result.Hint {
+	advice := "Start a task with an agent in it. The first time, the agent asks whether you trust the folder"
+	if slices.Contains(names, agent.Codex) {
+		advice += ", and Codex whether you trust the hook"
+	}
+	return result.Hint{ID: "start-agent", Text: advice + ".", Command: "git discern start --agent " + names[0]}
+}
