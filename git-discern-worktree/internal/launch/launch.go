@@ -125,16 +125,22 @@ func (a Agent) Argv(s Session) []string {
 	if s.Brief == "" {
 		return argv
 	}
-	for i, argument := range a.Prompt {
-		argument = strings.ReplaceAll(argument, briefToken, s.Brief)
-		isBare := a.Prompt[i] == briefToken && !slices.Contains(a.Prompt[:i], "--")
-		if isBare && strings.HasPrefix(argument, "-") {
-			// The agent would take it for an option.
+	for _, argument := range a.Prompt {
+		if argument == briefToken && a.misreads(s.Brief) {
 			argument = " " + argument
 		}
-		argv = append(argv, argument)
+		argv = append(argv, strings.ReplaceAll(argument, briefToken, s.Brief))
 	}
 	return argv
+}
+
+// misreads reports a brief that the agent would take for an option or a command, unless a space comes first.
+func (a Agent) misreads(brief string) bool {
+	if strings.HasPrefix(brief, "-") {
+		return !slices.Contains(a.Prompt, "--")
+	}
+	// Even after the dashes, `claude -- update` is Claude Code's own update.
+	return agent.Known(a.Name) && !strings.Contains(brief, " ")
 }
 
 // Choose finds the agent that the user asked for, or else the task's last one, or else the default.
