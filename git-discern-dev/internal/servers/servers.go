@@ -111,7 +111,7 @@ const (
 	settling = time.Second
 )
 
-// Await returns once a server accepts connections. Its time counts from since.
+// Await returns once a server accepts connections. Its time counts from since, and a timeout of 0 is no limit.
 func (t Task) Await(ctx context.Context, server dev.Server, since time.Time, timeout time.Duration) error {
 	for {
 		waited := time.Since(since)
@@ -120,7 +120,7 @@ func (t Task) Await(ctx context.Context, server dev.Server, since time.Time, tim
 			return t.died(server)
 		case server.Port == 0 && waited >= settling, server.Port != 0 && port.IsOpen(server.Port):
 			return nil
-		case server.Port != 0 && waited >= timeout:
+		case server.Port != 0 && timeout != 0 && waited >= timeout:
 			return t.silent(server, timeout)
 		}
 		select {
