@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"git-discern/git-discern-worktree/internal/files"
+	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/identity"
@@ -129,6 +130,11 @@ func (s Store) reasonToBypass(j Job, state installed.State) (string, error) {
 		return "", nil
 	case j.Checkout.Main || !state.Stamped && j.Mode != Renew:
 		return state.Outputs[0] + " was there already, and is not setup's to delete", nil
+	}
+	for _, output := range state.Outputs {
+		if found := inventory.RepositoriesAndMounts(filepath.Join(j.Checkout.Path, output)); len(found) > 0 {
+			return filepath.Join(output, found[0]) + " is a repository or a mount, and is not setup's to delete", nil
+		}
 	}
 	return j.reasonNotIgnored(state.Outputs)
 }

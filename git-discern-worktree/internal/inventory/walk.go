@@ -24,19 +24,26 @@ type Barriers struct {
 }
 
 // FindBarriers looks through a folder that is to be deleted whole.
-func FindBarriers(root string) Barriers {
-	v := newInventory(nil)
-	v.Caches = []string{"."}
-	v.walk(root)
-	return v.Barriers
+func FindBarriers(root string) Barriers { return walkWhole(root).Barriers }
+
+// RepositoriesAndMounts lists those in a cache, which are not ours to delete with it.
+func RepositoriesAndMounts(root string) []string {
+	v := walkWhole(root)
+	return slices.Concat(v.Nested, v.Mounts)
 }
 
 // HoldsRepository reports a folder that is a checkout or a repository, or has one below it.
 func HoldsRepository(root string) bool {
+	v := walkWhole(root)
+	return len(v.Nested) > 0 || files.Exists(filepath.Join(root, ".git")) || files.Exists(filepath.Join(root, "HEAD"))
+}
+
+// walkWhole takes all of a folder for a cache.
+func walkWhole(root string) *Inventory {
 	v := newInventory(nil)
 	v.Caches = []string{"."}
 	v.walk(root)
-	return len(v.Nested) > 0 || files.Exists(filepath.Join(root, ".git")) || files.Exists(filepath.Join(root, "HEAD"))
+	return v
 }
 
 // walker finds what git does not: barriers, and the repositories and caches inside ignored folders.
