@@ -75,7 +75,8 @@ func (w *world) traces() (left []string) {
 	return left
 }
 
-// checkLandingWorks takes a new task all the way. On the way it may be told to remove a lock.
+// checkLandingWorks takes new tasks all the way, one alone and then two in a batch.
+// On the way it may be told to remove a lock.
 func (w *world) checkLandingWorks() {
 	insist := func(dir, command string) {
 		for range 3 {
@@ -93,14 +94,23 @@ func (w *world) checkLandingWorks() {
 		}
 		w.t.Fatalf("after the hints, %s still fails", command)
 	}
-	insist(w.main, "git discern start last")
-	dir := strings.TrimSpace(w.must(w.main, "git discern worktree path last"))
-	w.must(dir, "echo last >last && git add last && git commit -qm Last && git discern done")
-	insist(w.main, "git discern accept --target last --confirmed")
-	w.must(w.main, "test -f last && git notes --ref discern show main && test ! -e "+dir)
+	submit := func(name string) (dir string) {
+		insist(w.main, "git discern start "+name)
+		dir = strings.TrimSpace(w.must(w.main, "git discern worktree path "+name))
+		w.must(dir, "touch "+name+" && git add . && git commit -qm Last && git discern done && git discern accept queue")
+		return dir
+	}
+	alone, left, right := submit("alone"), submit("left"), submit("right")
+	insist(w.main, "git discern accept --target alone --confirmed")
+	w.must(w.main, "test -f alone && git notes --ref discern show main && test ! -e "+alone)
+	// What the agents left in the queue is in this batch too, and some of that may be set back.
+	stdout, _ := w.shell(w.main, "git discern accept --all --confirmed --json")
+	if _, exit := w.shell(w.main, "test -f left -a -f right -a ! -e "+left+" -a ! -e "+right); exit != 0 {
+		w.t.Errorf("the last batch did not land:\n%s", stdout)
+	}
 }
 
-// checkTrunkWasProven returns the number of landings.
+// checkTrunkWasProven returns how often it moved. Within a batch, only the tip must have passed.
 func (w *world) checkTrunkWasProven() int {
 	proven := w.must(w.root, "cat proven")
 	moves := strings.Split(strings.TrimSpace(w.must(w.main, "git log --walk-reflogs --format='%T %H' main")), "\n")
@@ -110,6 +120,35 @@ func (w *world) checkTrunkWasProven() int {
 		}
 	}
 	return len(moves) - 1
+}
+
+// checkHistory looks at the shape of the trunk, and at the note of each landing. It returns their number.
+func (w *world) checkHistory(strategy string) (landings int) {
+	line := w.must(w.main, "git rev-list --first-parent main")
+	for tip := range strings.FieldsSeq(w.must(w.main, "git rev-list --walk-reflogs main")) {
+		if !strings.Contains(line, tip) {
+			w.t.Errorf("the trunk was at %s, which has left its first-parent line", tip)
+		}
+	}
+	if merges := w.must(w.main, "git rev-list --merges main"); merges != "" && strategy != "merge" {
+		w.t.Errorf("the trunk of a project that lands by %s has merges:\n%s", strategy, merges)
+	}
+	submitted := map[string]bool{}
+	for note := range strings.SplitSeq(w.must(w.main, "git log -z --first-parent --notes=discern --format=%N main"), "\x00") {
+		subject := gjson.Get(note, "subject")
+		if !subject.Exists() {
+			continue
+		}
+		original := subject.Get("submitted").Str
+		if submitted[original] {
+			w.t.Errorf("%s landed twice", original)
+		}
+		submitted[original] = true
+		if w.must(w.main, "git for-each-ref --contains "+original+" refs/heads/main refs/discern/landed") == "" {
+			w.t.Errorf("nothing keeps %s, which has landed", original)
+		}
+	}
+	return len(submitted)
 }
 
 // checkNothingIsLost looks in the history of every ref, in the checkouts, and among the files that removals saved.

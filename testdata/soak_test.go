@@ -21,6 +21,9 @@ var (
 
 const soakAgents = 3
 
+// soakStrategies are the trunk's, by turns of the seeds.
+var soakStrategies = []string{"merge", "squash", "rebase"}
+
 // TestSoak has agents and an owner work in one repository at once, while their commands are killed at random.
 // A seed fixes what each of them chooses. How they interleave is up to the machine.
 func TestSoak(t *testing.T) {
@@ -33,7 +36,8 @@ func TestSoak(t *testing.T) {
 	}
 	for _, seed := range parseSeeds(t, *soakSeeds) {
 		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
-			w := newWorld(t, bin)
+			strategy := soakStrategies[seed%uint64(len(soakStrategies))]
+			w := newWorld(t, bin, strategy)
 			deadline := time.Now().Add(time.Duration(*soakSeconds) * time.Second)
 			var people sync.WaitGroup
 			for i := range soakAgents + 1 {
@@ -51,11 +55,12 @@ func TestSoak(t *testing.T) {
 			people.Wait()
 			w.followHints()
 			w.checkLandingWorks()
-			landings := w.checkTrunkWasProven()
+			moves := w.checkTrunkWasProven()
+			landings := w.checkHistory(strategy)
 			w.checkNothingIsLost()
 			w.must(w.main, "git fsck --strict --no-dangling && git gc --quiet")
-			t.Logf("%d commands, %d killed, %d landings, %d things written",
-				w.commands, w.kills, landings, len(w.written))
+			t.Logf("%s: %d commands, %d killed, %d landings in %d moves of the trunk, %d things written",
+				strategy, w.commands, w.kills, landings, moves, len(w.written))
 		})
 	}
 }
@@ -129,11 +134,20 @@ func (p *person) work() {
 		p.discern(dir, "done")
 		p.discern(dir, "accept --confirmed")
 		p.shell(dir, "git rm -q red && git commit -qm Mend")
+	case 7:
+		// Two such tasks pass alone, and fail together or conflict.
+		p.write(dir, "half-"+strconv.Itoa(p.dice.IntN(2)))
+		fallthrough
 	default:
 		p.write(dir, p.unique()+".txt")
 		p.commit(dir)
 		p.discern(dir, "done")
-		p.discern(dir, []string{"accept queue", "accept --confirmed"}[p.dice.IntN(2)])
+		if p.dice.IntN(3) == 0 {
+			p.discern(dir, "accept --confirmed")
+		} else if p.discern(dir, "accept queue").Get("ok").Bool() && p.dice.IntN(4) > 0 {
+			// Tasks that wait in the queue are what batches are made of.
+			p.task = ""
+		}
 		// The task may be landed and removed at this very moment.
 		p.write(dir, p.unique()+".ignored")
 	}
@@ -158,6 +172,11 @@ func (p *person) oversee() {
 		p.write(p.main, ownersFile)
 	case roll == 2:
 		p.discern(p.main, "accept")
+	case roll == 3:
+		// Let the queue grow.
+		time.Sleep(3 * time.Second)
+	case roll < 6 && len(queue) > 0:
+		p.discern(p.main, "accept --all --confirmed")
 	case len(queue) > 0:
 		p.discern(p.main, "accept --confirmed --target "+queue[p.dice.IntN(len(queue))].Str)
 	default:

@@ -38,8 +38,9 @@ echo '*.ignored' >.gitignore
 echo notes >` + ownersFile + `
 cat >discern.toml <<'END'
 [jobs]
-test = "test ! -e red && git rev-parse HEAD^{tree} >>$HOME/proven"
+test = ["test ! -e red", "test ! -e half-0 || test ! -e half-1", "git rev-parse HEAD^{tree} >>$HOME/proven"]
 END
+printf '[acceptance]\nstrategy = "%s"\n' "$strategy" >>discern.toml
 git add --all
 git commit -qm Base
 git rev-parse HEAD^{tree} >../proven
@@ -62,7 +63,7 @@ type world struct {
 }
 
 // newWorld leaves its folder behind if the seed fails.
-func newWorld(t *testing.T, bin string) *world {
+func newWorld(t *testing.T, bin, strategy string) *world {
 	root, err := os.MkdirTemp("", "git-discern-soak-")
 	if err != nil {
 		t.Fatal(err)
@@ -87,7 +88,7 @@ func newWorld(t *testing.T, bin string) *world {
 		}
 		_ = os.RemoveAll(root)
 	})
-	w.must(root, soakRepository)
+	w.must(root, "strategy="+strategy+"\n"+soakRepository)
 	return w
 }
 
