@@ -3,8 +3,8 @@ package publish
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"git-discern/lib/divergence"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -20,8 +20,7 @@ type push struct {
 	rewrites bool
 }
 
-// planPush allows a rewrite only of commits that were once on the task's branch. That they have been fetched
-// is not enough, since sync and editors fetch without anyone looking.
+// planPush allows a rewrite only of commits that the task has had, or has a copy of.
 func (p *Plan) planPush(ctx context.Context) (err error) {
 	t, remote := p.Task, p.fleet.Remote(p.Task.Target.Remote)
 	if p.push.replaces, err = remote.PushedTip(ctx, t.Target.Branch); err != nil {
@@ -40,17 +39,12 @@ func (p *Plan) planPush(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	repo := p.fleet.Project.Git
-	former, err := repo.Commits("--walk-reflogs", git.Heads+t.Branch)
+	repo := p.fleet.Project.Repo().Fetching()
+	sides, err := divergence.Read(repo, p.fleet.Project.CommonDir, p.fleet.Trunk, t.Branch, t.Head, p.push.replaces)
 	if err != nil {
 		return err
 	}
-	revisions := strings.Join(slices.Concat([]string{p.push.replaces, t.Head}, former), "\n^") + "\n"
-	unseen, err := repo.ReadFrom(revisions, "rev-list", "--stdin")
-	if err != nil {
-		return err
-	}
-	if count := len(strings.Fields(unseen)); count > 0 {
+	if count := len(sides.Unseen); count > 0 {
 		return result.Errorf(result.Conflict, "%s has %s that %s has never had", p.destination(),
 			text.Count(count, "commit"), t.ID).Hint("Bring that work in first.", p.pullCommand())
 	}
@@ -116,6 +110,11 @@ func (p *Plan) runPush(ctx context.Context) error {
 // pushClient runs the checkout's hooks as the user's own push would, but none that an untrusted branch brings.
 func (p *Plan) pushClient() (git.Client, error) {
 	client := git.Client{Dir: p.Task.Checkout.Path, Progress: p.runner.Progress}
+	if task.IsQuarantined(p.Task.Checkout) {
+		// The owner's own hook may run the tests of whichever checkout it finds itself in.
+		client.Dir = p.fleet.Project.Home()
+		return client, nil
+	}
 	untrusted, err := task.IsUntrusted(p.fleet.Project, p.Task.Checkout)
 	if err != nil || !untrusted {
 		return client, err
@@ -132,7 +131,8 @@ func (p *Plan) track(ctx context.Context) error {
 		return nil
 	}
 	// In a clone of a single branch, the push does not do this.
-	if err := repo.UpdateRefs(ctx, "pr publish", git.RefUpdate{Name: p.trackingRef(), New: t.Head, Force: true}); err != nil {
+	pushed := git.RefUpdate{Name: p.trackingRef(), New: t.Head, Force: true}
+	if err := repo.UpdateRefs(ctx, "pr publish", pushed); err != nil {
 		return err
 	}
 	if upstream := p.fleet.Refs[git.Heads+t.Branch].Upstream; upstream != "" && upstream != p.fleet.Trunk.Remote.Name {

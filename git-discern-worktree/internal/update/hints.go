@@ -6,10 +6,12 @@ import (
 
 	"git-discern/git-discern-worktree/internal/cmdline"
 	"git-discern/git-discern-worktree/internal/inventory"
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
+	"git-discern/lib/verb"
 )
 
 func (u Updater) hints(p *Plan) []result.Hint {
@@ -55,10 +57,14 @@ func (u Updater) forcePushHints(p *Plan) []result.Hint {
 	if slices.ContainsFunc(p.notes, func(note result.Hint) bool { return note.ID == remoteDiverged }) {
 		return nil
 	}
+	stale := git.ShortName(target.Copy.Name) + " still has the old commits."
+	if u.Project.Config.Repository.Landing == config.LandPullRequest && verb.Installed("pr") {
+		// A plain push would put a commit without Proof into the pull request.
+		return []result.Hint{{ID: "update-force-push", Text: stale + " The next pr publish replaces them."}}
+	}
 	// The lease names the commit that we have seen, so no later fetch can make it cover others.
 	push := append(target.PushArgs(checkout.Branch), "--force-with-lease="+target.Branch+":"+target.Copy.ID)
-	return []result.Hint{{ID: "update-force-push",
-		Text: git.ShortName(target.Copy.Name) + " still has the old commits.", Command: checkout.GitCommand(push...)}}
+	return []result.Hint{{ID: "update-force-push", Text: stale, Command: checkout.GitCommand(push...)}}
 }
 
 // laggingSubmodules are new, or were moved by the changes, and no ensure command has seen to them.

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"git-discern/lib/divergence"
 	"git-discern/lib/git"
+	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
@@ -34,47 +36,43 @@ func (u Updater) planRemote(p *Plan) error {
 		return err
 	}
 	remote, _ := p.trunk.PublishedCopy(checkout.Branch, p.refs, remotes)
-	if remote.ID == "" || remote.ID == checkout.Head {
+	name, tip := git.ShortName(remote.Name), remote.ID
+	if tip == "" || tip == checkout.Head {
 		return nil
 	}
-	sides, err := readDivergence(repo, checkout.Head, remote.ID)
-	if err != nil || len(sides.theirs) == 0 {
+	sides, err := divergence.Read(repo, u.Project.CommonDir, p.trunk, checkout.Branch, checkout.Head, tip)
+	if err != nil || len(sides.Unseen) == 0 {
 		return err
 	}
-	unseen, err := neverHad(repo, checkout.Branch, sides.theirs, checkout.Head)
-	if err != nil {
-		return err
-	}
-	fresh := slices.DeleteFunc(slices.Clone(unseen), func(id string) bool { return sides.copied[id] })
-	name := git.ShortName(remote.Name)
-	switch rewritten := len(unseen) < len(sides.theirs); {
-	case len(fresh) == 0:
-	case !rewritten:
-		p.Result.Remote = &Incoming{}
-		m := p.addMove(p.Result.Remote, name, remote.ID)
-		m.mayBeForeign = true
-		return m.rebaseIfCopied(repo, sides)
-	default:
+	if sides.Rewritten {
 		// A merge would bring back what the task has amended or rebased away.
-		picks, err := repo.ReadFrom(strings.Join(fresh, "\n")+"\n^"+strings.Join(p.trunk.Tips(), "\n^")+"\n",
-			"rev-list", "--reverse", "--topo-order", "--no-merges", "--stdin")
-		if err != nil {
-			return err
-		}
-		if picks := git.Shared(strings.Fields(picks), fresh); len(picks) > 0 {
-			p.notes = append(p.notes, result.Hint{ID: remoteDiverged,
-				Text: name + " has " + text.Count(len(picks), "new commit") +
-					" on top of history that this task has since rewritten, so it was not merged. Copy what is new.",
-				Command: checkout.GitCommand(append([]string{"cherry-pick"}, picks...)...)})
-		}
+		p.notes = append(p.notes, divergedHints(checkout, name, tip, sides)...)
+		return nil
 	}
-	return nil
+	p.Result.Remote = &Incoming{}
+	m := p.addMove(p.Result.Remote, name, tip)
+	m.mayBeForeign = true
+	return m.rebaseIfCopied(repo, sides)
+}
+
+// divergedHints offer the ways to take in new commits that were made on history which the task has since rewritten.
+func divergedHints(checkout project.Checkout, name, tip string, sides divergence.Divergence) []result.Hint {
+	problem := name + " has " + text.Count(len(sides.Unseen), "new commit") +
+		" on top of history that this task has since rewritten, so it was not merged. "
+	merge := result.Hint{ID: remoteDiverged, Text: "Or merge it by hand, old history and all.",
+		Command: checkout.GitCommand("merge", "--no-edit", "--no-overwrite-ignore", tip)}
+	if sides.UnseenMerge {
+		merge.Text = problem + "A merge there has changes of its own, and cannot be copied. Merge by hand."
+		return []result.Hint{merge}
+	}
+	pick := checkout.GitCommand(append([]string{"cherry-pick", "-x"}, sides.Unseen...)...)
+	return []result.Hint{{ID: remoteDiverged, Text: problem + "Copy what is new.", Command: pick}, merge}
 }
 
 // rebaseIfCopied follows a remote branch that someone has rebased, as a forge does on request, if that has a
 // copy of each of the task's own commits. A merge would leave the task with all of them twice.
-func (m *move) rebaseIfCopied(repo git.Client, sides divergence) error {
-	if len(sides.ours) == 0 {
+func (m *move) rebaseIfCopied(repo git.Client, sides divergence.Divergence) error {
+	if len(sides.Ours) == 0 {
 		return nil
 	}
 	inherited, err := present(repo, m.plan.stack.chain.Inherited())
@@ -82,49 +80,10 @@ func (m *move) rebaseIfCopied(repo git.Client, sides divergence) error {
 		return err
 	}
 	own, err := repo.Commits(slices.Concat([]string{m.plan.request.Checkout.Head, "--not", m.Commit}, inherited)...)
-	if len(own) > 0 && !slices.ContainsFunc(own, func(id string) bool { return !sides.copied[id] }) {
+	if len(own) > 0 && !slices.ContainsFunc(own, func(id string) bool { return !sides.Copied[id] }) {
 		m.rebases, m.superseded = true, inherited
 	}
 	return err
-}
-
-// divergence is the commits that only a branch has, and those that only its remote branch has.
-type divergence struct {
-	ours, theirs []string
-	// copied are those that the other side has under another id.
-	copied map[string]bool
-}
-
-func readDivergence(repo git.Client, head, remote string) (divergence, error) {
-	d := divergence{copied: map[string]bool{}}
-	for _, side := range []struct {
-		flag string
-		ids  *[]string
-	}{{"--right-only", &d.theirs}, {"--left-only", &d.ours}} {
-		marked, err := repo.Commits("--cherry-mark", side.flag, head+"..."+remote)
-		if err != nil || len(marked) == 0 {
-			return d, err
-		}
-		for _, line := range marked {
-			mark, id := line[0], line[1:]
-			*side.ids, d.copied[id] = append(*side.ids, id), mark == '='
-		}
-	}
-	return d, nil
-}
-
-// neverHad keeps those of the commits that no earlier tip of the branch reaches.
-func neverHad(repo git.Client, branch string, commits []string, head string) ([]string, error) {
-	earlier, err := readReflog(repo, branch)
-	if err != nil {
-		return nil, err
-	}
-	query := append(slices.Clone(commits), "^"+head)
-	for _, entry := range earlier {
-		query = append(query, "^"+entry.commit)
-	}
-	unseen, err := repo.ReadFrom(strings.Join(query, "\n")+"\n", "rev-list", "--stdin")
-	return strings.Fields(unseen), err
 }
 
 type reflogEntry struct{ commit, subject string }
