@@ -28,8 +28,34 @@ func (r Remote) Fetch(ctx context.Context) error {
 		return err
 	}
 	defer turn.Release()
+	refspecs, err := r.trackingRefspecs()
+	if err != nil {
+		return err
+	}
 	// With fetch.pruneTags, our --prune would delete the user's own tags.
-	return r.fetch(ctx, []string{"--prune", "--no-prune-tags"})
+	return r.fetch(ctx, []string{"--prune", "--no-prune-tags", "--refmap="}, refspecs...)
+}
+
+// trackingRefspecs are those of the remote's that write only remote-tracking branches. Under any other,
+// such as refs/notes/*:refs/notes/*, a fetch that prunes would delete the refs that were made here.
+func (r Remote) trackingRefspecs() ([]string, error) {
+	output, err := r.Project.Git.Read("config", "-z", "--get-all", "remote."+r.Name+".fetch")
+	if err != nil && !git.AnsweredNo(err) {
+		return nil, err
+	}
+	var tracking, exclusions []string
+	for _, refspec := range git.Records(output) {
+		if strings.HasPrefix(refspec, "^") {
+			exclusions = append(exclusions, refspec)
+		} else if strings.Contains(refspec, ":"+git.Remotes) {
+			tracking = append(tracking, refspec)
+		}
+	}
+	if tracking == nil {
+		// A bare clone has none.
+		tracking = []string{"+" + git.Heads + "*:" + git.Remotes + r.Name + "/*"}
+	}
+	return slices.Concat(tracking, exclusions), nil
 }
 
 // FetchBranch brings one branch, from where it would be pushed to, into a ref. With no ref, only its objects come.
