@@ -54,7 +54,13 @@ func (s *Sync) ask(ctx context.Context, name string, tasks []*fleet.Task) error 
 		return err
 	}
 	candidates := s.candidates(ctx, tasks, answers)
-	failures := s.fetchUnknownHeads(ctx, name, candidates)
+	heads := map[int]string{}
+	for t, pr := range candidates {
+		if pr.State == pullrequest.Merged && pr.Commit != t.Head {
+			heads[pr.Number] = pr.Commit
+		}
+	}
+	failures := s.fetchUnknownHeads(ctx, name, heads)
 	for t, pr := range candidates {
 		if s.belongs(t, pr) {
 			failures = errors.Join(failures, s.note(t, pr, askedAt))
@@ -79,16 +85,13 @@ func (s *Sync) candidates(
 	return candidates
 }
 
-// fetchUnknownHeads gets the last commits of merged pull requests, such as a reviewer's suggestion. Their branches
-// are often deleted, and without the commits nothing tells whether the task's work was part of the merge.
-func (s *Sync) fetchUnknownHeads(ctx context.Context, name string, found map[*fleet.Task]forge.PullRequest) error {
+// fetchUnknownHeads gets the last commits of pull requests, by number, such as a reviewer's suggestion. A merge
+// often deletes the branch, and without the commits nothing tells whether the task's work was part of it.
+func (s *Sync) fetchUnknownHeads(ctx context.Context, name string, heads map[int]string) error {
 	var numbers []int
-	for t, pr := range found {
-		if pr.State != pullrequest.Merged || pr.Commit == t.Head {
-			continue
-		}
-		if id, _ := s.Fleet.Project.Git.ResolveCommit(ctx, pr.Commit); id == "" {
-			numbers = append(numbers, pr.Number)
+	for number, commit := range heads {
+		if id, _ := s.Fleet.Project.Git.ResolveCommit(ctx, commit); id == "" {
+			numbers = append(numbers, number)
 		}
 	}
 	if numbers == nil {
@@ -141,13 +144,19 @@ func (s *Sync) askGit(ctx context.Context, name string, tasks []*fleet.Task) err
 	if err != nil {
 		return err
 	}
+	heads := map[int]string{}
 	for _, t := range tasks {
-		if pull, found := pullOf(*t, pulls); found {
-			s.completeSource(t, pull.Commit)
-			err = errors.Join(err, t.NoteHead(pull))
+		pull, found := pullOf(*t, pulls)
+		if !found {
+			continue
+		}
+		s.completeSource(t, pull.Commit)
+		err = errors.Join(err, t.NoteHead(pull))
+		if pull.Commit != t.Head {
+			heads[pull.Number] = pull.Commit
 		}
 	}
-	return err
+	return errors.Join(err, s.fetchUnknownHeads(ctx, name, heads))
 }
 
 // pullOf takes the newest pull request at the task's pushed commit, or else the one that it is known to have.

@@ -43,6 +43,12 @@ func (s *Sync) Learn(ctx context.Context) (planned []verb.Action, err error) {
 	if err := s.advanceTrunk(ctx, perform); err != nil {
 		return nil, err
 	}
+	if s.Runner.DryRun() {
+		return planned, nil
+	}
+	if err := s.noteOriginals(ctx); err != nil {
+		s.Runner.Warn("cannot tell whether what others added to the tasks has landed: " + err.Error())
+	}
 	return planned, nil
 }
 
