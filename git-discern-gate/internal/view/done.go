@@ -16,6 +16,7 @@ import (
 	"git-discern/lib/proof"
 	"git-discern/lib/pullrequest"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -165,9 +166,10 @@ func publishHints(s *checkout.State) []result.Hint {
 	if record, _ := pullrequest.Read(s.Here); record != nil && record.Source != nil {
 		return nil
 	}
-	command := "git discern pr publish"
+	// Status advises `git -C TASK discern done`, after which the user does not stand in the task.
+	command := text.Command("git", "discern", "pr", "publish", task.ID(s.Project, s.Here))
 	if !verb.Installed("pr") {
-		command = text.Command(append([]string{"git"}, s.PushTarget.PushArgs(s.Here.Branch)...)...)
+		command = s.Here.GitCommand(s.PushTarget.PushArgs(s.Here.Branch)...)
 	}
 	return []result.Hint{{ID: "push", Text: "Publish it for review.", Command: command}}
 }

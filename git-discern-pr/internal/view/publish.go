@@ -40,9 +40,14 @@ func PublishDataOf(plan *publish.Plan) PublishData {
 // Published reports a plan that has run.
 func Published(plan *publish.Plan) verb.Report {
 	data := PublishDataOf(plan)
-	title := "Published " + data.ID
+	name := data.ID
+	if plan.Task.Checkout.Main {
+		// Its id would read as the trunk's name.
+		name = plan.Task.Branch
+	}
+	title := "Published " + name
 	if !data.Pushed && (data.Outcome == "" || data.Outcome == "unchanged") {
-		title = data.ID + " is published already"
+		title = name + " is published already"
 	}
 	commit := git.ShortID(data.Commit) + " on " + data.Remote + "/" + data.Branch
 	if !data.Proven {
