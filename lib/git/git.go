@@ -51,6 +51,13 @@ func (c Client) Fetching() Client {
 	return c
 }
 
+// WithoutHooks is for bookkeeping, in which no hook has a part. Even a write of a scratch index runs
+// one, and with a relative core.hooksPath that is a file of the checkout, which may be a stranger's.
+func (c Client) WithoutHooks() Client {
+	c.Settings = append(slices.Clone(c.Settings), "core.hooksPath="+os.DevNull)
+	return c
+}
+
 // Error is a git process that failed.
 type Error struct {
 	Args []string

@@ -30,10 +30,50 @@ func Config(p *project.Project, checkout project.Checkout) (c *config.Config, un
 		return nil, true, err
 	}
 	c, err = TrustedConfig(home, t)
-	if metadata, _ := ReadMetadata(checkout); err == nil && metadata.Quarantined {
+	if err == nil && IsQuarantined(checkout) {
 		c = QuarantineConfig(c)
 	}
 	return c, true, err
+}
+
+// IsQuarantined goes by the task's metadata. If that is damaged, any task that was made from a pull request is.
+func IsQuarantined(checkout project.Checkout) bool {
+	metadata, err := ReadMetadata(checkout)
+	if err == nil {
+		return metadata.Quarantined
+	}
+	branches, err := PullRequestBranches(git.Client{Dir: checkout.GitDir, GitDir: checkout.GitDir})
+	return err != nil || slices.ContainsFunc(branches, checkout.Holds)
+}
+
+// PullRequestBranches track a forge's pull ref, as those do that `pr checkout` or a forge's own tool has made.
+func PullRequestBranches(repo git.Client) (branches []string, _ error) {
+	output, err := repo.Read("config", "-z", "--name-only", "--get-regexp", `^branch\..*\.merge$`,
+		`^refs/(pull|merge-requests)/[0-9]+/head$`)
+	if git.AnsweredNo(err) {
+		return nil, nil
+	}
+	for _, key := range git.Records(output) {
+		branches = append(branches, strings.TrimSuffix(strings.TrimPrefix(key, "branch."), ".merge"))
+	}
+	return branches, err
+}
+
+// KeepOwnersTrunk gives a project that was opened in an untrusted task the trunk of the main checkout.
+// Otherwise the branch could name itself as the trunk, and a command typed there would merge it into other tasks.
+func KeepOwnersTrunk(p *project.Project) error {
+	if p.Here.GitDir == p.CommonDir || p.Config.Repository.Trunk == "" {
+		return nil
+	}
+	if metadata, err := ReadMetadata(p.Here); err == nil && !metadata.Untrusted {
+		return nil
+	}
+	home, err := openHome(p)
+	if err != nil {
+		return err
+	}
+	p.Config.Repository.Trunk, p.Here.Main = home.Config.Repository.Trunk, home.Here.GitDir == p.Here.GitDir
+	return nil
 }
 
 // QuarantineConfig is c without all that would make setup run a command or hand out a secret.

@@ -16,6 +16,7 @@ import (
 	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 )
 
 // Report is a verb's answer.
@@ -76,6 +77,9 @@ func (c *Call) Open(path string) (*project.Project, error) {
 	go logbook.WarmUp()
 	p, err := project.Open(path)
 	if err != nil {
+		return nil, err
+	}
+	if err := task.KeepOwnersTrunk(p); err != nil {
 		return nil, err
 	}
 	for _, issue := range p.Config.Unknown {

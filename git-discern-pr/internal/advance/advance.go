@@ -4,7 +4,6 @@ package advance
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 
 	"git-discern/lib/git"
@@ -32,8 +31,7 @@ func journalPath(checkout project.Checkout) string {
 
 // clientFor runs no hook and enters no submodule: the new files may be a stranger's, or half written.
 func clientFor(checkout project.Checkout) git.Client {
-	settings := []string{"core.hooksPath=" + os.DevNull, "submodule.recurse=false"}
-	return git.Client{Dir: checkout.Path, Settings: settings}.Fetching()
+	return git.Client{Dir: checkout.Path, Settings: []string{"submodule.recurse=false"}}.WithoutHooks().Fetching()
 }
 
 // Check says what stands in the way, if anything. Edits to files that the move leaves alone do not.

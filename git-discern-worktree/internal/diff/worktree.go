@@ -26,8 +26,9 @@ func (d *Result) compareFiles(c comparison, r Request) error {
 		return err
 	}
 	c.client.Env = append(slices.Clone(c.client.Env), "GIT_INDEX_FILE="+index)
-	// A split index would get a new shared part in the git directory, and writing any index runs a hook.
-	c.client.Settings = []string{"core.splitIndex=false", "core.ignoreStat=false", "core.hooksPath=" + os.DevNull}
+	// A split index would get a new shared part in the git directory.
+	c.client.Settings = []string{"core.splitIndex=false", "core.ignoreStat=false"}
+	c.client = c.client.WithoutHooks()
 	atRoot := c.client
 	atRoot.Dir = checkout.Path
 	changes, err := atRoot.Changes()

@@ -37,7 +37,7 @@ func (v *Inventory) compare(commonDir, root, head string) error {
 		Dir: root, GitDir: commonDir, WorkTree: root,
 		Env:      []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")},
 		Settings: append([]string{"core.sparseCheckout=false", "core.splitIndex=false"}, withoutMonitor...),
-	}
+	}.WithoutHooks()
 	if _, err := client.Write("read-tree", "--no-recurse-submodules", head); err != nil {
 		return err
 	}

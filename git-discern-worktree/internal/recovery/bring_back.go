@@ -32,7 +32,7 @@ func (saved *Record) BringBack(
 	ctx context.Context, p *project.Project, checkout project.Checkout,
 ) (older []string, _ error) {
 	displaced := files.NewFolderIn(saved.Folder(p, "displaced"))
-	r := restoration{p, saved, checkout, git.Client{Dir: checkout.Path}, displaced}
+	r := restoration{p, saved, checkout, git.Client{Dir: checkout.Path}.WithoutHooks(), displaced}
 	for _, part := range []func() error{
 		r.returnSettings, r.returnModules, r.repeatDeletions, r.returnFiles,
 		r.returnIndex, r.returnIntents, r.returnConflicts, r.returnMarks, r.returnBranchConfig, r.relinkSubmodules,

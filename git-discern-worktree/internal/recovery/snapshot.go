@@ -23,7 +23,7 @@ func committer(checkout project.Checkout) git.Client {
 			"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=",
 			"GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=",
 		},
-	}
+	}.WithoutHooks()
 }
 
 // Capture fills the record in from an inventory of the checkout, and points the recovery refs at all

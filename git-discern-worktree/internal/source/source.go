@@ -79,7 +79,9 @@ func (r Reader) fetch(ctx context.Context, remote string, t trunk.Trunk, remotes
 		r.Runner.Warn("a dry run does not fetch " + remote + ", so this plan goes by the last fetch")
 		return nil
 	}
-	step := plan.Step{Kind: "git", Label: "fetch", Note: remote, Effect: fetch{r.Project.Git, r.Locks, remote}}
+	// In a task, the hooks of a fetch could be a stranger's.
+	home := git.Client{Dir: r.Project.Home()}
+	step := plan.Step{Kind: "git", Label: "fetch", Note: remote, Effect: fetch{home, r.Locks, remote}}
 	return plan.Run(ctx, r.Runner, step)
 }
 

@@ -39,7 +39,8 @@ func RevokeIfForeign(p *project.Project, checkout project.Checkout, commit strin
 	return metadata.Write(checkout)
 }
 
-// HoldsQuarantined reports a commit that shares untrusted history with a live or parked task in quarantine.
+// HoldsQuarantined reports a commit that shares untrusted history with a pull request:
+// with a live or parked task in quarantine, or with a branch that tracks a pull ref.
 func HoldsQuarantined(p *project.Project, commit string) (bool, error) {
 	checkouts, err := p.Checkouts()
 	if err != nil {
@@ -47,16 +48,22 @@ func HoldsQuarantined(p *project.Project, commit string) (bool, error) {
 	}
 	var tips []string
 	for _, checkout := range checkouts {
-		if metadata, _ := task.ReadMetadata(checkout); metadata.Quarantined && checkout.Head != "" {
+		if checkout.Head != "" && task.IsQuarantined(checkout) {
 			tips = append(tips, checkout.Head)
 		}
 	}
+	branches, err := task.PullRequestBranches(p.Repo())
+	if err != nil {
+		return false, err
+	}
 	parked, _ := task.ListParked(p, func(string) bool { return true })
 	for _, other := range parked {
-		if !other.Task.Quarantined {
-			continue
+		if other.Task.Quarantined {
+			branches = append(branches, other.Branch)
 		}
-		if tip, _ := p.Repo().ResolveCommit(context.Background(), git.Heads+other.Branch); tip != "" {
+	}
+	for _, branch := range branches {
+		if tip, _ := p.Repo().ResolveCommit(context.Background(), git.Heads+branch); tip != "" {
 			tips = append(tips, tip)
 		}
 	}

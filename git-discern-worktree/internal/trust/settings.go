@@ -60,8 +60,7 @@ func (s Settings) limitedFor(checkout project.Checkout) Settings {
 	if s.Trusted() {
 		return s
 	}
-	metadata, _ := task.ReadMetadata(checkout)
-	return s.LimitedBy(metadata)
+	return s.LimitedBy(task.Metadata{Quarantined: task.IsQuarantined(checkout)})
 }
 
 // LimitedBy puts the settings of an untrusted worktree in quarantine, if its metadata says so.

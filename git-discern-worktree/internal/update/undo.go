@@ -2,7 +2,6 @@ package update
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func (u undoInterrupted) Apply(context.Context) error { return undo(u.checkout, 
 // journal. Whatever someone has edited or staged since stays. It may be cut short and run again.
 func undo(checkout project.Checkout, entry journal) error {
 	// The hooks may be among the files that are half written.
-	client := git.Client{Dir: checkout.Path, Settings: []string{"core.hooksPath=" + os.DevNull}}.Fetching()
+	client := git.Client{Dir: checkout.Path}.WithoutHooks().Fetching()
 	if err := client.ClearKilled(); err != nil {
 		return result.Errorf(result.PreconditionFailed, "%w", err).
 			Hint("Try again when it has ended.", checkout.GitCommand("discern", "update"))
