@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"git-discern/git-discern-accept/internal/history"
 	"git-discern/git-discern-accept/internal/journal"
@@ -19,6 +20,7 @@ import (
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
+	"git-discern/lib/text"
 	"git-discern/lib/trunk"
 	"git-discern/lib/verb"
 )
@@ -206,10 +208,14 @@ func (a Aftermath) dropAction(ctx context.Context, effort, name string, landed *
 }
 
 // keptAdvice passes on drop's own advice, if it has any, since the same drop would only be refused again.
+// It never advises force: what the worktree still holds may be wanted.
 func keptAdvice(effort string, refusal *result.Error) result.Hint {
 	advice := result.Hint{Text: "When it is done with, remove it.", Command: repository.DropCommand(effort)}
 	if i := slices.IndexFunc(refusal.Hints, func(h result.Hint) bool { return h.Command != "" }); i >= 0 {
 		advice = refusal.Hints[i]
+	}
+	if strings.Contains(advice.Command, " drop --force ") {
+		advice = result.Hint{Text: "See what it still holds.", Command: text.Command("git", "discern", "status", effort)}
 	}
 	return result.Hint{
 		ID: "worktree-kept", Text: "The worktree of " + effort + " stays. " + advice.Text, Command: advice.Command,

@@ -143,7 +143,8 @@ func inTheWay(path, gitDir string, checkouts []project.Checkout) *result.Error {
 		if other.Path == path || other.GitDir == gitDir {
 			return result.Errorf(result.PreconditionFailed, "the worktree %s is in the way: it has the same name",
 				other.Path).
-				Hint("Drop that one first, if it is done with.", cmdline.Worktree("drop", other.Path))
+				Hint("If that one is done with, drop it first. Its work is saved for 30 days.",
+					cmdline.Worktree("drop", "--force", other.Path))
 		}
 	}
 	if files.Exists(path) {
