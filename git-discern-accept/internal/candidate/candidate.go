@@ -169,7 +169,8 @@ func (b *Builder) explain(m Member, err error) error {
 		return err
 	}
 	t := b.state.Trunk
-	merge := m.Checkout.GitCommand("merge", t.Local.Name)
+	// Without --ff, merge.ff = only would have git refuse.
+	merge := m.Checkout.GitCommand("merge", "--ff", t.Local.Name)
 	failure := result.Errorf(result.Conflict, "%s conflicts with %s in %s, so it did not land",
 		m.EffortID, t.Name, text.List(m.Conflicts, 20)).
 		Hint("In its worktree, merge the trunk and resolve that. Then commit, and run done and accept.", merge)

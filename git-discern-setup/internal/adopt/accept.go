@@ -107,7 +107,7 @@ func (a *Acceptance) Abandon(cause error) error {
 		// Accept's own advice is for a task's worktree.
 		failure.Hints = nil
 		failure.Hint("Merge the trunk here, mend what fails, and commit.",
-			text.Command("git", "merge", c.Trunk.Local.Name))
+			text.Command("git", "merge", "--ff", c.Trunk.Local.Name))
 		failure.Hint("Then prove it again.", state.SetupCommand("done"))
 	}
 	if err := landing.Withdraw(c.Project.Here); err != nil {

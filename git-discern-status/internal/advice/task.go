@@ -234,14 +234,14 @@ func mergeByHand(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	if c.ConflictsWithTrunk() {
 		where = " in " + s.Request.List(c.TrialMerge.Conflicts)
 	}
-	return newHint("resolve-trunk-conflict", gitIn(c, "merge", s.Trunk.Base.Name),
+	return newHint("resolve-trunk-conflict", gitIn(c, "merge", "--ff", s.Trunk.Base.Name),
 		"%s conflicts with %s%s. Merge, which stops there, and then resolve and commit.",
 		subject(c), s.Trunk.BaseName(), where)
 }
 
 func catchUpCommand(s *snapshot.Snapshot, c *snapshot.Checkout) string {
 	if !s.Installed.Worktree {
-		return gitIn(c, "merge", "--no-overwrite-ignore", s.Trunk.Base.Name)
+		return gitIn(c, "merge", "--ff", "--no-overwrite-ignore", s.Trunk.Base.Name)
 	}
 	return gitIn(c, "discern", "update")
 }

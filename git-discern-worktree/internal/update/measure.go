@@ -157,7 +157,7 @@ func (m *move) compareSides(ctx context.Context, client git.Client, theirs strin
 			return failure.Hint("This clone is shallow.", "git fetch --unshallow")
 		}
 		return failure.Hint("If they do belong together, merge by hand.",
-			m.plan.request.Checkout.GitCommand("merge", "--allow-unrelated-histories", m.ref))
+			m.plan.request.Checkout.GitCommand("merge", "--ff", "--allow-unrelated-histories", m.ref))
 	}
 	diffs, err := client.Compare(ctx, git.Comparison{From: fork, To: m.head}, git.Comparison{From: fork, To: theirs})
 	if err != nil {

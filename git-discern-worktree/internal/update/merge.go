@@ -45,9 +45,10 @@ func (m *move) merge(client git.Client) error {
 	if len(conflicts) == 0 {
 		return mergeErr
 	}
-	byHand := []string{"merge", m.ref}
+	// Without --ff, merge.ff = only would have git refuse.
+	byHand := []string{"merge", "--ff", m.ref}
 	if commit != m.Commit {
-		byHand = []string{"merge", "-m", m.subject(), commit}
+		byHand = []string{"merge", "--ff", "-m", m.subject(), commit}
 	}
 	return m.conflict(conflicts, "Merge by hand, resolve the conflicts and commit.", byHand...)
 }
