@@ -61,6 +61,10 @@ func Started(d *create.Draft, onlyPath, parentIsLive bool) verb.Report {
 		hints = append(hints, result.Hint{ID: "update",
 			Text: "It lacks " + text.Count(data.BehindTrunk, "commit") + " of the trunk.", Command: command})
 	}
+	if s := d.Setup.Worktree.Settings; len(s.Config.Dev) > 0 && s.Trusted() && verb.Installed("dev") {
+		hints = append(hints, result.Hint{ID: "dev", Text: "To see its app, serve it.",
+			Command: text.Command("git", "discern", "dev", data.ID)})
+	}
 	hints = append(hints, data.Hints(data.ID)...)
 	return verb.Report{Data: data, Hints: hints, Render: func(p *page.Page) {
 		if onlyPath {
