@@ -55,6 +55,20 @@ func findInputs(root string, install config.Install) (files []string, _ error) {
 	return slices.Compact(files), nil
 }
 
+// IdleInputs lists the inputs that match no file. With a misspelt lockfile, every task would get a stale install.
+func IdleInputs(root string, install config.Install) (idle []string, _ error) {
+	files, err := findInputs(root, install)
+	if err != nil {
+		return nil, err
+	}
+	for _, input := range install.Inputs {
+		if !slices.ContainsFunc(files, func(file string) bool { return file == input || scope.Match(input, file) }) {
+			idle = append(idle, input)
+		}
+	}
+	return idle, nil
+}
+
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()

@@ -11,7 +11,7 @@ import (
 
 	"git-discern/lib/config"
 	"git-discern/lib/git"
-	"git-discern/lib/scope"
+	"git-discern/lib/installed"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -21,28 +21,24 @@ func (e examination) installTables() (problems checks) {
 	if len(installs) == 0 || e.Here.Path == "" {
 		return nil
 	}
-	listed, err := git.Client{Dir: e.Here.Path}.Read("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	unignored, err := git.Client{Dir: e.Here.Path}.Unignored()
 	if err != nil {
 		return fromError(Warn, err)
 	}
-	unignored := git.Records(listed)
 	var names []string
 	for _, install := range installs {
 		names = append(names, install.Name)
-		problems = slices.Concat(problems, e.inputs(install, unignored), e.outputs(install, unignored))
+		problems = slices.Concat(problems, e.inputs(install), e.outputs(install, unignored))
 	}
 	return problems.orHealthy("%s", text.List(names, 12))
 }
 
-// inputs counts a file that is named in full even if git ignores it, as the install's key does.
-func (e examination) inputs(install config.Install, unignored []string) checks {
-	idle := slices.DeleteFunc(slices.Clone(install.Inputs), func(input string) bool {
-		info, err := os.Stat(filepath.Join(e.Here.Path, input))
-		return err == nil && info.Mode().IsRegular() ||
-			slices.ContainsFunc(unignored, func(file string) bool { return scope.Match(input, file) })
-	})
+func (e examination) inputs(install config.Install) checks {
+	idle, err := installed.IdleInputs(e.Here.Path, install)
 	key := "worktree.install." + install.Name + ".inputs"
 	switch {
+	case err != nil:
+		return fromError(Warn, err)
 	case len(idle) == len(install.Inputs):
 		return problem(Warn, key+" matches no file, so the install runs every time",
 			"List the manifest and the lockfile there, by their paths from the root.", "")

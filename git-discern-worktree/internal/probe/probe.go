@@ -167,14 +167,13 @@ func (p Prober) warnOfLackingHooks(scratch project.Checkout) {
 	}
 }
 
-// warnOfIdleInputs finds a misspelt lockfile, with which every task would get the same stale install.
 func (p Prober) warnOfIdleInputs(scratch project.Checkout, c *config.Config) {
 	for _, declared := range c.Worktree.Installs {
-		for _, input := range declared.Inputs {
-			state, err := installed.Inspect(scratch, config.Install{Inputs: []string{input}})
-			if err == nil && len(state.Inputs) == 0 {
-				p.Runner.Warn("the input " + input + " of install " + declared.Name + " matches no file in a fresh worktree")
-			}
+		// The install has just read the same inputs.
+		idle, _ := installed.IdleInputs(scratch.Path, declared)
+		for _, input := range idle {
+			p.Runner.Warn("the input " + input + " of install " + declared.Name +
+				" matches no file in a fresh worktree")
 		}
 	}
 }
