@@ -76,7 +76,8 @@ func (s State) wasRedoneByHand(root string, stamped time.Time) bool {
 	for _, output := range s.Outputs {
 		// These are where npm, pnpm, Yarn, Python's installers and Composer note what they have installed.
 		for _, pattern := range []string{
-			".package-lock.json", ".modules.yaml", ".yarn-*", "lib/*/site-packages/*.dist-info", "composer/installed.json",
+			".package-lock.json", ".modules.yaml", ".yarn-*", "lib/*/site-packages/*.dist-info",
+			"composer/installed.json",
 		} {
 			notes, _ := fs.Glob(os.DirFS(filepath.Join(root, output)), pattern)
 			if slices.ContainsFunc(notes, func(note string) bool { return isNewer(filepath.Join(output, note)) }) {

@@ -70,8 +70,8 @@ func node(files Files) Stack {
 	root := nodePackage{".", gjson.Parse(content)}
 	p := nodeProject{files, managerOf(files, root), []nodePackage{root}}
 	found := Stack{
-		Name: "Node (" + p.manager.name + ")", Folder: "node_modules", Manager: p.manager.name, Runner: p.manager.runner,
-		Members: p.findMembers(),
+		Name: "Node (" + p.manager.name + ")", Folder: "node_modules",
+		Manager: p.manager.name, Runner: p.manager.runner, Members: p.findMembers(),
 	}
 	for _, member := range found.Members {
 		p.packages = append(p.packages, nodePackage{member, gjson.Parse(files.Text(member + "/package.json"))})

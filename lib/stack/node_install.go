@@ -131,11 +131,13 @@ func (p nodeProject) afterInstall(pkg nodePackage) (commands, outputs []string) 
 	if strings.Contains(scripts, "husky") && p.files.holds(path.Join(pkg.dir, ".husky")) {
 		outputs = append(outputs, path.Join(pkg.dir, ".husky/_"))
 	}
-	if schema := p.files.first(path.Join(pkg.dir, "prisma/schema.prisma"), path.Join(pkg.dir, "schema.prisma")); schema != "" {
+	schema := p.files.first(path.Join(pkg.dir, "prisma/schema.prisma"), path.Join(pkg.dir, "schema.prisma"))
+	if schema != "" {
 		if pkg.dependencies()["prisma"].Exists() && !strings.Contains(scripts, "prisma generate") {
 			commands = append(commands, p.manager.runner+"prisma generate")
 		}
-		for _, match := range regexp.MustCompile(`(?m)^\s*output *= *"(.+)"`).FindAllStringSubmatch(p.files.Text(schema), -1) {
+		output := regexp.MustCompile(`(?m)^\s*output *= *"(.+)"`)
+		for _, match := range output.FindAllStringSubmatch(p.files.Text(schema), -1) {
 			outputs = append(outputs, path.Join(path.Dir(schema), match[1]))
 		}
 	}

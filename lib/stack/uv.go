@@ -8,7 +8,8 @@ import (
 
 // uv installs a whole workspace into one environment, at its root.
 func uv(files Files, m pythonManifest) Stack {
-	found := Stack{Manager: "uv", Runner: "uv run --no-sync ", Inputs: files.all("pyproject.toml", "uv.lock", "uv.toml")}
+	found := Stack{Manager: "uv", Runner: "uv run --no-sync "}
+	found.Inputs = files.all("pyproject.toml", "uv.lock", "uv.toml")
 	options, required := m.uvSync()
 	found.Jobs = pythonJobs(files, found.Runner, required)
 

@@ -171,8 +171,8 @@ func (t Task) silent(server dev.Server, timeout time.Duration) error {
 	failure := result.Errorf(result.ApplyFailed, "%s is running, but has not opened port %d in %s",
 		server.Name, server.Port, text.Seconds(timeout.Seconds()))
 	return t.withOutput(failure, server).
-		Hint("If it took another port, pass it ours under [dev."+server.Name+"], as with --port @port@, and restart it.",
-			t.Command("restart")).
+		Hint("If it took another port, pass it ours under [dev."+server.Name+"], as with --port @port@, "+
+			"and restart it.", t.Command("restart")).
 		Hint("If it is only slow, watch it. A longer timeout goes in the same table.", t.Command("logs", "--follow"))
 }
 

@@ -17,7 +17,8 @@ import (
 // buildOutput has the usual names of what builds and tests leave, each with the Node packages that make it.
 // The names that a removal knows without being told, such as .next, are not here.
 var buildOutput = map[string]string{
-	"dist":  "vite astro @angular/cli @vue/cli-service @nestjs/cli webpack parcel rollup tsup tsdown unbuild @rsbuild/core",
+	"dist": "vite astro @angular/cli @vue/cli-service @nestjs/cli @rsbuild/core " +
+		"webpack parcel rollup tsup tsdown unbuild",
 	"build": "react-scripts @react-router/dev @remix-run/dev @docusaurus/core @sveltejs/kit",
 
 	".angular":          "@angular/cli",
