@@ -24,7 +24,7 @@ func (r *run) enqueue() (verb.Report, error) {
 	}
 	o, err := submission.Proven(r.state, checkout)
 	if err == nil {
-		err = submission.RequireWork(r.state, o.EffortID, o.Head)
+		err = submission.RequireWork(r.state, checkout, o.Head)
 	}
 	if err != nil {
 		return verb.Report{}, err

@@ -12,6 +12,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -115,7 +116,7 @@ func (r *round) show(ctx context.Context, member candidate.Member, setback *subm
 		return
 	}
 	r.lander.Log.Merged(member.EffortID, member.Head, member.From, member.Conflicts)
-	action := combineAction(r.lander.State.Trunk.Name, member)
+	action := combineAction(r.lander.State.Trunk.Name, r.candidate, member)
 	action.Do = func() error {
 		if setback != nil {
 			return setback
@@ -126,10 +127,15 @@ func (r *round) show(ctx context.Context, member candidate.Member, setback *subm
 	_ = r.lander.Runner.Execute(ctx, []verb.Action{action})
 }
 
-func combineAction(trunk string, member candidate.Member) verb.Action {
-	note := member.EffortID + " onto " + trunk + " at " + git.ShortID(member.From)
+// combineAction is the step that puts member on earlier.
+func combineAction(trunk string, earlier candidate.Candidate, member candidate.Member) verb.Action {
+	base := trunk + " at " + git.ShortID(earlier.Base)
+	if n := len(earlier.Members); n > 0 {
+		base += " and " + text.Count(n, "task")
+	}
+	note := member.EffortID + " onto " + base
 	if member.How == history.Merge {
-		note = member.EffortID + " with " + trunk + " at " + git.ShortID(member.From)
+		note = member.EffortID + " with " + base
 	}
 	return verb.Action{Kind: "git", Label: member.How, Note: note, Do: func() error { return nil }}
 }

@@ -3,6 +3,7 @@ package batch
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"git-discern/git-discern-accept/internal/candidate"
@@ -14,6 +15,7 @@ import (
 	"git-discern/git-discern-accept/internal/trunkmove"
 	"git-discern/git-discern-accept/internal/waiting"
 	"git-discern/lib/landing"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -25,7 +27,7 @@ type Plan struct {
 	Refusals []error
 }
 
-// Plan changes nothing. It tries each task on the trunk alone, so it foresees no clash between two of them.
+// Plan changes nothing, and runs no hook.
 func (l *Lander) Plan(ctx context.Context, order Order) (Plan, error) {
 	var plan Plan
 	requests, err := l.withFollowers(ctx, order)
@@ -64,6 +66,18 @@ func (l *Lander) Plan(ctx context.Context, order Order) (Plan, error) {
 		}
 		c.Members = append(c.Members, member)
 	}
+	clashes, err := builder.Clashes(c)
+	if err != nil {
+		return plan, err
+	}
+	c.Members = slices.DeleteFunc(c.Members, func(member candidate.Member) bool {
+		files := clashes[member.EffortID]
+		if len(files) > 0 {
+			plan.Refusals = append(plan.Refusals,
+				fmt.Errorf("%s conflicts with a task before it in %s", member.EffortID, text.List(files, 20)))
+		}
+		return len(files) > 0
+	})
 	if len(c.Members) > 0 {
 		plan.Actions, err = l.actionsFor(ctx, c)
 	}
@@ -87,10 +101,10 @@ func (l *Lander) withFollowers(ctx context.Context, order Order) ([]consent.Requ
 
 func (l *Lander) actionsFor(ctx context.Context, c candidate.Candidate) (actions []verb.Action, _ error) {
 	var members []landing.Member
-	for _, member := range c.Members {
+	for i, member := range c.Members {
 		members = append(members, member.Entry())
 		if member.How != history.FastForward {
-			actions = append(actions, combineAction(l.State.Trunk.Name, member))
+			actions = append(actions, combineAction(l.State.Trunk.Name, c.Prefix(i), member))
 		}
 	}
 	if c.ProvenBy() == nil {

@@ -109,7 +109,7 @@ func (l *Lander) landAction(ctx context.Context, j *journal.Journal, c candidate
 	note := "move " + j.Trunk + " to the " + c.Last().How
 	switch {
 	case len(c.Members) > 1:
-		note = "move " + j.Trunk + " to " + git.ShortID(c.Commit()) + ", with " + j.Names()
+		note = "move " + j.Trunk + " over " + j.Names()
 	case c.Last().How == history.FastForward:
 		note = "fast-forward " + j.Trunk + " to " + git.ShortID(c.Commit())
 	}

@@ -109,7 +109,7 @@ func Inspect(
 }
 
 func (r Repair) requireEmergency(s *repository.State, checkout project.Checkout, found proof.Inspection) error {
-	if err := submission.RequireWork(s, r.Effort, r.Head); err != nil {
+	if err := submission.RequireWork(s, checkout, r.Head); err != nil {
 		return err
 	}
 	switch current, err := s.Git.Contains(r.Head, r.From); {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 
 	"git-discern/git-discern-accept/internal/consent"
@@ -30,12 +31,15 @@ func (o Owner) askAboutQueue(ctx context.Context, q consent.Queue) (bool, error)
 		return false, nil
 	}
 	var tasks []view.Proposed
-	for _, request := range q.Listed() {
+	for i, request := range q.Listed() {
 		incoming, err := o.State.Incoming(request.Head)
 		if err != nil {
 			return false, err
 		}
-		tasks = append(tasks, view.Proposed{Request: request, Incoming: incoming, Granted: q.IsGranted(request)})
+		tasks = append(tasks, view.Proposed{
+			Request: request, Incoming: incoming, Granted: q.IsGranted(request),
+			Follows: slices.DeleteFunc(consent.IDs(q.Ready[i].Parents), request.IsBuiltOn),
+		})
 	}
 	o.Terminal.Show(view.BatchProposal(tasks))
 	question := "Land these " + strconv.Itoa(len(tasks)) + " on " + o.State.Trunk.Name + "?"

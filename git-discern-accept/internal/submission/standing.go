@@ -11,14 +11,18 @@ import (
 )
 
 // RequireWork refuses a commit that has landed already.
-func RequireWork(s *repository.State, effort, head string) error {
+func RequireWork(s *repository.State, checkout project.Checkout, head string) error {
 	landed, err := s.HasLanded(head)
 	if err != nil || !landed {
 		return err
 	}
-	return result.Errorf(result.PreconditionFailed, "%s has nothing to land: %s has all of its commits",
-		effort, s.Trunk.Name).
-		Hint("If the task is over, remove it.", repository.DropCommand(effort))
+	id := IDOf(s.Project, checkout)
+	failure := result.Errorf(result.PreconditionFailed, "%s has nothing to land: %s has all of its commits",
+		id, s.Trunk.Name)
+	if checkout.Main {
+		return failure.Hint("If the work is over, go back to the trunk.", checkout.GitCommand("switch", s.Trunk.Name))
+	}
+	return failure.Hint("If the task is over, remove it.", repository.DropCommand(id))
 }
 
 // RequireProof refuses an offer whose Proof something has spoken against. It calls no git.

@@ -55,7 +55,7 @@ func ToLand(s *repository.State, checkout project.Checkout, named bool) (Offer, 
 	}
 	o, err := offerOf(s, checkout)
 	if err == nil {
-		err = RequireWork(s, o.EffortID, o.Head)
+		err = RequireWork(s, checkout, o.Head)
 	}
 	if err == nil {
 		err = o.RequireProof(s)

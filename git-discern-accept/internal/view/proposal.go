@@ -26,6 +26,8 @@ type Proposed struct {
 	consent.Request
 	repository.Incoming
 	Granted bool
+	// Follows are the parents that land earlier in the same batch. Their commits and files are listed again.
+	Follows []string
 }
 
 // Proposal is the ground for asking about one task.
@@ -51,11 +53,14 @@ func Proposal(task Proposed, authority landing.Authority) verb.Report {
 func BatchProposal(tasks []Proposed) verb.Report {
 	return verb.Report{Render: func(p *page.Page) {
 		for _, task := range tasks {
-			granted := ""
-			if task.Granted {
-				granted = "granted"
+			heading := []string{task.EffortID}
+			if len(task.Follows) > 0 {
+				heading = append(heading, "built on "+text.List(task.Follows, 3))
 			}
-			p.Section(p.Join(task.EffortID, granted))
+			if task.Granted {
+				heading = append(heading, "granted")
+			}
+			p.Section(p.Join(heading...))
 			renderCommits(p, task, mostInBatch)
 			renderFiles(p, task, mostInBatch)
 			if brings := task.Brings(); brings != "" {
