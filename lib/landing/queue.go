@@ -12,6 +12,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
+	"git-discern/lib/proof"
 	"git-discern/lib/record"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -218,6 +219,8 @@ func (q Queue) entry(checkout project.Checkout, s *Submission) Entry {
 		e.GrantedAt = grant.GrantedAt
 	}
 	switch disproof := s.Disproof(checkout); {
+	case checkout.Head != s.Head && isRed(checkout):
+		e.wait("Its branch has moved on, and fails the gate. Commit a fix first.", e.Resubmission())
 	case checkout.Head != s.Head:
 		e.wait("Its branch has moved on since it was submitted.", e.Resubmission())
 	case s.Red:
@@ -225,12 +228,20 @@ func (q Queue) entry(checkout project.Checkout, s *Submission) Entry {
 		e.wait(disproof, text.Command("git", "discern", "done", "--rerun", e.Effort))
 	case disproof != "":
 		e.wait(disproof, e.Resubmission())
+	case s.Setback != "" && checkout.Stopped().Kind != "":
+		// The remedy has been begun, and git would refuse to begin it again.
+		e.wait(s.Setback+" Finish what git has begun in its worktree.", checkout.GitCommand("status"))
 	case s.Setback != "":
 		update := text.Command("git", "discern", "update", e.Effort)
 		e.wait(s.Setback, cmp.Or(s.Remedy, update+" && "+e.Resubmission()))
 		e.Log, e.TestedWith = s.Log, s.TestedWith
 	}
 	return e
+}
+
+func isRed(checkout project.Checkout) bool {
+	failure := proof.LastFailure(checkout.StateDir())
+	return failure != nil && failure.Head == checkout.Head
 }
 
 // arrange puts the granted first, in the order of their grants, and then the rest as they were submitted.
