@@ -78,8 +78,10 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 		}
 		return result.Hint{}
 	}
-	// A task that only waits for its reviewers must not hide one that the owner can help.
-	waits := func(row *assess.Row) bool { return s.LandsByPullRequest() && ForRow(s, row).ID == "pull-request" }
+	// A task that only waits for its reviewers or its parent must not hide one that the owner can help.
+	waits := func(row *assess.Row) bool {
+		return s.LandsByPullRequest() && slices.Contains([]string{"pull-request", "parent-unpublished"}, ForRow(s, row).ID)
+	}
 	if focus := a.Focus; focus != nil && isRed(focus) {
 		steps = present(ForRow(s, focus))
 	}

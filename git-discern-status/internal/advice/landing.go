@@ -28,20 +28,21 @@ func land(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		return obstacle
 	}
 	switch {
-	case c.Current && submission != nil && !submission.Granted():
+	case c.Current && submission != nil && !c.QueuedWithGrant():
 		return newHint("awaiting-owner", submission.Command(),
 			"%s is queued, and waits for the owner, who can land it.", subject(c))
 	case c.Current || submission == nil && c.Landing.Queued != nil:
 		return newHint("accept", gitIn(c, "discern", "accept"), "%s is proven, and has a grant. Land it.", subject(c))
 	case submission != nil:
-		return landSubmission(submission)
+		return landSubmission(c)
 	}
 	unsubmitted := landing.Entry{Effort: c.ID(), Variances: c.UnmetCheckpoints()}
 	return newHint("land-unsubmitted", unsubmitted.Command(), "%s is proven, though not submitted.", subject(c))
 }
 
-func landSubmission(entry *landing.Entry) result.Hint {
-	if entry.Granted() {
+func landSubmission(c *snapshot.Checkout) result.Hint {
+	entry := c.Landing.Queued
+	if c.QueuedWithGrant() {
 		return newHint("land-granted", entry.Command(), "%s has a grant, and can land.", entry.Effort)
 	}
 	return newHint("land-review", entry.Command(), "%s waits for your approval.", entry.Effort)
@@ -74,7 +75,7 @@ func landFromQueue(s *snapshot.Snapshot) result.Hint {
 		return newHint("land-all", "git discern accept --all",
 			"%d tasks are ready, and can land on one run of the gate: %s.", len(batch), s.Request.List(batch))
 	case len(ready) > 0:
-		return landSubmission(&ready[0])
+		return landSubmission(checkouts[ready[0].Checkout.GitDir])
 	}
 	return result.Hint{}
 }

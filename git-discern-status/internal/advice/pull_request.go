@@ -36,10 +36,22 @@ func publish(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case !canPublish:
 		return newHint("push", gitIn(c, c.Push.PushArgs(c.Branch)...),
 			"%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
+	case c.AwaitsParent:
+		return awaitParent(s, c)
 	case pr != nil && pr.State == pullrequest.Open:
 		return newHint("publish", publishCommand(c), "%s has changed since %s was updated.", subject(c), named(pr))
 	}
 	return newHint("publish", publishCommand(c), "%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
+}
+
+// awaitParent sends the user to the parent, whose own next action leads to its pull request.
+func awaitParent(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
+	base := c.Parents().Base()
+	command := gitCommand("discern", "status", base.ID)
+	if s.Holder(base.Branch) == nil {
+		command = ifInstalled(s.Installed.Worktree, gitCommand("discern", "start", "--from", base.ID))
+	}
+	return newHint("parent-unpublished", command, "%s is built on %s, which must be published first.", subject(c), base.ID)
 }
 
 // awaitReview is for a task whose pull request is at the commit that is checked out, and has met no objection.

@@ -15,6 +15,12 @@ func updateFromOthers(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		return bringIn(s, c, "update-remote", c.Published.Name, len(c.History.Remote.Unpulled))
 	case landed == nil:
 		return bringIn(s, c, "update-parent", git.Heads+c.Parents().Base().Branch, behind)
+	case endedInConflict(c):
+		// A plain merge of the trunk would conflict in the parent's lines too. Update makes a commit that does not.
+		return newHint("resolve-conflict", ifInstalled(s.Installed.Worktree, gitIn(c, "discern", "update")),
+			"%s conflicts with %s, onto which it must move now that %s has landed. "+
+				"Update stops there, and prints the merge to resolve and commit.",
+			subject(c), s.Trunk.BaseName(), landed.ID)
 	default:
 		return newHint("update-parent", ifInstalled(s.Installed.Worktree, gitIn(c, "discern", "update")),
 			"%s is built on %s, which has landed. Move it onto %s.", subject(c), landed.ID, s.Trunk.BaseName())

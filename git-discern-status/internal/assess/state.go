@@ -275,7 +275,7 @@ func landableState(c *snapshot.Checkout, canAccept bool) State {
 		return ""
 	case len(c.UnmetCheckpoints()) > 0:
 		return Exception
-	case submission != nil && submission.Granted():
+	case submission != nil && c.QueuedWithGrant():
 		return Queued
 	case submission != nil:
 		return AwaitingOwner

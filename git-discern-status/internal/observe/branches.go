@@ -11,6 +11,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/parent"
 	"git-discern/lib/project"
+	"git-discern/lib/pullrequest"
 	"git-discern/lib/task"
 	"git-discern/lib/trunk"
 )
@@ -110,6 +111,27 @@ func linkChildren(s *snapshot.Snapshot) {
 			byBranch[link.Branch].Children = append(byBranch[link.Branch].Children, c)
 		}
 	}
+}
+
+// findUnpublishedParents fills in AwaitsParent. It needs History.
+func findUnpublishedParents(s *snapshot.Snapshot, remotes project.Remotes) {
+	for _, c := range s.Shown() {
+		if base := c.Parents().Base(); base != nil {
+			// Only a branch of the trunk's remote can be a pull request's base.
+			target := s.Trunk.PushTarget(base.Branch, s.Refs, remotes)
+			c.AwaitsParent = target.Remote == s.Trunk.RemoteName && target.Copy.ID == "" && !followsPullRequest(s, base)
+		}
+	}
+}
+
+// followsPullRequest reports a parent that was made from someone else's pull request, and is not ours to publish.
+func followsPullRequest(s *snapshot.Snapshot, link *parent.Link) bool {
+	holder := s.Holder(link.Branch)
+	if holder == nil {
+		return false
+	}
+	record, _ := pullrequest.Read(entryOf(holder))
+	return record != nil && record.Source != nil
 }
 
 func branchesWithoutWorktree(s *snapshot.Snapshot) (branches []*snapshot.Branch) {

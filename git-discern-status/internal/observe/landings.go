@@ -9,6 +9,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/operation"
+	"git-discern/lib/parent"
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
 )
@@ -122,6 +123,12 @@ func judgeAuthority(p *project.Project, s *snapshot.Snapshot, c *snapshot.Checko
 	if s.Landings.Rules == nil {
 		s.Landings.Rules = new(landing.ReadRules(p.Git, s.Trunk.Trunk))
 	}
+	if grant != nil {
+		c.Landing.UngrantedParent = ungrantedParent(s, c)
+	}
+	if c.Landing.UngrantedParent != "" {
+		grant = nil
+	}
 	authority := s.Landings.Rules.Judge(grant, c.ChangedPaths(), c.UnmetCheckpoints())
 	// Commits of the remote trunk land with a task that holds them, so consent must cover them too.
 	// Their paths cost two git calls, and can only take a grant away.
@@ -135,4 +142,18 @@ func judgeAuthority(p *project.Project, s *snapshot.Snapshot, c *snapshot.Checko
 	paths := append(change.Paths(), git.Paths(c.Changes.Files)...)
 	slices.Sort(paths)
 	return new(s.Landings.Rules.Judge(grant, slices.Compact(paths), c.UnmetCheckpoints()))
+}
+
+// ungrantedParent is the id of an unlanded parent that has no grant, or empty. A task's grant covers no parent's work.
+func ungrantedParent(s *snapshot.Snapshot, c *snapshot.Checkout) string {
+	for _, link := range c.Parents() {
+		if link.State != parent.Open && link.State != parent.Gone {
+			continue
+		}
+		holder := s.Holder(link.Branch)
+		if holder == nil || landing.ReadGrant(entryOf(holder), link.Branch) == nil {
+			return link.ID
+		}
+	}
+	return ""
 }

@@ -89,9 +89,9 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 	}
 	for _, c := range s.Checkouts {
 		findBranch(c, s.Refs, s.Trunk.Trunk, remotes)
-		if s.Trunk.Holder == nil && s.Trunk.Name != "" && c.TaskBranch == s.Trunk.Name {
-			s.Trunk.Holder = c
-		}
+	}
+	if s.Trunk.Name != "" {
+		s.Trunk.Holder = s.Holder(s.Trunk.Name)
 	}
 	var reflogs map[*snapshot.Checkout][]git.Move
 	// No two of these write the same field, and none reads what another writes.
@@ -122,6 +122,7 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 	}
 	readStarts(ctx, p, s, reflogs)
 	readDivergences(p, s)
+	findUnpublishedParents(s, remotes)
 	return s, nil
 }
 
@@ -169,8 +170,7 @@ func listCheckouts(
 	p *project.Project, asked request.Request,
 ) (all []*snapshot.Checkout, focus *snapshot.Checkout, _ error) {
 	name, focusDir := asked.Task, p.Here.GitDir
-	if here := p.Here; asked.Line && name == "" && !here.Main && here.Path != "" {
-		// A task's state depends on no other checkout, and a prompt should not pay for their list.
+	if here := p.Here; asked.Line && name == "" && standsAlone(here) {
 		focus = &snapshot.Checkout{Worktree: here.Worktree, GitDir: here.GitDir, Current: true}
 		return []*snapshot.Checkout{focus}, focus, nil
 	}
@@ -203,6 +203,12 @@ func listCheckouts(
 			Hint("See which tasks there are.", "git discern status --all")
 	}
 	return all, focus, nil
+}
+
+// standsAlone reports a task whose state depends on no other checkout, so that a prompt need not pay for their list.
+func standsAlone(checkout project.Checkout) bool {
+	metadata, _ := task.ReadMetadata(checkout)
+	return !checkout.Main && checkout.Path != "" && metadata.Parent == nil
 }
 
 func currentOf(checkouts []*snapshot.Checkout) *snapshot.Checkout {

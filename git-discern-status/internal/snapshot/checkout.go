@@ -53,6 +53,8 @@ type Checkout struct {
 	Push trunk.PushTarget
 	// Divergence says why Published has commits that the task lacks. It is empty if there are none.
 	Divergence Divergence
+	// AwaitsParent is true if its pull request would be based on a parent's branch, which is not published.
+	AwaitsParent bool
 	// Children are the shown tasks that are built directly on this one.
 	Children []*Checkout
 	// Start says whether a task whose History is OnTrunk has done any of that work.
@@ -162,6 +164,8 @@ type Landing struct {
 	Queued *landing.Entry
 	// Authority is nil unless the task is proven, queued or granted.
 	Authority *landing.Authority
+	// UngrantedParent is the id of a task whose work this one would bring, and that its own grant does not cover.
+	UngrantedParent string
 	// Interrupted is true if its landing was killed.
 	Interrupted bool
 	// Landed is the id under which the task was submitted, if that submission has landed.

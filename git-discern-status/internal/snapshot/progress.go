@@ -99,6 +99,14 @@ func (c *Checkout) NeedsUpdate() bool {
 	return !c.Main && !c.UnderReview() && (c.Divergence == RemoteAhead || c.LandedParent() != nil)
 }
 
+// QueuedWithGrant reports an entry in the queue for which nobody need be asked.
+func (c *Checkout) QueuedWithGrant() bool {
+	entry, authority := c.Landing.Queued, c.Landing.Authority
+	// The queue knows nothing of parents.
+	coversParents := c.Landing.UngrantedParent == "" || authority != nil && authority.Granted()
+	return entry != nil && entry.Granted() && coversParents
+}
+
 // UnderReview reports a task that was made from someone else's pull request, and is not ours to prove or publish.
 func (c *Checkout) UnderReview() bool {
 	return c.Records.PullRequest != nil && c.Records.PullRequest.Source != nil

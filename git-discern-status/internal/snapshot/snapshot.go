@@ -200,6 +200,14 @@ func (s *Snapshot) ByGitDir() map[string]*Checkout {
 	return checkouts
 }
 
+// Holder is the checkout that has a branch checked out, or nil.
+func (s *Snapshot) Holder(branch string) *Checkout {
+	if i := slices.IndexFunc(s.Checkouts, func(c *Checkout) bool { return c.TaskBranch == branch }); i >= 0 {
+		return s.Checkouts[i]
+	}
+	return nil
+}
+
 // LandsByPullRequest reports whether tasks are pushed, and not accepted.
 func (s *Snapshot) LandsByPullRequest() bool {
 	return s.Config.Repository.Landing == config.LandPullRequest

@@ -95,6 +95,9 @@ func landingNotes(s *snapshot.Snapshot, row *assess.Row) (notes []string) {
 	case authority != nil && authority.Source == landing.EffortGrant:
 		notes = append(notes, "has a grant to land")
 	}
+	if id := row.Landing.UngrantedParent; id != "" && row.Consent() != assess.Granted {
+		notes = append(notes, "its grant does not cover the work of "+id)
+	}
 	if row.IsContained() {
 		notes = append(notes, "its commits are part of "+row.History.ContainedIn)
 	}
