@@ -29,10 +29,8 @@ func publish(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case pushed:
 		return newHint("pull-request", syncCommand(s),
 			"%s is pushed. Open its pull request, or wait for it to be merged.", subject(c))
-	case c.Divergence == snapshot.Diverged || c.Divergence == snapshot.Rewritten && !canPublish:
-		return newHint("diverged", gitIn(c, "log", "--oneline", "--left-right", "HEAD..."+c.Published.Name),
-			"%s and %s have diverged. See what each has, then pull, or push with --force-with-lease.",
-			subject(c), git.ShortName(c.Published.Name))
+	case c.Divergence != "" && (c.Divergence != snapshot.Rewritten || !canPublish):
+		return compareWithRemote(c)
 	case !canPublish:
 		return newHint("push", gitIn(c, c.Push.PushArgs(c.Branch)...),
 			"%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
@@ -42,6 +40,13 @@ func publish(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		return newHint("publish", publishCommand(c), "%s has changed since %s was updated.", subject(c), named(pr))
 	}
 	return newHint("publish", publishCommand(c), "%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
+}
+
+// compareWithRemote is for a task and a remote branch of which only a person can tell which should give way.
+func compareWithRemote(c *snapshot.Checkout) result.Hint {
+	return newHint("diverged", gitIn(c, "log", "--oneline", "--left-right", "HEAD..."+c.Published.Name),
+		"%s and %s have diverged. See what each has, then pull, or push with --force-with-lease.",
+		subject(c), git.ShortName(c.Published.Name))
 }
 
 // awaitParent sends the user to the parent, whose own next action leads to its pull request.
@@ -108,16 +113,19 @@ func mergedOtherwise(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 			"merged elsewhere. Parking the task keeps its branch.", subject(c), named(pr), s.Trunk.BaseName())
 }
 
-// followReviewed is for a task that was made from someone else's pull request.
+// followReviewed is for a task that holds someone else's pull request.
 func followReviewed(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
-	pr := c.Records.PullRequest
+	pr, diff := c.Records.PullRequest, ifInstalled(s.Installed.Worktree, gitIn(c, "discern", "diff"))
+	if c.Source() == nil {
+		return newHint("review", diff, "%s holds a stranger's code. Read it before you allow it to run with "+
+			"git discern worktree setup --trust.", subject(c))
+	}
 	if pr.Commit != pr.Source.Commit {
 		command := gitCommand("discern", "pr", "checkout", strconv.Itoa(pr.Number))
 		return newHint("pr-checkout", ifInstalled(s.Installed.PR, command),
 			"%s lacks the newest commits of %s.", subject(c), named(pr))
 	}
-	return newHint("review", ifInstalled(s.Installed.Worktree, gitIn(c, "discern", "diff")),
-		"%s holds %s, for you to review.", subject(c), named(pr))
+	return newHint("review", diff, "%s holds %s, for you to review.", subject(c), named(pr))
 }
 
 func named(pr *pullrequest.Record) string { return "pull request #" + strconv.Itoa(pr.Number) }

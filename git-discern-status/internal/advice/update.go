@@ -12,7 +12,13 @@ func updateFromOthers(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	_, behind := c.Drift()
 	switch landed := c.LandedParent(); {
 	case c.Divergence == snapshot.RemoteAhead:
-		return bringIn(s, c, "update-remote", c.Published.Name, len(c.History.Remote.Unpulled))
+		return bringIn(s, c, "update-remote", c.Published.Name, c.History.Unpulled)
+	case c.Divergence == snapshot.Diverged && s.Installed.Worktree:
+		return newHint("update-remote", gitIn(c, "discern", "update"),
+			"%s has new commits on top of some that %s has rewritten. Update says which to copy.",
+			git.ShortName(c.Published.Name), c.Name())
+	case c.Divergence == snapshot.Diverged:
+		return compareWithRemote(c)
 	case landed == nil:
 		return bringIn(s, c, "update-parent", git.Heads+c.Parents().Base().Branch, behind)
 	case endedInConflict(c):

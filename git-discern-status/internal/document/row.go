@@ -102,7 +102,7 @@ type gitProgress struct {
 
 func gitProgressOf(c *snapshot.Checkout) gitProgress {
 	return gitProgress{
-		Unpushed: c.Unpushed(), Unpulled: len(c.History.Remote.Unpulled), Divergence: c.Divergence,
+		Unpushed: c.Unpushed(), Unpulled: c.History.Unpulled, Divergence: c.Divergence,
 		InProgress: c.Stopped, Conflicts: c.Unmerged(), HistoryFailure: failureOf(c.History.Err),
 	}
 }

@@ -56,8 +56,10 @@ type Measurement struct {
 	Own int
 	// Unpushed counts the commits that no remote copy has. It is nil without a remote.
 	Unpushed *int
-	// Remote is zero unless the published copy has commits that the tip and the trunks lack.
-	Remote RemoteBranch
+	// Unpulled counts the commits that only the published copy has, and no trunk.
+	Unpulled int
+	// Estranged is true if the tip and that copy both have own commits, and share none.
+	Estranged bool
 	// BehindRemote is nil where it is unknown.
 	BehindRemote *int
 	// CommittedAt is the time of the tip, or zero if git was not asked for it.
@@ -217,7 +219,10 @@ func (r Repository) countAgainstRemote(g *ancestry.Graph, t target, history ance
 		t.into.Unpushed = new(history.CountNotIn(g.Reach(t.Published, remote)))
 	}
 	if t.Published != "" {
-		t.into.Remote = compareWithPublished(trunks, history, g.Reach(t.Published))
+		published := g.Reach(t.Published)
+		t.into.Unpulled = published.CountNotIn(g.Reach(append(r.Trunk.Tips(), t.Head)...))
+		shared := git.Shared(t.into.firstOwn, trunks.firstOwnOf(published))
+		t.into.Estranged = t.into.Own > 0 && t.into.Unpulled > 0 && len(shared) == 0
 	}
 	if remote == "" || r.Shallow && g.CutBetween(history, remoteTrunk) {
 		return

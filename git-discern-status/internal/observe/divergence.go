@@ -1,52 +1,51 @@
 package observe
 
 import (
+	"runtime"
 	"slices"
 
 	"git-discern/git-discern-status/internal/snapshot"
+	"git-discern/lib/divergence"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
+	"git-discern/lib/verb"
 )
 
-// readDivergences fills in Divergence, with one git call if any remote branch has commits that its task lacks.
-// History alone cannot tell which side was rewritten, but the reflogs of the two branches can.
+// readDivergences fills in Divergence for the tasks that lack commits of their remote branch. One git call settles
+// those that were amended or rebased since their push. Each other one takes a few, to agree with update and publish.
 func readDivergences(p *project.Project, s *snapshot.Snapshot) {
-	lacking := slices.DeleteFunc(slices.Clone(s.Shown()), func(c *snapshot.Checkout) bool {
-		return len(c.History.Remote.Unpulled) == 0
+	var lacking []*snapshot.Checkout
+	var branches []string
+	for _, c := range s.Shown() {
+		if c.History.Unpulled > 0 {
+			lacking, branches = append(lacking, c), append(branches, git.Heads+c.TaskBranch)
+		}
+	}
+	// A branch that git did not reach is asked about again below.
+	reflogs, _ := p.Git.Reflogs(branches...)
+	verb.Each(len(lacking), runtime.GOMAXPROCS(0), func(i int) {
+		c := lacking[i]
+		if slices.ContainsFunc(reflogs[branches[i]], func(move git.Move) bool { return move.Commit == c.Published.ID }) {
+			c.Divergence = snapshot.Rewritten
+			return
+		}
+		c.Divergence = readDivergence(p, s, c)
 	})
-	var refs []string
-	for _, c := range lacking {
-		refs = append(refs, git.Heads+c.TaskBranch, c.Published.Name)
-	}
-	// Without a reflog the commits count as new, and update decides for itself.
-	reflogs, _ := p.Git.Reflogs(slices.Compact(slices.Sorted(slices.Values(refs)))...)
-	for _, c := range lacking {
-		c.Divergence = divergence(c, tipsIn(reflogs[git.Heads+c.TaskBranch]), tipsIn(reflogs[c.Published.Name]))
-	}
 }
 
-func tipsIn(reflog []git.Move) (commits []string) {
-	for _, move := range reflog {
-		commits = append(commits, move.Commit)
-	}
-	return commits
-}
-
-// divergence takes the tips that the task's branch and its remote branch have had.
-func divergence(c *snapshot.Checkout, localTips, remoteTips []string) snapshot.Divergence {
-	remote := c.History.Remote
-	rewrittenHere := len(git.Shared(remote.Unpulled, localTips)) > 0
-	rewrittenThere := len(git.Shared(remote.Unshared, remoteTips)) > 0
+func readDivergence(p *project.Project, s *snapshot.Snapshot, c *snapshot.Checkout) snapshot.Divergence {
+	sides, err := divergence.Read(p.Git, p.CommonDir, s.Trunk.Trunk, c.TaskBranch, c.TaskHead, c.Published.ID)
+	isCopied := func(commit string) bool { return sides.Copied[commit] }
 	switch {
-	case slices.Contains(localTips, c.Published.ID):
-		return snapshot.Rewritten
-	case rewrittenHere:
-		return snapshot.Diverged
-	case rewrittenThere && remote.OnNewerTrunk:
-		// A forge rebases a pull request on request, and update follows that.
+	case err != nil:
+		// A partial clone may lack the patches. Update fetches them, and decides for itself.
 		return snapshot.RemoteAhead
-	case rewrittenThere || remote.Estranged:
+	case sides.Rewritten && len(sides.Unseen) == 0:
+		return snapshot.Rewritten
+	case sides.Rewritten:
 		return snapshot.Diverged
+	case c.History.Estranged && !slices.ContainsFunc(sides.Theirs, isCopied):
+		return snapshot.Unrelated
 	}
 	return snapshot.RemoteAhead
 }

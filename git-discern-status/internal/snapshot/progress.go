@@ -85,18 +85,21 @@ type Divergence string
 
 // The kinds of divergence.
 const (
-	// RemoteAhead has had commits added, which an update brings in.
+	// RemoteAhead has had commits added or rewritten, which an update brings in.
 	RemoteAhead Divergence = "remote-ahead"
-	// Rewritten has only commits that the task has since amended, rebased or dropped.
+	// Rewritten has only commits that the task has since amended, rebased, dropped or copied.
 	Rewritten Divergence = "rewritten"
-	// Diverged has new commits, and one side has also rewritten what both had.
+	// Diverged has new commits on top of some that the task has rewritten.
 	Diverged Divergence = "diverged"
+	// Unrelated shares no work with the task, and may be someone else's branch of the same name.
+	Unrelated Divergence = "unrelated"
 )
 
 // NeedsUpdate reports commits to bring in that no landing would bring: those of the task's
 // remote branch, or those of the trunk that stand for a landed parent.
 func (c *Checkout) NeedsUpdate() bool {
-	return !c.Main && !c.UnderReview() && (c.Divergence == RemoteAhead || c.LandedParent() != nil)
+	lacksRemoteWork := c.Divergence == RemoteAhead || c.Divergence == Diverged
+	return !c.Main && !c.UnderReview() && (lacksRemoteWork || c.LandedParent() != nil)
 }
 
 // QueuedWithGrant reports an entry in the queue for which nobody need be asked.
@@ -107,9 +110,15 @@ func (c *Checkout) QueuedWithGrant() bool {
 	return entry != nil && entry.Granted() && coversParents
 }
 
-// UnderReview reports a task that was made from someone else's pull request, and is not ours to prove or publish.
-func (c *Checkout) UnderReview() bool {
-	return c.Records.PullRequest != nil && c.Records.PullRequest.Source != nil
+// UnderReview reports a task that holds someone else's pull request, and is not ours to prove or publish.
+func (c *Checkout) UnderReview() bool { return c.Source() != nil || c.Records.Metadata.Quarantined }
+
+// Source is where the task got someone else's pull request from, or nil.
+func (c *Checkout) Source() *pullrequest.Source {
+	if c.Records.PullRequest == nil {
+		return nil
+	}
+	return c.Records.PullRequest.Source
 }
 
 // CurrentPullRequest is the task's pull request, if the forge spoke of the commit that is checked out.
@@ -124,7 +133,7 @@ func (c *Checkout) CurrentPullRequest() *pullrequest.Record {
 func (c *Checkout) Unpushed() *int {
 	unpushed := c.History.Unpushed
 	// The forge has those of a pull request, though its branch may be deleted, or in a fork that we do not fetch.
-	onForge := c.CurrentPullRequest() != nil || c.UnderReview() && c.Records.PullRequest.Source.Commit == c.TaskHead
+	onForge := c.CurrentPullRequest() != nil || c.Source() != nil && c.Source().Commit == c.TaskHead
 	if unpushed != nil && (onForge || c.History.Copy != "") {
 		return new(0)
 	}

@@ -130,8 +130,8 @@ func remoteNotes(s *snapshot.Snapshot, c *snapshot.Checkout) (notes []string) {
 	if pr := c.Records.PullRequest; pr != nil && pr.URL != "" && s.Request.Verbose {
 		notes = append(notes, pr.URL)
 	}
-	if c.Divergence == snapshot.RemoteAhead || c.Divergence == snapshot.Diverged {
-		commits := text.Count(len(c.History.Remote.Unpulled), "commit")
+	if c.Divergence != "" && c.Divergence != snapshot.Rewritten {
+		commits := text.Count(c.History.Unpulled, "commit")
 		notes = append(notes, "lacks "+commits+" of "+git.ShortName(c.Published.Name))
 	}
 	return notes
