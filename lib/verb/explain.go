@@ -78,6 +78,9 @@ func adviceOn(failure *result.Error) (sentence, command string) {
 		return "Run the same command again to go on.", ""
 	case path != "" && isDiskFull(failure):
 		return "Free some space on that disk, and run the command again.", text.Command("df", "-h", path)
+	case errors.Is(failure, syscall.EROFS):
+		return "If a coding agent's sandbox makes that read-only, use the command's MCP tool, " +
+			"or have it approved to run outside the sandbox.", ""
 	case path != "":
 		return "See what is at that path, and who may use it.", text.Command("ls", "-ld", path)
 	case Installed("setup"):
