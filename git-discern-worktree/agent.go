@@ -95,6 +95,9 @@ func (opts agentOptions) launch(w wiring, setup *provision.Setup) (verb.Report, 
 	if err != nil {
 		w.call.Warn("the agent gets no brief: " + err.Error())
 	}
+	if warning := launch.Warning(agent.Name, checkout); warning != "" {
+		w.call.Warn(warning)
+	}
 	session := launch.Session{
 		Brief: metadata.Brief, Extra: opts.extra, Access: launch.Access(agent.Name, w.project.CommonDir, checkout),
 		Continues: !opts.fresh && slices.Contains(history.Agents, agent.Name),

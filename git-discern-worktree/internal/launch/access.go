@@ -30,10 +30,23 @@ func Access(name, commonDir string, checkout project.Checkout) []string {
 	return nil
 }
 
+// Warning says what Access cannot make up for, or is empty.
+func Warning(name string, checkout project.Checkout) string {
+	if name != agent.Codex || hasCodexRules(checkout) {
+		return ""
+	}
+	return "this task lacks Codex's settings, so Codex can commit, but must ask to run the gate. " +
+		"To have them in new tasks, commit what this writes: git discern setup agents codex"
+}
+
+func hasCodexRules(checkout project.Checkout) bool {
+	return files.Exists(filepath.Join(checkout.Path, agent.CodexRules))
+}
+
 // codexAccess opens to Codex's sandbox the parts of the git directory that a commit writes.
 // Codex takes rules only from a file, and where the task has ours, the sandbox stays as tight as it is.
 func codexAccess(commonDir string, checkout project.Checkout) []string {
-	if files.Exists(filepath.Join(checkout.Path, agent.CodexRules)) {
+	if hasCodexRules(checkout) {
 		return nil
 	}
 	folders := []string{checkout.GitDir, filepath.Join(commonDir, "objects"), filepath.Join(commonDir, "reftable")}
