@@ -3,7 +3,6 @@ package main
 // The commands in this file write what coding agents read.
 
 import (
-	"context"
 	"os"
 	"strings"
 
@@ -31,7 +30,7 @@ func setUpAgents(call *verb.Call, names []string, remove bool) (verb.Report, err
 	if call.DryRun() {
 		return view.AgentsPreview(plan, actions, remove), nil
 	}
-	if err := carryOut(ctx, call, plan, actions); err != nil {
+	if err := plan.Run(func() error { return call.Execute(ctx, actions) }); err != nil {
 		return verb.Report{}, err
 	}
 	toCommit, ignored := plan.ToCommit()
@@ -57,7 +56,7 @@ func refresh(call *verb.Call) (verb.Report, error) {
 		preview.Data = data
 		return preview, nil
 	}
-	return view.Refreshed(data), carryOut(ctx, call, plan, actions)
+	return view.Refreshed(data), plan.Run(func() error { return call.Execute(ctx, actions) })
 }
 
 // agentActions also gives the plan's warnings.
@@ -82,9 +81,3 @@ func agentActions(call *verb.Call, plan *agents.Plan, root string) (actions []ve
 	return actions
 }
 
-func carryOut(ctx context.Context, call *verb.Call, plan *agents.Plan, actions []verb.Action) error {
-	if err := plan.Remember(); err != nil {
-		return err
-	}
-	return call.Execute(ctx, actions)
-}

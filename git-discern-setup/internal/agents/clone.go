@@ -43,8 +43,19 @@ func (plan *Plan) grantFolder() error {
 	return err
 }
 
-// Remember stores the plan's notes. It comes before any change, so that a second run does not take ours for theirs.
-func (plan *Plan) Remember() error {
+// Run has write make the changes, and stores the clone's notes when InWritingOrder would write discern.toml.
+func (plan *Plan) Run(write func() error) error {
+	first, second := plan.remember, write
+	if plan.removes {
+		first, second = second, first
+	}
+	if err := first(); err != nil {
+		return err
+	}
+	return second()
+}
+
+func (plan *Plan) remember() error {
 	if reflect.DeepEqual(plan.memory, plan.oldMemory) {
 		return nil
 	}
