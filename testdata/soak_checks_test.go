@@ -97,7 +97,8 @@ func (w *world) checkLandingWorks() {
 	submit := func(name string) (dir string) {
 		insist(w.main, "git discern start "+name)
 		dir = strings.TrimSpace(w.must(w.main, "git discern worktree path "+name))
-		w.must(dir, "touch "+name+" && git add . && git commit -qm Last && git discern done && git discern accept queue")
+		w.must(dir, "touch "+name+" && git add . && git commit -qm Last")
+		w.must(dir, "git discern done && git discern accept queue")
 		return dir
 	}
 	alone, left, right := submit("alone"), submit("left"), submit("right")
@@ -134,7 +135,8 @@ func (w *world) checkHistory(strategy string) (landings int) {
 		w.t.Errorf("the trunk of a project that lands by %s has merges:\n%s", strategy, merges)
 	}
 	submitted := map[string]bool{}
-	for note := range strings.SplitSeq(w.must(w.main, "git log -z --first-parent --notes=discern --format=%N main"), "\x00") {
+	notes := w.must(w.main, "git log -z --first-parent --notes=discern --format=%N main")
+	for note := range strings.SplitSeq(notes, "\x00") {
 		subject := gjson.Get(note, "subject")
 		if !subject.Exists() {
 			continue

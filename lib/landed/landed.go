@@ -62,8 +62,8 @@ type Search struct {
 	Trunk trunk.Trunk
 }
 
-// Judge answers for each head. It knows the copies that accept made. It finds no other of a head that changes something,
-// unless a trunk has changed one of the same files since. The number of git calls does not grow with the heads.
+// Judge answers for each head. It knows the copies that accept made. It finds no other of a head that
+// changes something, unless a trunk has changed one of the same files since. Its git calls do not grow with the heads.
 func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
 	s.Git = s.Git.WithContext(ctx)
 	verdicts := make([]Verdict, len(heads))

@@ -54,6 +54,8 @@ type Member struct {
 	// The task takes the trunk from From to the subject of Note.
 	From string `json:"from"`
 	Note Note   `json:"note"`
+	// Commits counts those of Head that had not landed before. It is 0 where the journal does not say.
+	Commits int `json:"commits,omitempty"`
 }
 
 // Commit is what the task is on the trunk.
@@ -64,7 +66,7 @@ func (j *Journal) Tasks() []Member {
 	if len(j.Members) > 0 {
 		return j.Members
 	}
-	return []Member{{j.Effort, j.Branch, j.Title, j.GitDir, j.Head, j.From, j.Note}}
+	return []Member{{j.Effort, j.Branch, j.Title, j.GitDir, j.Head, j.From, j.Note, 0}}
 }
 
 // SetTasks makes the journal one of these members, of which there is at least one.

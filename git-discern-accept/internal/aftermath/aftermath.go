@@ -215,7 +215,7 @@ func keptAdvice(effort string, refusal *result.Error) result.Hint {
 		advice = refusal.Hints[i]
 	}
 	if strings.Contains(advice.Command, " drop --force ") {
-		advice = result.Hint{Text: "See what it still holds.", Command: text.Command("git", "discern", "status", effort)}
+		advice.Text, advice.Command = "See what it still holds.", text.Command("git", "discern", "status", effort)
 	}
 	return result.Hint{
 		ID: "worktree-kept", Text: "The worktree of " + effort + " stays. " + advice.Text, Command: advice.Command,

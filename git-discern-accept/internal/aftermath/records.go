@@ -128,11 +128,13 @@ func (a Aftermath) facts(member landing.Member, landed outcome.Landed) logbook.F
 		}
 	}
 	if passed := member.Note.Proof; passed != nil && passed.Diffstat != nil {
-		commits, _, _ := trunk.SplitLanded(a.State.Git, member.Head, member.From)
 		// The scopes of the pass would be those of the whole batch.
 		facts.Scopes = scope.Classify(scopes, paths).Names()
 		facts.Change = sizeOf(*passed.Diffstat, files)
-		facts.Change.Commits = len(commits)
+		if facts.Change.Commits = member.Commits; member.Commits == 0 {
+			commits, _, _ := trunk.SplitLanded(a.State.Git, member.Head, member.From)
+			facts.Change.Commits = len(commits)
+		}
 	}
 	return facts
 }

@@ -200,6 +200,7 @@ func (b *Builder) doubt(m Member) string {
 func (m Member) Entry() landing.Member {
 	entry := landing.Member{
 		Effort: m.EffortID, Branch: m.Branch, Title: m.Title, GitDir: m.Checkout.GitDir, Head: m.Head, From: m.From,
+		Commits: m.Commits,
 	}
 	entry.Note.Version = landing.NoteVersion
 	entry.Note.Subject.Commit, entry.Note.Subject.Submitted, entry.Note.Subject.Strategy = m.Commit, m.Head, m.How

@@ -59,6 +59,8 @@ type Result struct {
 	// Original is the task's own commit.
 	Original string
 	How      string
+	// Commits counts those of the task that had not landed in any way.
+	Commits int
 	// Changes lead from the base to Tree.
 	Changes   []git.TreeChange
 	Conflicts []string

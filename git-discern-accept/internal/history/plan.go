@@ -55,6 +55,7 @@ func (a *addition) plan() error {
 		}
 		a.result.How = a.choose()
 	}
+	a.result.Commits = len(a.own)
 	if a.result.How == Rebase && a.own.hasRoot() {
 		return a.refuse(result.PreconditionFailed, "holds an unrelated history, which cannot be rebased", "",
 			"Squash it, or merge it.", a.acceptCommand("--strategy=squash"))
@@ -187,7 +188,9 @@ func (a *addition) resubmitAfter(words ...string) string {
 	return a.task.Checkout.GitCommand(words...) + " && " + a.resubmission()
 }
 
-func (a *addition) resubmission() string { return a.requeueAfter(a.task.Checkout.GitCommand("discern", "done")) }
+func (a *addition) resubmission() string {
+	return a.requeueAfter(a.task.Checkout.GitCommand("discern", "done"))
+}
 
 // requeueAfter is for a command that mends something outside the task's commits. A task that was
 // set back waits until it is submitted again, whatever has become of the cause.

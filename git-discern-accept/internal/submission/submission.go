@@ -146,7 +146,7 @@ func landingPaths(s *repository.State, checkout project.Checkout) ([]string, err
 		return nil, failure.Hint("This clone is shallow.", unshallow)
 	}
 	return nil, failure.Hint("If they do belong together, merge the trunk into the task, and run done again.",
-		checkout.GitCommand("merge", "--allow-unrelated-histories", s.Trunk.Local.Name))
+		checkout.GitCommand("merge", "--ff", "--allow-unrelated-histories", s.Trunk.Local.Name))
 }
 
 // SubmitAction puts the offer in the queue.
