@@ -76,7 +76,7 @@ func (p *Plan) decide() (Outcome, error) {
 		Hint("Keep yours on another branch, and take the new version.", keep+" && "+reset+" && "+p.Command())
 }
 
-// lastBrought is the pull request's head as the task last got it. Where the record has gone with a park,
+// lastBrought is the pull request's head as the task last got it. Where there is no record,
 // or a kill came before it was written, the branch's reflog tells.
 func (p *Plan) lastBrought() (string, error) {
 	moves, err := p.fleet.Project.Git.Commits("-1", "--walk-reflogs", "--fixed-strings",

@@ -43,7 +43,7 @@ func (f *Fleet) Task(checkout project.Checkout) Task {
 	return t
 }
 
-// Follows is the pull ref that a branch tracks, if any. Unlike the record, that outlasts a park.
+// Follows is the pull ref that a branch tracks, if any. That is known without a worktree too.
 func (f *Fleet) Follows(branch string) *pullrequest.Source {
 	ref := f.settings["branch."+branch+".merge"]
 	if remote.PullNumber(ref) == 0 {

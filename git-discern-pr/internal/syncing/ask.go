@@ -127,7 +127,7 @@ func (s *Sync) note(t *fleet.Task, pr forge.PullRequest, at time.Time) error {
 	return parent.NoteRemoval(s.Fleet.Project, t.ID, t.Head, true)
 }
 
-// completeSource is for a task that follows a pull request and has no record of it, as after a park.
+// completeSource is for a task that follows a pull request and has no record of it, as after a kill.
 func (s *Sync) completeSource(t *fleet.Task, head string) {
 	if t.Follows != nil && t.Follows.Commit == "" && s.Fleet.Contains(t.Head, head) {
 		t.Follows.Commit = head

@@ -121,6 +121,10 @@ func (c Creator) draft(ctx context.Context, request Request, t trunk.Trunk, refs
 	if err := c.compareWithTrunk(d, t); err != nil {
 		return nil, err
 	}
+	if request.Quarantine {
+		// A pull request is work, even if the trunk has it already. Otherwise prune would keep the task for good.
+		m.Started, m.StartedWith = true, d.Checkout.Head
+	}
 	if m.Untrusted, err = c.startsUntrusted(request, d); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,7 @@ func (saved *Record) BringBack(
 	for _, part := range []func() error{
 		r.returnSettings, r.returnModules, r.repeatDeletions, r.returnFiles,
 		r.returnIndex, r.returnIntents, r.returnConflicts, r.returnMarks, r.returnBranchConfig, r.relinkSubmodules,
+		r.returnPullRequest,
 	} {
 		if err := part(); err != nil {
 			return nil, err
@@ -49,6 +50,13 @@ func (saved *Record) BringBack(
 		return nil, err
 	}
 	return git.Shared(saved.Files, diffs[0].Changed), nil
+}
+
+func (r restoration) returnPullRequest() error {
+	if r.saved.PullRequest == nil {
+		return nil
+	}
+	return r.saved.PullRequest.Write(r.checkout)
 }
 
 func (r restoration) setAside(path string) error {

@@ -16,6 +16,7 @@ import (
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
+	"git-discern/lib/pullrequest"
 	"git-discern/lib/record"
 	"git-discern/lib/task"
 	"git-discern/lib/text"
@@ -69,6 +70,8 @@ type Record struct {
 	Submodules rawStrings    `json:"submodules,omitempty"`
 	Modules    bool          `json:"modules,omitempty"`
 	Task       task.Metadata `json:"task"`
+	// PullRequest is what was last learnt of the task's, if it has one.
+	PullRequest *pullrequest.Record `json:"pull_request,omitempty"`
 	gitState
 
 	Restored bool `json:"restored,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
+	"git-discern/lib/pullrequest"
 )
 
 // committer makes the commits that save a worktree. They must not fail for want of the user's name or key.
@@ -36,6 +37,8 @@ func (saved *Record) Capture(
 		saved.Submodules = v.Populated
 	}
 	saved.gitState, saved.Staged, saved.Uncommitted = gitState{}, "", ""
+	// The next sync replaces a record that cannot be read.
+	saved.PullRequest, _ = pullrequest.Read(checkout)
 	if err := saved.readGitState(checkout, v); err != nil {
 		return err
 	}
