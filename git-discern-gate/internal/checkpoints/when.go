@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,7 +97,8 @@ func (j Judge) decide(ctx context.Context, q checks.Question, env []string, pref
 	defer cancel()
 	runErr := shell.Command{
 		Script: "exec >>" + text.SingleQuote(stdout.Name()) + "; " + q.Checkpoint.When,
-		Dir:    j.Dir, Env: slices.Concat(env, []string{"DISCERN_CHECKPOINT_INPUT=" + prefix + ".json"}), Output: stderr,
+		Env:    slices.Concat(env, []string{"DISCERN_CHECKPOINT_INPUT=" + prefix + ".json"}),
+		Dir:    j.Dir, Output: stderr,
 	}.Run(ctx)
 	switch exit, exited := errors.AsType[*exec.ExitError](runErr); {
 	case runErr == nil:
@@ -117,8 +119,9 @@ func changedScript(q checks.Question, change *checks.Change) string {
 	words := strings.FieldsFunc(q.Checkpoint.When, isSeparator)
 	for _, file := range change.Files {
 		names := func(word string) bool {
-			path, isRelative := strings.CutPrefix(word, "./")
-			return path == file.Path || isRelative && strings.HasPrefix(file.Path, strings.TrimSuffix(path, "/")+"/")
+			folder, isRelative := strings.CutPrefix(strings.TrimSuffix(word, "/"), "./")
+			// The last part of the path is enough, since a cd or a variable may supply the rest.
+			return path.Base(word) == path.Base(file.Path) || isRelative && strings.HasPrefix(file.Path, folder+"/")
 		}
 		// A name with a space or a bracket in it is no single word.
 		isQuoted := strings.ContainsFunc(file.Path, isSeparator) && strings.Contains(q.Checkpoint.When, file.Path)
@@ -178,8 +181,8 @@ func (j Judge) input(q checks.Question) ([]byte, error) {
 func readMatches(stdout io.Reader, given []string) (matches []string) {
 	lines := bufio.NewScanner(stdout)
 	for lines.Scan() {
-		path, isMatch := strings.CutPrefix(lines.Text(), "DISCERN_MATCH ")
-		if i, isGiven := slices.BinarySearch(given, strings.TrimPrefix(path, "./")); isMatch && isGiven {
+		file, isMatch := strings.CutPrefix(lines.Text(), "DISCERN_MATCH ")
+		if i, isGiven := slices.BinarySearch(given, path.Clean(file)); isMatch && isGiven {
 			matches = append(matches, given[i])
 		}
 	}
