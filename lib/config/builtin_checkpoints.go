@@ -50,14 +50,11 @@ func (c *Config) builtInCheckpoint(root *table, name string) Checkpoint {
 // locations are the patterns that a key of another section names, as one string or as a list. There is at least one.
 func (t *table) locations(section, key, fallback string) []string {
 	value := t.peek(section, key)
-	if single, isText := value.(string); isText {
-		value = []any{single}
-	}
-	listed, isList := asList(value)
-	switch {
-	case !isList:
+	if value == nil {
 		return []string{fallback}
-	case len(listed) == 0:
+	}
+	listed, _ := asOneOrMore(value)
+	if len(listed) == 0 {
 		// A checkpoint without patterns would be about every file.
 		listed = []string{""}
 	}

@@ -66,6 +66,17 @@ func (c *Config) readFormerChecks(root *table) {
 	}
 }
 
+// readFormerProject reads the keys that have moved to [repository], which is read next and so wins.
+func (c *Config) readFormerProject(project *table) {
+	moved := map[string]*string{"main_branch": &c.Repository.Trunk, "branch_prefix": &c.Repository.BranchPrefix}
+	for key, into := range moved {
+		// A key that is not asked for is never suggested for a typo.
+		if project.has(key) {
+			project.text(key, into)
+		}
+	}
+}
+
 // readFormerSetup reads the earlier places of the keys that are not checks.
 func (c *Config) readFormerSetup(root, worktree *table) {
 	for _, list := range []struct {

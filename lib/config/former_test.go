@@ -18,6 +18,8 @@ func TestFormerNamesMeanTheSame(t *testing.T) {
 		{"[scopes.a]\npaths = []\npreviewable = 'p'", "[scopes.a]\npaths = []\npreview = 'p'"},
 		{"[worktree]\nsteps = ['s']\nensure = ['e']", "[worktree.setup]\nsteps = ['s']\nensure = ['e']"},
 		{"[assurance]\nnot_applicable = ['smoke']", "[setup]\nnot_applicable = ['smoke']"},
+		{"[project]\nmain_branch = 'm'\nbranch_prefix = 'p/'", "[repository]\ntrunk = 'm'\nbranch_prefix = 'p/'"},
+		{"[meta]\nschema_version = 22\n[guidance]\nsources = ['g']", ""},
 		{"[features]\nworktrees = true", ""},
 	} {
 		former, current := mustParse(t, pair[0]), mustParse(t, pair[1])

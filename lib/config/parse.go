@@ -68,7 +68,7 @@ func Parse(file, content string) (*Config, error) {
 	c.readMeta(root.table("meta"))
 	c.readSetup(root.table("setup"))
 	c.readFormerSetup(root, worktree)
-	root.ignore("instructions", "skills", "coupling", "scripts")
+	root.ignore("instructions", "guidance", "skills", "coupling", "scripts")
 	if len(doc.issues) > 0 {
 		return nil, invalid(result.InvalidConfig, file, doc.issues)
 	}
@@ -108,6 +108,7 @@ func (c *Config) readProject(t *table) {
 	t.flag(t.spelling("record_logbook", "logbook"), &c.Project.RecordLogbook)
 	t.ignore("gotchas_doc", "todo")
 	c.readAgentNames(t)
+	c.readFormerProject(t)
 	if slug := c.Project.Slug; slug != "" && !ValidSlug(slug) {
 		t.reject("slug", "use lower-case letters, digits and dashes, and no dash first")
 	}
@@ -142,7 +143,7 @@ func (c *Config) readRepository(t *table) {
 	}
 	t.choice("landing", &r.Landing, LandLocal, LandPullRequest)
 	t.list("ensure", &r.Ensure)
-	t.ignore("proof_notes_mode", "proof_notes")
+	t.ignore("proof_notes_mode", "proof_notes", "receipt_notes")
 }
 
 func (c *Config) readMap(t *table) {
@@ -154,7 +155,8 @@ func (c *Config) readMap(t *table) {
 func (c *Config) readMeta(t *table) {
 	var schema int
 	t.count("schema_version", &schema)
-	if schema > 1 {
+	// The original had counted to 24 when it began again at 1. These are the earlier files whose names we know.
+	if isEarlier := schema >= 20 && schema <= 24; schema > 1 && !isEarlier {
 		t.reject("schema_version", "this git discern reads only version 1")
 	}
 	t.flag("bootstrapped", &c.Meta.Bootstrapped)
