@@ -37,7 +37,11 @@ func (e examination) commands() (problems checks) {
 			problems.add(Warn, fmt.Sprintf("%s does not parse as a shell command: %v", c.key, err),
 				"Edit it in discern.toml.", "")
 		}
+		problems = append(problems, callsOfOriginal(c)...)
 		for _, program := range found {
+			if program == original {
+				continue
+			}
 			if users[program] == nil {
 				programs = append(programs, program)
 			}

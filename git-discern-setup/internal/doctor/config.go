@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"git-discern/git-discern-setup/internal/coverage"
 	"git-discern/git-discern-setup/internal/state"
 	"git-discern/lib/adoption"
+	libchecks "git-discern/lib/checks"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
@@ -27,13 +29,14 @@ func (e examination) configFile() checks {
 		return problems.orHealthy("none, so the defaults apply")
 	}
 	for _, issue := range c.Unenforced {
-		problems.add(Fail, issue.In(config.FileName), "Rewrite or remove "+issue.Key+", which stops the gate.", "")
+		problems.add(Fail, issue.In(config.FileName), "Mend "+placeOf(issue)+", which stops the gate.", "")
 	}
 	for _, issue := range c.Unknown {
 		if !slices.ContainsFunc(c.Unenforced, func(other config.Issue) bool { return other.Key == issue.Key }) {
-			problems.add(Warn, issue.In(config.FileName), "Rewrite or remove "+issue.Key+".", "")
+			problems.add(Warn, issue.In(config.FileName), "Mend "+placeOf(issue)+".", "")
 		}
 	}
+	problems = append(problems, e.questionFiles()...)
 	root := filepath.Dir(c.Path)
 	tracked, err := git.Client{Dir: root}.Read("ls-files", "--", config.FileName)
 	if err != nil {
@@ -45,6 +48,23 @@ func (e examination) configFile() checks {
 			text.Command("git", "-C", root, "add", config.FileName))
 	}
 	return problems.orHealthy("%s", c.Path)
+}
+
+// placeOf goes by the line, since an issue may be about a key that is missing.
+func placeOf(issue config.Issue) string {
+	if issue.Line == 0 {
+		return issue.Key + " in " + config.FileName
+	}
+	return fmt.Sprintf("line %d of %s", issue.Line, config.FileName)
+}
+
+// questionFiles looks at HEAD, which is what the trunk will have once this checkout's work has landed.
+func (e examination) questionFiles() (problems checks) {
+	_, faults := libchecks.Checkpoints(e.Git, e.Here.Head, e.Config)
+	for _, fault := range faults {
+		problems.add(Fail, fault, "Commit the question there, or correct question_file in discern.toml.", "")
+	}
+	return problems
 }
 
 // configsBelowRoot finds a discern.toml between where the user stands and the checkout's root.

@@ -10,7 +10,8 @@ import (
 // Script is one configured command.
 type Script struct {
 	Key, Text string
-	// Optional is true for a dev server or a resource, which not everyone who works on the project runs.
+	// Optional is true for a dev server or a resource, which not everyone who works on the project runs,
+	// and for a checkpoint's `when`, without which its question is simply asked.
 	Optional bool
 }
 
@@ -22,13 +23,17 @@ func Of(c *config.Config) (all []Script) {
 		}
 	}
 	for _, job := range c.Jobs {
-		add("jobs."+job.Name, false, job.Run)
+		add(job.Key(), false, job.Run)
 	}
 	for _, scope := range c.Scopes {
 		add("scopes."+scope.Name+".gate", false, scope.Gate)
 	}
 	for _, standard := range c.Standards {
 		add("standards."+standard.Name, false, standard.Run)
+		add("standards."+standard.Name+".extract", false, standard.Extract)
+	}
+	for _, checkpoint := range c.Checkpoints {
+		add("checkpoints."+checkpoint.Name+".when", true, checkpoint.When)
 	}
 	add("repository.ensure", false, c.Repository.Ensure...)
 	add("worktree.setup.steps", false, c.Worktree.Steps...)
