@@ -1,7 +1,11 @@
 package main
 
 import (
+	"math"
+
+	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/git-discern-gate/internal/forecast"
+	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/git-discern-gate/internal/prove"
 	"git-discern/git-discern-gate/internal/runner"
 	"git-discern/git-discern-gate/internal/standards"
@@ -31,8 +35,8 @@ func logRun(call *verb.Call, ran *runner.Result) {
 	}
 }
 
-func logOutcome(call *verb.Call, o prove.Outcome) {
-	call.Facts.GateRan = new(o.Run != nil)
+func logOutcome(call *verb.Call, s *checkout.State, o prove.Outcome) {
+	call.Facts.GateRan = new(o.Run != nil && !o.Run.AllReused())
 	call.Facts.Validation = o.Validation
 	if o.Forecast != nil {
 		logForecast(call, o.Forecast)
@@ -43,5 +47,32 @@ func logOutcome(call *verb.Call, o prove.Outcome) {
 	if o.Run != nil {
 		logRun(call, o.Run)
 		call.Facts.FailedStage = o.FailedStage()
+		call.Facts.Completions = logbook.Completions{Effort: s.Here.Branch, Head: s.Here.Head, Facts: completions(s, o)}
 	}
+}
+
+// completions has a fact for each check that started or was reused, their sum, and the Proof.
+func completions(s *checkout.State, o prove.Outcome) (facts []logbook.Completion) {
+	uses := map[string]int{}
+	for _, j := range o.Run.Jobs {
+		use, commit, seconds := logbook.Executed, s.Here.Head, j.DurationS
+		if earlier := j.Planned.Reused; earlier != nil {
+			use, commit, seconds = logbook.Reused, earlier.Commit, earlier.DurationS
+		} else if j.StartedAt.IsZero() {
+			continue
+		}
+		uses[use]++
+		facts = append(facts, logbook.Completion{
+			Kind: logbook.CompletionProducer, Producer: j.Label, Use: use, EvidenceID: commit,
+			Outcome: runner.StateWords(j.State), DurationMS: new(int64(math.Round(seconds * 1000))),
+		})
+	}
+	facts = append(facts, logbook.Completion{
+		Kind: logbook.CompletionSummary, Demand: plan.DoneName,
+		ProducerExecutions: new(uses[logbook.Executed]), ReusedReceipts: new(uses[logbook.Reused]),
+	})
+	if o.Proof != nil {
+		facts = append(facts, logbook.Completion{Kind: logbook.CompletionProven, ProofID: o.Proof.Head, Mode: o.Proof.Mode})
+	}
+	return facts
 }

@@ -10,6 +10,7 @@
 //	plan         the jobs of a run, as data
 //	forecast     all of the above for one checkout: what `done` would run and ask
 //	runner       processes, timeouts, test slots and live progress
+//	reuse        which jobs have passed before with the same inputs
 //	evidence     digests by which the logbook tells a flaky check
 //	fingerprint  the frozen digests of the config
 //	prove        whether to run, and the verdict that is stored
@@ -41,13 +42,15 @@ func main() {
 	var scopes []string
 	command = app.Command("done", "Run the whole gate on this commit, and record Proof of a pass.")
 	addTaskOperand(verb.WithDryRun(command))
-	command.Flag("rerun", "Run even if this commit already has a verdict.").BoolVar(&request.Rerun)
+	command.Flag("rerun", "Run even if this commit already has a verdict, and reuse no check.").BoolVar(&request.Rerun)
 	command.Flag("ci", "List checkpoints without enforcing them. Such a pass cannot land.").BoolVar(&request.CI)
 	command.Flag("met", "Answer that a checkpoint is met. May be repeated.").
 		PlaceHolder("ID").StringsVar(&request.Answers.Met)
 	command.Flag("unmet", "Answer that one checkpoint is not met.").PlaceHolder("ID").StringVar(&request.Answers.Unmet)
 	command.Flag("why", "Give the reason for --unmet, on one line.").PlaceHolder("TEXT").StringVar(&request.Answers.Why)
 	command.Flag("scope", "For other verbs: count this scope as changed.").Hidden().StringsVar(&scopes)
+	commit := command.Flag("commit", "For other verbs: prove this commit from earlier passes alone.").Hidden().String()
+	records := command.Flag("records", "With --commit: the stand-in for a checkout's git directory.").Hidden().String()
 
 	var measuring standardsOptions
 	command = verb.WithDryRun(app.Command("standards", "Measure the standards against their limits."))
@@ -71,6 +74,9 @@ func main() {
 		case "test":
 			return test(call, task)
 		case "done":
+			if *commit != "" {
+				return doneFromPasses(call, *commit, *records)
+			}
 			return done(call, task, request, scopes)
 		case "standards":
 			return measure(call, measuring)

@@ -7,8 +7,11 @@ import (
 	"git-discern/git-discern-gate/internal/evidence"
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/git-discern-gate/internal/prove"
+	"git-discern/git-discern-gate/internal/reuse"
 	"git-discern/git-discern-gate/internal/runner"
 	"git-discern/git-discern-gate/internal/view"
+	"git-discern/lib/checks"
+	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
 
@@ -25,11 +28,11 @@ func done(call *verb.Call, task string, request prove.Request, assumedScopes []s
 	s.AssumedScopes = assumedScopes
 	var outcome prove.Outcome
 	if call.DryRun() {
-		outcome, err = prove.Preview(s, request, callerOf(call))
+		outcome, err = prove.Preview(ctx, s, request, callerOf(call))
 	} else {
 		outcome, err = prove.Commit(ctx, s, request, callerOf(call))
 	}
-	logOutcome(call, outcome)
+	logOutcome(call, s, outcome)
 	switch {
 	case err != nil:
 		return verb.Report{}, v.NotProven(s, request, outcome, err)
@@ -37,6 +40,32 @@ func done(call *verb.Call, task string, request prove.Request, assumedScopes []s
 		return view.DonePlan(s, request, outcome), nil
 	}
 	return v.Proven(s, request, outcome), nil
+}
+
+// doneFromPasses spares a landing its worktree.
+func doneFromPasses(call *verb.Call, commit, records string) (verb.Report, error) {
+	if records == "" {
+		return verb.Report{}, result.Errorf(result.InvalidArguments, "--commit needs --records")
+	}
+	// This is no action of the checkout that it happens to start in.
+	call.OnlyLooks()
+	p, err := call.Open("")
+	if err != nil {
+		return verb.Report{}, err
+	}
+	s, err := checkout.ObserveCommit(p, commit, records)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	if err := checks.Refusal(s.Config); err != nil {
+		return verb.Report{}, err
+	}
+	outcome, err := prove.FromPasses(context.Background(), s, callerOf(call))
+	if err != nil {
+		return verb.Report{}, err
+	}
+	logOutcome(call, s, outcome)
+	return view.View{}.Proven(s, prove.Request{}, outcome), nil
 }
 
 func prepare(call *verb.Call, task string) (verb.Report, error) {
@@ -102,7 +131,15 @@ func runJobs(
 	}
 	ran, err := run.Execute(ctx)
 	logRun(call, ran)
+	hideFailed(ctx, call, s, ran)
 	return ran, run.End(ctx, view.JobsPassed(ran).Message, err)
+}
+
+// hideFailed keeps `done` from reusing a pass that prepare, test or standards has just contradicted.
+func hideFailed(ctx context.Context, call *verb.Call, s *checkout.State, ran *runner.Result) {
+	if err := reuse.HideFailed(context.WithoutCancel(ctx), s, ran.Failed(), callerOf(call)); err != nil {
+		call.Warn("cannot hide the earlier passes of what failed: " + err.Error())
+	}
 }
 
 func reportJobs(v view.View, ran *runner.Result, err error) (verb.Report, error) {

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"git-discern/git-discern-gate/internal/checkout"
 	"git-discern/git-discern-gate/internal/forecast"
+	"git-discern/git-discern-gate/internal/reuse"
 	"git-discern/git-discern-gate/internal/runner"
 	"git-discern/git-discern-gate/internal/view"
 	"git-discern/lib/landing"
@@ -25,7 +27,13 @@ func showImpact(call *verb.Call, name string) (verb.Report, error) {
 	if err != nil {
 		return verb.Report{}, v.Failure(err, nil)
 	}
-	return view.Impact(s, f), nil
+	opts := reuse.Options{Trunk: f.Rules.Trunk, Looking: true, Caller: callerOf(call)}
+	decided, err := reuse.Decide(context.Background(), s, f.Plan, opts)
+	if err != nil {
+		return verb.Report{}, v.Failure(err, nil)
+	}
+	decided.Explain()
+	return view.Impact(s, f, decided.Checks), nil
 }
 
 func showCheckpoints(call *verb.Call, name string) (verb.Report, error) {

@@ -67,6 +67,7 @@ func measure(call *verb.Call, opts standardsOptions) (verb.Report, error) {
 	}
 	ran, err := run.Execute(ctx)
 	logRun(call, ran)
+	hideFailed(ctx, call, s, ran)
 	var pinned *standards.Pinned
 	if err == nil && opts.pin {
 		// The commit's hooks may run the gate themselves.

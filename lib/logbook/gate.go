@@ -41,6 +41,8 @@ type Reading struct {
 	Measurement string   `json:"measurement"`
 	PinEligible bool     `json:"pin_eligible,omitempty"`
 	PinTarget   *float64 `json:"pin_target,omitempty"`
+	// ReplayedFrom is the commit on which a reused value was measured.
+	ReplayedFrom string `json:"replayed_from,omitempty"`
 }
 
 // Pin is a standard's limit that was tightened.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/text"
 )
@@ -18,6 +19,9 @@ func (r *Record) line() string {
 		passed += " and " + text.Count(held, "standard")
 	}
 	parts := []string{r.subject() + " " + passed}
+	if reused := r.reused(); reused != "" {
+		parts = append(parts, "reused: "+reused)
+	}
 	if size := r.size(); size != "" {
 		parts = append(parts, size)
 	}
@@ -34,6 +38,29 @@ func (r *Record) line() string {
 		parts = append(parts, "report only")
 	}
 	return strings.Join(parts, "; ")
+}
+
+// reused names the checks that did not run, by the commits on which they did.
+func (r *Record) reused() string {
+	var commits []string
+	labels := map[string][]string{}
+	add := func(label, commit string) {
+		if commit != "" && labels[commit] == nil {
+			commits = append(commits, commit)
+		}
+		labels[commit] = append(labels[commit], label)
+	}
+	for _, check := range r.Completion.Checks {
+		add(check.Label, check.ReusedFrom)
+	}
+	for _, standard := range r.Completion.Standards {
+		add(StandardLabel+standard.Name, standard.ReusedFrom)
+	}
+	var groups []string
+	for _, commit := range commits {
+		groups = append(groups, strings.Join(labels[commit], ", ")+" from "+git.ShortID(commit))
+	}
+	return strings.Join(groups, ", and ")
 }
 
 // Rebranch names the branch that a pass on a detached HEAD was for.
@@ -59,7 +86,9 @@ func (r *Record) size() string {
 func (r *Record) Render(p *page.Page, now time.Time) {
 	var checks []string
 	for _, check := range r.Completion.Checks {
-		checks = append(checks, check.Label+" "+text.Seconds(check.DurationS))
+		if check.ReusedFrom == "" {
+			checks = append(checks, check.Label+" "+text.Seconds(check.DurationS))
+		}
 	}
 	passed := text.Ago(r.Completion.At, now)
 	if r.Mode == Report {
@@ -70,6 +99,7 @@ func (r *Record) Render(p *page.Page, now time.Time) {
 		{Label: "Passed", Value: passed},
 		{Label: "Change", Value: r.size()},
 		{Label: "Checks", Value: p.Join(checks...)},
+		{Label: "Reused", Value: r.reused()},
 	}
 	for _, standard := range r.Completion.Standards {
 		fields = append(fields, page.Field{Label: "Standard", Value: standard.Name + " " + standard.String()})

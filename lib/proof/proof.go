@@ -50,6 +50,8 @@ type Completion struct {
 type Check struct {
 	Label     string  `json:"label"`
 	DurationS float64 `json:"duration_s"`
+	// ReusedFrom is the commit on which it ran, if an earlier pass stood in for it.
+	ReusedFrom string `json:"reused_from,omitempty"`
 }
 
 // Standard is a measurement that kept its limit.
@@ -58,6 +60,8 @@ type Standard struct {
 	Direction string  `json:"direction"`
 	Limit     float64 `json:"limit"`
 	Value     float64 `json:"value"`
+	// ReusedFrom is as a Check's.
+	ReusedFrom string `json:"reused_from,omitempty"`
 }
 
 // Summary is the compact form that results carry.

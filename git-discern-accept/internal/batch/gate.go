@@ -64,10 +64,15 @@ func (g *gate) try(c candidate.Candidate, scopes []string, note string) (passed 
 	if err != nil {
 		return nil, nil, err
 	}
+	t := trial.Trial{State: l.State, Runner: l.Runner, Candidate: c, Answers: answers, Scopes: scopes}
+	// The cause of a failure may lie outside the commits. An earlier pass would then put the blame on a task.
+	t.Rerun = g.red != nil
+	if passed = t.FromPasses(g.ctx); passed != nil {
+		return passed, nil, l.Runner.Execute(g.ctx, []verb.Action{trial.ReusedAction(note)})
+	}
 	l.Outcome.GateRuns++
 	g.mark(c, landing.TaskTesting)
 	defer g.mark(c, landing.TaskWaiting)
-	t := trial.Trial{State: l.State, Runner: l.Runner, Candidate: c, Answers: answers, Scopes: scopes}
 	// The journal has been written once, and that is all that recovery needs.
 	t.Began = func(scratch project.Checkout) { _ = r.publish(scratch.GitDir) }
 	var red *trial.Red

@@ -25,6 +25,8 @@ type Trial struct {
 	Answers []proof.Answer
 	// Scopes have their gates run even if the candidate does not change them.
 	Scopes []string
+	// Rerun reuses no earlier pass.
+	Rerun bool
 	// Began is told of the worktree, just before the gate starts there.
 	Began func(project.Checkout)
 }
@@ -49,6 +51,9 @@ func (t Trial) Run(ctx context.Context) (*proof.Record, error) {
 	done := []string{"done"}
 	for _, name := range t.Scopes {
 		done = append(done, "--scope="+name)
+	}
+	if t.Rerun {
+		done = append(done, "--rerun")
 	}
 	if answer, err := t.Runner.Spawn(ctx, scratch.Path, "gate", done...); err != nil {
 		return nil, redFrom(ctx, answer, err, "the gate did not pass")

@@ -95,10 +95,10 @@ func markIncomplete(v *logbook.Validation, category, reason string) {
 	v.State.Incomplete, v.Execution.Incomplete = gap(category, reason), gap(category, reason)
 }
 
-// covered are the jobs that evidence is about.
+// covered are the jobs that evidence is about. One that is reused does not run, and so shows nothing.
 func covered(p plan.Plan) (jobs []plan.Job) {
 	for _, j := range p.Jobs {
-		if j.Stage == "check" || j.Stage == "test" {
+		if (j.Stage == "check" || j.Stage == "test") && j.Reused == nil {
 			jobs = append(jobs, j)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"git-discern/lib/checks"
 	"git-discern/lib/config"
+	"git-discern/lib/git"
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
 )
@@ -51,7 +52,20 @@ type Job struct {
 	Timeout int
 	// Standard is set for KindStandard.
 	Standard *config.Standard
+	// Reused is set if an earlier pass stands in for the job, which then does not run.
+	Reused *Pass
 }
+
+// Pass is an earlier run of a job.
+type Pass struct {
+	Commit    string
+	DurationS float64
+	// Value is a standard's number.
+	Value *float64
+}
+
+// String is the note of a job that is reused.
+func (p Pass) String() string { return "reused from " + git.ShortID(p.Commit) }
 
 // Done plans the whole gate. standards replace the selection's, since theirs are the limits in force.
 func Done(c *config.Config, selected checks.Selection, standards []config.Standard) Plan {
@@ -154,12 +168,28 @@ func (j Job) Group() string {
 // Turn is the place of the job's group among the groups.
 func (j Job) Turn() int { return slices.Index([]string{FixGroup, BuildGroup, CheckGroup}, j.Group()) }
 
+// BuildsOn reports whether the job may use what a job before it in the plan leaves behind.
+// One that does not list its needs may use any build, and any fixer but the formatter.
+func (j Job) BuildsOn(earlier Job) bool {
+	if j.Needs != nil {
+		return slices.Contains(j.Needs, earlier.Selector)
+	}
+	if earlier.Group() == FixGroup {
+		return earlier.Label != "format"
+	}
+	return earlier.Turn() < j.Turn()
+}
+
 // NeedsSlot reports whether the job waits for one of the test slots that all checkouts share.
 func (j Job) NeedsSlot() bool { return j.Stage == "test" || j.Kind == KindStandard }
 
 // Step is the job as a result lists it, without an outcome.
 func (j Job) Step() result.Step {
-	return result.Step{Kind: j.Kind, Label: j.Label, Disposition: "run", Note: j.Description(), Group: j.Group()}
+	step := result.Step{Kind: j.Kind, Label: j.Label, Disposition: "run", Note: j.Description(), Group: j.Group()}
+	if j.Reused != nil {
+		step.Disposition, step.Note, step.ReusedFrom = "skip", j.Reused.String(), j.Reused.Commit
+	}
+	return step
 }
 
 // Description is the job's command. A standard's says too where its number is read from.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"git-discern/git-discern-gate/internal/evidence"
 	"git-discern/git-discern-gate/internal/forecast"
 	"git-discern/git-discern-gate/internal/plan"
+	"git-discern/git-discern-gate/internal/reuse"
 	"git-discern/git-discern-gate/internal/runner"
 	"git-discern/lib/config"
 	"git-discern/lib/logbook"
@@ -24,7 +26,7 @@ import (
 
 // Request is how the user wants the gate run.
 type Request struct {
-	// Rerun runs the jobs even if the commit already has a verdict.
+	// Rerun runs the jobs even if the commit already has a verdict, and reuses none.
 	Rerun bool
 	// CI lists checkpoints without enforcing them, and gives a Proof that cannot land.
 	CI      bool
@@ -82,6 +84,7 @@ type attempt struct {
 	caller   runner.Caller
 	baseline checkout.Baseline
 	evidence *evidence.Evidence
+	reuse    *reuse.Decision
 	outcome  Outcome
 }
 
@@ -94,13 +97,13 @@ func Commit(ctx context.Context, s *checkout.State, request Request, caller runn
 
 // Preview changes nothing and runs no job. Its outcome has the forecast, and the
 // Proof or the earlier failure that would keep the jobs from running.
-func Preview(s *checkout.State, request Request, caller runner.Caller) (Outcome, error) {
+func Preview(ctx context.Context, s *checkout.State, request Request, caller runner.Caller) (Outcome, error) {
 	a := &attempt{checkout: s, request: request, caller: caller, evidence: evidence.New(evidence.FullGate)}
-	err := a.preview()
+	err := a.preview(ctx)
 	return a.conclude(), err
 }
 
-func (a *attempt) preview() error {
+func (a *attempt) preview(ctx context.Context) error {
 	if err := requireProvable(a.checkout, a.request); err != nil {
 		return err
 	}
@@ -115,7 +118,7 @@ func (a *attempt) preview() error {
 		a.outcome.Proof = standingProof(a.checkout, a.request)
 	}
 	a.outcome.EarlierFailure = standingFailure(a.checkout, a.request)
-	return nil
+	return a.decideReuse(ctx, true)
 }
 
 func (a *attempt) prove(ctx context.Context) error {
@@ -156,13 +159,21 @@ func (a *attempt) prove(ctx context.Context) error {
 	if err := proof.RequireReplaceable(a.checkout.Here.StateDir()); err != nil {
 		return err
 	}
-	if err := requireOwnCode(a.checkout); err != nil {
-		return err
-	}
 	if err := a.checkout.RequireInstalls(); err != nil {
 		return err
 	}
-	hooks := runner.Hooks{AfterFixer: a.requireUnchanged, BeforeChecks: a.beforeChecks, OnFailure: a.withdrawProof}
+	if err := a.decideReuse(ctx, false); err != nil {
+		return err
+	}
+	if a.reuse.FirstToRun() != nil {
+		if err := requireOwnCode(a.checkout); err != nil {
+			return err
+		}
+	}
+	a.reuse.KeepUsed()
+	hooks := runner.Hooks{
+		AfterFixer: a.requireUnchanged, BeforeBuilds: a.reuse.Watch, BeforeChecks: a.beforeChecks, OnFailure: a.onFailure,
+	}
 	run, err := runner.Start(a.checkout, a.outcome.Forecast.Plan, hooks, a.caller)
 	if err != nil {
 		return err
@@ -204,6 +215,9 @@ func (a *attempt) review(ctx context.Context) (err error) {
 		Dir: s.Here.Path, Scratch: filepath.Join(s.Here.StateDir(), "when"),
 		Environment: func() ([]string, error) { return runner.Environment(s, a.caller) },
 	}
+	if !s.HasFiles() {
+		judge.Environment = func() ([]string, error) { return nil, needsCheckout("a checkpoint has a when command") }
+	}
 	if f.Review, err = judge.Decide(ctx, f.Review, time.Now().UTC()); err != nil {
 		return err
 	}
@@ -231,13 +245,33 @@ func (a *attempt) runJobs(ctx context.Context, run *runner.Run) error {
 		err = a.requireUnchanged("")
 	}
 	if err != nil {
-		// An interruption alone is no verdict.
-		if len(ran.Failed()) > 0 || ctx.Err() == nil {
-			a.warnIf(recordFailure(a.checkout, a.baseline, ran), "cannot record the failure")
-		}
+		a.afterFailure(ctx)
 		return err
 	}
-	passed, err := recordPass(a.checkout, newProof(a.checkout, a.request, a.baseline, a.outcome.Forecast, ran))
+	a.storePasses(ctx)
+	return a.recordProof()
+}
+
+func (a *attempt) afterFailure(ctx context.Context) {
+	ran := a.outcome.Run
+	// An interruption alone is no verdict.
+	if len(ran.Failed()) == 0 && ctx.Err() != nil {
+		return
+	}
+	stayedClean := false
+	if len(ran.Failed()) > 0 {
+		drift, err := a.baseline.Drift()
+		stayedClean = drift == nil && err == nil
+	}
+	a.warnIf(recordFailure(a.checkout, ran, stayedClean), "cannot record the failure")
+	// The checks that did pass need not run again once the failure is mended.
+	if stayedClean && ctx.Err() == nil {
+		a.storePasses(ctx)
+	}
+}
+
+func (a *attempt) recordProof() error {
+	passed, err := recordPass(a.checkout, newProof(a.checkout, a.request, a.baseline, a.outcome.Forecast, a.outcome.Run))
 	if err != nil {
 		return checkout.WriteError(err)
 	}
@@ -264,7 +298,12 @@ func (a *attempt) requireUnchanged(fixer string) error {
 
 func (a *attempt) beforeChecks() error {
 	planned := a.outcome.Forecast.Plan
-	if planned.Count(plan.BuildGroup) > 0 {
+	a.reuse.Watch()
+	if a.reuse.FirstToRun() == nil {
+		return nil
+	}
+	hasBuilt := func(j plan.Job) bool { return j.Group() == plan.BuildGroup && j.Reused == nil }
+	if slices.ContainsFunc(planned.Jobs, hasBuilt) {
 		if err := a.requireUnchanged(""); err != nil {
 			return err
 		}
@@ -273,9 +312,12 @@ func (a *attempt) beforeChecks() error {
 	return nil
 }
 
-// withdrawProof does not wait for the end of the run: the other jobs may go on for long, and
-// nothing may land meanwhile. If it fails, recordFailure tries again and reports that.
-func (a *attempt) withdrawProof() { _ = proof.Withdraw(a.checkout.Here.StateDir()) }
+// onFailure does not wait for the end of the run: the other jobs may go on for long, and nothing may land meanwhile.
+func (a *attempt) onFailure(label string) {
+	// If this fails, recordFailure tries again and reports that.
+	_ = proof.Withdraw(a.checkout.Here.StateDir())
+	a.warnIf(a.reuse.Hide(label), "cannot hide the earlier passes of "+label)
+}
 
 func (a *attempt) warnIf(err error, problem string) {
 	if err != nil {

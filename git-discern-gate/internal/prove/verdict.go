@@ -40,7 +40,7 @@ func newProof(
 	}
 	for _, j := range ran.Jobs {
 		if j.Planned.Kind != plan.KindStandard {
-			check := proof.Check{Label: j.Label, DurationS: j.DurationS}
+			check := proof.Check{Label: j.Label, DurationS: j.DurationS, ReusedFrom: j.ReusedFrom()}
 			passed.Completion.Checks = append(passed.Completion.Checks, check)
 		}
 	}
@@ -66,13 +66,10 @@ func recordPass(s *checkout.State, passed *proof.Record) (*proof.Record, error) 
 
 // recordFailure withdraws an earlier Proof, since the newest verdict wins. It tries
 // every step even if one fails, because each alone keeps the commit from landing.
-func recordFailure(s *checkout.State, baseline checkout.Baseline, ran *runner.Result) error {
+func recordFailure(s *checkout.State, ran *runner.Result, stayedClean bool) error {
 	withdrawErr := proof.Withdraw(s.Here.StateDir())
-	if len(ran.Failed()) == 0 {
-		return withdrawErr
-	}
 	// A failure in a checkout that changed meanwhile says nothing about the commit.
-	if drift, err := baseline.Drift(); drift != nil || err != nil {
+	if len(ran.Failed()) == 0 || !stayedClean {
 		return withdrawErr
 	}
 	failure := proof.Failure{

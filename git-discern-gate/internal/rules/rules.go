@@ -28,6 +28,8 @@ type Rules struct {
 	Commit      string
 	// NotOnTrunk names the checkpoints that only the branch has.
 	NotOnTrunk []string
+	// Trunk is the trunk's config, or nil if it has none.
+	Trunk *config.Config
 	// Warnings are for the user.
 	Warnings []string
 
@@ -56,7 +58,7 @@ func Read(s *checkout.State) (Rules, error) {
 		return own, nil
 	}
 
-	rules := Rules{Commit: tip.ID, trunkRef: tip.Name}
+	rules := Rules{Commit: tip.ID, Trunk: onTrunk, trunkRef: tip.Name}
 	rules.Checkpoints, rules.Warnings = checks.Checkpoints(repo, tip.ID, onTrunk)
 	for _, own := range s.Config.Checkpoints {
 		if !slices.ContainsFunc(onTrunk.Checkpoints, func(c config.Checkpoint) bool { return c.Name == own.Name }) {

@@ -33,14 +33,18 @@ func newEnvironment(s *checkout.State, spawnedBy string) (environment, error) {
 	if err != nil {
 		return environment{}, err
 	}
-	e := environment{inherited: s.Environment(), identity: variables, ci: "1"}
-	// CI=1 keeps test runners out of their watch mode. The caller's own value wins, even an
-	// empty one, since some tools reject 1 and others turn warnings into errors under it.
-	if callers, isSet := os.LookupEnv("CI"); isSet {
-		e.ci = callers
-	}
+	e := environment{inherited: s.Environment(), identity: variables, ci: valueOfCI()}
 	e.entries = slices.Concat(e.inherited.Variables, e.identityEntries(), []string{"CI=" + e.ci, spawnedBy})
 	return e, nil
+}
+
+// valueOfCI is 1, which keeps test runners out of their watch mode. The caller's own value wins, even
+// an empty one, since some tools reject 1 and others turn warnings into errors under it.
+func valueOfCI() string {
+	if callers, isSet := os.LookupEnv("CI"); isSet {
+		return callers
+	}
+	return "1"
 }
 
 func (e environment) identityEntries() (entries []string) {
@@ -70,7 +74,11 @@ func (e environment) envCommand() string {
 }
 
 // Environment is that of a job, for a command of the project's that is no part of a plan.
+// Without a checkout, it is what any new worktree's jobs would inherit.
 func Environment(s *checkout.State, caller Caller) ([]string, error) {
+	if !s.HasFiles() {
+		return append(s.Isolate(project.Environ(), "/").Variables, "CI="+valueOfCI()), nil
+	}
 	e, err := newEnvironment(s, caller.SpawnedBy)
 	return e.entries, err
 }

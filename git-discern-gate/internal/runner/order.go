@@ -39,6 +39,9 @@ func (r *Run) runGroups(ctx context.Context) error {
 	if stopped() {
 		return nil
 	}
+	if r.hooks.BeforeBuilds != nil {
+		r.hooks.BeforeBuilds()
+	}
 	if err := r.sideBySide(ctx, r.toRun(plan.BuildGroup), run); err != nil || stopped() {
 		return err
 	}

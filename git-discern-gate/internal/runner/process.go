@@ -42,7 +42,7 @@ func (r *Run) runJob(ctx context.Context, j *Job) {
 		}
 		j.output, j.truncated = shell.Tail(log)
 		if r.hooks.OnFailure != nil {
-			r.hooks.OnFailure()
+			r.hooks.OnFailure(j.Label)
 		}
 	})
 }

@@ -39,6 +39,33 @@ type Job struct {
 // Jobs is a list of them.
 type Jobs []*Job
 
+// newJob is pending, unless an earlier pass stands in for it.
+func newJob(planned plan.Job) *Job {
+	j := &Job{Job: operation.Job{Label: planned.Label, State: operation.JobPending}, Planned: planned}
+	if planned.Reused == nil {
+		return j
+	}
+	j.State, j.Note, j.value = result.StepOK, planned.Reused.String(), planned.Reused.Value
+	if planned.Kind == plan.KindStandard {
+		j.Note = j.measurement().ForProof().String() + "; " + j.Note
+	}
+	return j
+}
+
+// WithoutRunning is the result of a plan in which every job is reused.
+func WithoutRunning(p plan.Plan) *Result {
+	r := &Result{}
+	for _, planned := range p.Jobs {
+		r.Jobs = append(r.Jobs, newJob(planned))
+	}
+	return r
+}
+
+// AllReused reports a run that had nothing to start.
+func (r *Result) AllReused() bool {
+	return !slices.ContainsFunc(r.Jobs, func(j *Job) bool { return j.Planned.Reused == nil })
+}
+
 // Failed are the labels of the jobs that failed.
 func (r *Result) Failed() []string { return r.Jobs.inState(result.StepFailed).labels() }
 
@@ -103,7 +130,18 @@ func (jobs Jobs) labels() (labels []string) {
 }
 
 func (j *Job) measurement() standards.Measurement {
-	return standards.Measurement{Standard: *j.Planned.Standard, Value: j.value}
+	return standards.Measurement{Standard: *j.Planned.Standard, Value: j.value, ReusedFrom: j.ReusedFrom()}
+}
+
+// Value is a standard's number, or nil.
+func (j *Job) Value() *float64 { return j.value }
+
+// ReusedFrom is the commit on which a reused job passed. It is empty for any other.
+func (j *Job) ReusedFrom() string {
+	if j.Planned.Reused == nil {
+		return ""
+	}
+	return j.Planned.Reused.Commit
 }
 
 func (j *Job) ended() bool {
@@ -113,7 +151,7 @@ func (j *Job) ended() bool {
 // Describe words how the job stands, as in "passed after 1.2s".
 func (j *Job) Describe() string {
 	switch {
-	case j.State == operation.JobWaiting:
+	case j.State == operation.JobWaiting || j.Planned.Reused != nil:
 		return j.Note
 	case j.State == operation.JobRunning && j.usualS >= 1:
 		return "started, usually " + text.Seconds(j.usualS)

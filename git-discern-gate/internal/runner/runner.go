@@ -31,10 +31,12 @@ type Caller struct {
 type Hooks struct {
 	// AfterFixer is called when a fix job has passed. An error ends the run.
 	AfterFixer func(label string) error
+	// BeforeBuilds is called when the fix jobs have all passed.
+	BeforeBuilds func()
 	// BeforeChecks is called when the fix and build jobs have all passed. An error ends the run.
 	BeforeChecks func() error
 	// OnFailure is called as soon as a job has failed, before anyone else can learn of it.
-	OnFailure func()
+	OnFailure func(label string)
 }
 
 // Run is a plan that is being carried out. Call Start, Execute and End, in that order.
@@ -71,8 +73,9 @@ func Start(s *checkout.State, p plan.Plan, hooks Hooks, caller Caller) (*Run, er
 	}
 	for _, planned := range p.Jobs {
 		usual, _ := s.Recent.TypicalJob(planned.Label)
-		pending := operation.Job{Label: planned.Label, State: operation.JobPending}
-		r.result.Jobs = append(r.result.Jobs, &Job{Job: pending, Planned: planned, usualS: usual.Seconds()})
+		j := newJob(planned)
+		j.usualS = usual.Seconds()
+		r.result.Jobs = append(r.result.Jobs, j)
 	}
 	r.board = newBoard(caller, r.result.Jobs)
 	if r.record, err = operation.Start(s.Project, p.Name, r.result.Jobs.Records()); err != nil {
@@ -84,6 +87,9 @@ func Start(s *checkout.State, p plan.Plan, hooks Hooks, caller Caller) (*Run, er
 
 // Execute runs the jobs. The error is nil only if every one passed; the result is there either way.
 func (r *Run) Execute(ctx context.Context) (*Result, error) {
+	for _, reused := range r.result.Jobs.inState(result.StepOK) {
+		r.board.show(reused)
+	}
 	var err error
 	finished := make(chan struct{})
 	verb.Together(
@@ -135,6 +141,10 @@ func (r *Run) update(j *Job, change func()) {
 	defer r.mutex.Unlock()
 	change()
 	r.board.show(j)
+	r.askToSave()
+}
+
+func (r *Run) askToSave() {
 	select {
 	case r.changed <- struct{}{}:
 	default:

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -69,24 +70,20 @@ func (s *slot) leave(j *Job) {
 // wait takes a free slot, and meanwhile notes on the jobs who holds them. It returns nil if ctx ends first.
 func (s *slot) wait(ctx context.Context) (*lock.Lock, error) {
 	r := s.run
-	lastNote := ""
+	var last queue
 	for {
-		var holders []string
+		var q queue
 		for n := range r.checkout.Config.Gate.ConcurrentTestRuns {
 			path := filepath.Join(r.checkout.StateDir(), "test-slots", strconv.Itoa(n+1))
-			if held, err := lock.Try(path, r.checkout.Name()); held != nil || err != nil {
+			if held, err := lock.Try(path, s.signature(time.Now())); held != nil || err != nil {
 				return held, err
 			}
-			// A taker has the lock for a moment before it leaves its name.
-			if holder := lock.Holder(path); holder != "" {
-				holders = append(holders, holder)
-			}
+			q.add(lock.Holder(path), time.Now())
 		}
-		if note := "waiting for a test slot, held by " + text.List(holders, 3); len(holders) > 0 && note != lastNote {
-			lastNote = note
-			for _, j := range s.jobs {
-				r.update(j, func() { j.State, j.Note = operation.JobWaiting, note })
-			}
+		// A taker has the lock for a moment before it leaves its name.
+		if len(q.holders) > 0 && q.String() != last.String() {
+			s.note(q.String(), !slices.Equal(q.holders, last.holders))
+			last = q
 		}
 		select {
 		case <-ctx.Done():
@@ -94,4 +91,68 @@ func (s *slot) wait(ctx context.Context) (*lock.Lock, error) {
 		case <-time.After(50 * time.Millisecond):
 		}
 	}
+}
+
+// note tells why the jobs wait. Unless that is news it adds no line to a log, since an estimate counts down.
+func (s *slot) note(why string, isNews bool) {
+	r := s.run
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, j := range s.jobs {
+		j.State, j.Note = operation.JobWaiting, why
+		if isNews {
+			r.board.show(j)
+		}
+	}
+	r.askToSave()
+}
+
+// signature is what a holder leaves in the lock: its name, and if the logbook knows
+// how long each of its jobs usually takes, a second line with when it expects to be done.
+func (s *slot) signature(now time.Time) string {
+	name := s.run.checkout.Name()
+	// Jobs come after those that they need, and so each of those has its end by then.
+	endS, lastS := map[*Job]float64{}, 0.0
+	for _, j := range s.jobs {
+		if j.usualS == 0 {
+			return name
+		}
+		for _, needed := range s.jobs.neededBy(j) {
+			endS[j] = max(endS[j], endS[needed])
+		}
+		endS[j] += j.usualS
+		lastS = max(lastS, endS[j])
+	}
+	return name + "\n" + now.Add(time.Duration(lastS*float64(time.Second))).UTC().Format(time.RFC3339Nano)
+}
+
+// queue is what a run waits for.
+type queue struct {
+	holders []string
+	// left is the time until the first of them expects to be done. It is 0 if none says, or all are late.
+	left time.Duration
+}
+
+func (q *queue) add(signature string, now time.Time) {
+	name, expected, _ := strings.Cut(signature, "\n")
+	if name == "" {
+		return
+	}
+	q.holders = append(q.holders, name)
+	if end, err := time.Parse(time.RFC3339Nano, expected); err == nil && end.After(now) {
+		if left := end.Sub(now); q.left == 0 || left < q.left {
+			q.left = left
+		}
+	}
+}
+
+func (q queue) String() string {
+	words := "waiting for a test slot, held by " + text.List(q.holders, 3)
+	if q.left == 0 {
+		return words
+	}
+	if q.left > time.Minute {
+		return words + " for about " + text.Duration(q.left.Round(time.Minute)) + " more"
+	}
+	return words + " for about " + text.Duration(q.left.Truncate(time.Second)+time.Second) + " more"
 }

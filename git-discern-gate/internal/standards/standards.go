@@ -21,6 +21,8 @@ const tolerance = 1e-9
 type Measurement struct {
 	config.Standard
 	Value *float64
+	// ReusedFrom is the commit on which the value was measured, if that was in an earlier run.
+	ReusedFrom string
 }
 
 // Keeps reports whether the value is within the standard's limit.
@@ -60,7 +62,7 @@ func (m Measurement) PinTarget() (target float64, eligible bool) {
 
 // ForProof is the measurement as a Proof stores it. It must have a value.
 func (m Measurement) ForProof() proof.Standard {
-	return proof.Standard{Name: m.Name, Direction: m.Direction, Limit: m.Limit, Value: *m.Value}
+	return proof.Standard{Name: m.Name, Direction: m.Direction, Limit: m.Limit, Value: *m.Value, ReusedFrom: m.ReusedFrom}
 }
 
 // Readings are measurements as results and the logbook give them.
@@ -72,6 +74,9 @@ func Readings(measurements []Measurement) (readings []logbook.Reading) {
 		}
 		if m.Value != nil {
 			reading.Measurement, reading.Verdict = "measured", verdict(m.Standard, *m.Value)
+		}
+		if m.ReusedFrom != "" {
+			reading.Measurement, reading.ReplayedFrom = "replayed", m.ReusedFrom
 		}
 		if target, eligible := m.PinTarget(); eligible {
 			reading.PinEligible, reading.PinTarget = true, &target

@@ -45,7 +45,7 @@ func TestPinTarget(t *testing.T) {
 		{"up", 80, 0, 80.004, 80, false},
 	} {
 		standard := config.Standard{Direction: c.direction, Limit: c.limit, Margin: c.margin}
-		target, eligible := Measurement{standard, &c.value}.PinTarget()
+		target, eligible := Measurement{Standard: standard, Value: &c.value}.PinTarget()
 		if target != c.target || eligible != c.eligible {
 			t.Errorf("%+v: got %v, %v", c, target, eligible)
 		}
@@ -56,7 +56,8 @@ func TestAPinIsStoredExactlyAndStillHolds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		direction := rapid.SampledFrom([]string{"up", "down"}).Draw(t, "direction")
 		value := rapid.Float64().Draw(t, "value")
-		target, eligible := Measurement{config.Standard{Direction: direction, Limit: 5}, &value}.PinTarget()
+		standard := config.Standard{Direction: direction, Limit: 5}
+		target, eligible := Measurement{Standard: standard, Value: &value}.PinTarget()
 		if !eligible {
 			return
 		}

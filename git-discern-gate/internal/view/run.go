@@ -24,7 +24,7 @@ type RunData struct {
 // NewRunData is for a run that passed or failed.
 func NewRunData(ran *runner.Result) RunData {
 	return RunData{
-		GateRan: true, Handle: ran.Handle, FailedStage: ran.FailedStage(), Failed: ran.Failed(),
+		GateRan: !ran.AllReused(), Handle: ran.Handle, FailedStage: ran.FailedStage(), Failed: ran.Failed(),
 		Standards: standards.Readings(ran.Measurements()),
 	}
 }
@@ -64,7 +64,7 @@ func planReport(title string, p plan.Plan, skipReason string, details ...string)
 	for _, j := range p.Jobs {
 		step := j.Step()
 		if skipReason != "" {
-			step.Disposition, step.Note = "skip", skipReason
+			step.Disposition, step.Note, step.ReusedFrom = "skip", skipReason, ""
 		}
 		report.Plan.Steps = append(report.Plan.Steps, step)
 	}
