@@ -89,14 +89,14 @@ func declarationOf(j plan.Job) string {
 	return digest(j)
 }
 
-// addEarlier covers the checks whose outputs the job may use: by their keys if it needs them, or if they
-// are builds that have inputs. Of the others, only the declaration is known.
+// addEarlier covers the checks whose outputs the job may use: by their keys, or if
+// it does not need them by name and they have no inputs, by their declarations.
 func (k *key) addEarlier(j plan.Job, earlier []*Check) error {
 	for _, other := range earlier {
 		label := other.Job.Label
 		switch {
 		case !j.BuildsOn(other.Job):
-		case j.Needs == nil && (other.Job.Group() != plan.BuildGroup || len(other.Job.Inputs) == 0):
+		case j.Needs == nil && len(other.Job.Inputs) == 0:
 			k.parts[label] = declarationOf(other.Job)
 		case other.key == nil:
 			return errors.New("it builds on " + label + ", which cannot be reused")
