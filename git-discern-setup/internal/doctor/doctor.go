@@ -102,6 +102,7 @@ func Examine(p *project.Project, spawnedBy string) []Check {
 		{SetupCheck, e.phase},
 		{"jobs", e.jobs},
 		{CommandsCheck, e.commands},
+		{"reuse", e.reuse},
 		{"installs", e.installTables},
 		{"dev", e.devServers},
 		{"env-files", e.envFiles},

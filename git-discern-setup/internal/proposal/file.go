@@ -104,6 +104,7 @@ func (p Proposal) writeJobs(f *file) {
 			others = append(others, project)
 		}
 	}
+	var example string
 	for _, job := range config.KnownJobs {
 		var commands []string
 		for _, project := range slices.Concat(frontEnds, others) {
@@ -121,7 +122,23 @@ func (p Proposal) writeJobs(f *file) {
 			continue
 		}
 		f.command(job, commands)
+		if example == "" || job == "test" {
+			example = withInputs(job, commands)
+		}
 	}
+	if example != "" {
+		f.line("# A job with inputs is not run again until one of them changes. If it reads no documents, write it so:")
+		f.line("# %s", example)
+	}
+}
+
+// withInputs says what to leave out. A list of what to take would miss a folder that is added later.
+func withInputs(job string, commands []string) string {
+	run := config.List(commands)
+	if len(commands) == 1 {
+		run = fmt.Sprintf("%q", commands[0])
+	}
+	return fmt.Sprintf(`%s = { run = %s, inputs = ["**", "!/*.md", "!docs/**"] }`, job, run)
 }
 
 func (p Proposal) writeWorktree(f *file) {
