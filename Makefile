@@ -8,6 +8,8 @@ SEEDS := 1-20
 SOAK_SECONDS := 30
 # These scenarios kill a verb at every step, which is too slow for each run of the tests.
 KILLS := ^TestScenarios$$/./kills
+# Only these tests may read README.md or docs. The gate reuses a pass of the others when those change.
+DOCS_TESTS := ^TestTheManual|^TestScenarios$$/^docs$$
 
 VERBS := $(wildcard git-discern-*)
 MODULES := lib $(VERBS) testdata
@@ -22,7 +24,7 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 # HTTP/2 needs TLS, which serve has no use for on loopback.
 compile = CGO_ENABLED=0 go build -tags nethttpomithttp2 -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
 
-.PHONY: build man install uninstall dist test test-kills soak schemas lint demo bench clean
+.PHONY: build man install uninstall dist test test-code test-docs test-kills soak schemas lint demo bench clean
 
 build:
 	$(call compile,$(BIN))
@@ -50,6 +52,15 @@ dist: build
 # The scenarios run executables, whose changes go test's cache cannot see.
 test:
 	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -skip '$(KILLS)' work
+
+# The two halves of test, for the gate.
+test-code:
+	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -skip '$(KILLS)|$(DOCS_TESTS)' work
+
+# It compiles only the packages that have such a test, with the flag that lets it share the build's cache.
+test-docs:
+	SCENARIOS_BUILD=$(BUILD)/docs go test -trimpath -count=1 -run '$(DOCS_TESTS)' ./testdata \
+		$$(git grep -l '^func TestTheManual' -- '*_test.go' | sed 's,^,./,; s,/[^/]*$$,,' | sort -u)
 
 test-kills:
 	cd testdata && go test -count=1 -timeout=30m -run '$(KILLS)' .

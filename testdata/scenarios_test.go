@@ -3,6 +3,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -42,9 +43,12 @@ func TestScenarios(t *testing.T) {
 }
 
 // install builds in a folder that stays, so that go links only the verbs that have changed.
+// Two runs at once need a folder each.
 func install(t *testing.T) (bin string) {
 	prefix := t.TempDir()
-	if output, err := exec.Command("make", "-C", "..", "install", "DESTDIR=", "PREFIX="+prefix, "BUILD=.build/scenarios").CombinedOutput(); err != nil {
+	build := cmp.Or(os.Getenv("SCENARIOS_BUILD"), ".build/scenarios")
+	command := exec.Command("make", "-C", "..", "install", "DESTDIR=", "PREFIX="+prefix, "BUILD="+build)
+	if output, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("make install: %v\n%s", err, output)
 	}
 	return filepath.Join(prefix, "bin")

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestTheGuideListsTheKnownAgents(t *testing.T) {
+func TestTheManualListsTheKnownAgents(t *testing.T) {
 	guide, err := os.ReadFile("../../../docs/patterns.md")
 	if err != nil {
 		t.Fatal(err)
