@@ -83,9 +83,20 @@ func parse(listing, floor string) *Graph {
 // ParentsOf has those that lie below the graph too. It is empty for the floor.
 func (g *Graph) ParentsOf(id string) []string { return strings.Fields(g.parentIDs[g.Number[id]]) }
 
+// OnlyParent is the parent of commit number n. It is empty for a merge, a root and the floor.
+func (g *Graph) OnlyParent(n int) string {
+	if strings.Contains(g.parentIDs[n], " ") {
+		return ""
+	}
+	return g.parentIDs[n]
+}
+
 // TimeOf is when a commit was made. It is zero for the floor, which git did not list.
-func (g *Graph) TimeOf(id string) time.Time {
-	if seconds := g.committedAt[g.Number[id]]; seconds > 0 {
+func (g *Graph) TimeOf(id string) time.Time { return g.TimeAt(g.Number[id]) }
+
+// TimeAt is TimeOf for commit number n.
+func (g *Graph) TimeAt(n int) time.Time {
+	if seconds := g.committedAt[n]; seconds > 0 {
 		return time.Unix(seconds, 0)
 	}
 	return time.Time{}

@@ -136,8 +136,9 @@ func (s Search) touchingWitnesses(works []*work) ([][]git.Comparison, error) {
 }
 
 // searchedFor lists the commits of the trunk that could be a copy, each with its parent, newest first.
-func (s Search) searchedFor(w *work) (commits []git.Comparison) {
+func (s Search) searchedFor(w *work) []git.Comparison {
 	g := s.Graph
+	commits := make([]git.Comparison, 0, len(g.IDs))
 	ours := g.Reach(w.head)
 	earliest := g.TimeOf(w.last).Add(-clockSkew)
 	// inTime is how many of the commits come before the last one that is late enough.
@@ -146,10 +147,10 @@ func (s Search) searchedFor(w *work) (commits []git.Comparison) {
 		if !w.tip.history.Has(n) || ours.Has(n) {
 			continue
 		}
-		if parents := g.ParentsOf(id); len(parents) == 1 {
-			commits = append(commits, git.Comparison{From: parents[0], To: id})
+		if parent := g.OnlyParent(n); parent != "" {
+			commits = append(commits, git.Comparison{From: parent, To: id})
 		}
-		if !g.TimeOf(id).Before(earliest) {
+		if !g.TimeAt(n).Before(earliest) {
 			inTime = len(commits)
 		}
 	}
