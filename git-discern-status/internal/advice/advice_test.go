@@ -92,6 +92,8 @@ func TestNextActionInATask(t *testing.T) {
 		alone    = func(s *snapshot.Snapshot, _ *snapshot.Checkout) { s.Installed = snapshot.Installed{} }
 		logsGone = func(_ *snapshot.Snapshot, c *snapshot.Checkout) { c.GateFailure.Handle = "" }
 		killed   = func(_ *snapshot.Snapshot, c *snapshot.Checkout) { c.Records.HalfUpdated = true }
+		squashed = func(_ *snapshot.Snapshot, c *snapshot.Checkout) { c.History.Copy = "def" }
+		locked   = func(_ *snapshot.Snapshot, c *snapshot.Checkout) { c.Locked = true }
 		detached = func(s *snapshot.Snapshot, c *snapshot.Checkout) {
 			c.Branch, s.Refs = "", map[string]git.Ref{"refs/heads/agent/x": {ID: "taken"}}
 		}
@@ -116,6 +118,9 @@ func TestNextActionInATask(t *testing.T) {
 		{[]fact{proven, granted, submitted, conflicting}, "resolve-trunk-conflict", "git merge --ff refs/heads/main"},
 		{[]fact{proven, pullRequest}, "push", "git push --set-upstream fork HEAD"},
 		{[]fact{proven, pullRequest, behind}, "update", "git discern update"},
+		{[]fact{squashed, red, behind}, "landed", "git discern worktree drop x"},
+		{[]fact{squashed, dirty("commit")}, "commit", "remedy"},
+		{[]fact{squashed, locked}, "landed", "git worktree unlock /x"},
 		{[]fact{alone}, "review", "git log --patch refs/heads/main..refs/heads/x"},
 	} {
 		s := newFleet()

@@ -34,7 +34,7 @@ func updateFromOthers(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 }
 
 func bringIn(s *snapshot.Snapshot, c *snapshot.Checkout, id, ref string, commits int) result.Hint {
-	merge, name := gitIn(c, "merge", "--no-overwrite-ignore", ref), git.ShortName(ref)
+	merge, name := gitIn(c, "merge", "--ff", "--no-overwrite-ignore", ref), git.ShortName(ref)
 	if endedInConflict(c) {
 		return newHint("resolve-conflict", merge,
 			"The update of %s met a conflict. Merge %s, and then resolve and commit.", c.Name(), name)
