@@ -80,4 +80,3 @@ func agentActions(call *verb.Call, plan *agents.Plan, root string) (actions []ve
 	}
 	return actions
 }
-

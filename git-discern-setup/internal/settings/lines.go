@@ -23,10 +23,11 @@ func (linesFormat) set(string, Path, any) (string, error) { return "", errors.Er
 func (linesFormat) delete(string, Path) (string, error) { return "", errors.ErrUnsupported }
 
 func (f linesFormat) append(content string, _ Path, items []any) (string, error) {
-	var paragraph string
+	var lines []string
 	for _, item := range items {
-		paragraph += fmt.Sprint(item) + f.newline
+		lines = append(lines, fmt.Sprint(item))
 	}
+	paragraph := strings.Join(lines, f.newline) + f.newline
 	return keepingLastLine(content, f.newline, func(content string) string {
 		if content == "" {
 			return paragraph
