@@ -6,7 +6,6 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"git-discern/lib/agent"
 	"git-discern/lib/verb"
 )
 
@@ -38,7 +37,7 @@ func main() {
 		"Check the installation and the project, and say how to fix each problem. It changes nothing.")
 	command = verb.WithDryRun(app.Command("agents", "Write the settings that coding agents need to work in tasks."))
 	command.Arg("agent", "claude, codex, gemini, cursor or copilot. The default is those on PATH.").
-		HintOptions(agent.Names...).StringsVar(&opts.agents)
+		StringsVar(&opts.agents)
 	command.Flag("remove", "Take those settings out again. The default is then every agent that was set up.").
 		BoolVar(&opts.remove)
 	verb.WithDryRun(app.Command("refresh",

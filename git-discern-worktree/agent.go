@@ -36,7 +36,7 @@ func (c declarations) declareAgent(args []string) {
 		return opts.open(call, args)
 	})
 	optionalTask(command, &opts.task)
-	command.Arg("argument", "Pass these to the agent.").PlaceHolder("[-- ARGUMENT...]").StringsVar(&opts.extra)
+	command.Arg("argument", "Pass these to the agent.").PlaceHolder("-- ARGUMENT...").StringsVar(&opts.extra)
 	command.Flag("agent", agentHelp+" The default is the task's last.").PlaceHolder("NAME").StringVar(&opts.agent)
 	command.Flag("new", "Begin a new conversation, with the task's brief.").BoolVar(&opts.fresh)
 }
