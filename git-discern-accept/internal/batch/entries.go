@@ -116,8 +116,8 @@ func (l *Lander) Leave(unapproved []consent.Request, held []landing.Entry) {
 		// A waiting run may have brought the yes.
 		if l.find(request.Checkout.GitDir) == nil {
 			*left = append(*left, outcome.Unlanded{
-				Effort: request.EffortID, Branch: request.Branch, Head: request.Head, Error: consent.SlugAwaitingConsent,
-				Reason: "It needs the owner's consent.", Remedy: request.Command(),
+				Effort: request.EffortID, Branch: request.Branch, Head: request.Head,
+				Error: consent.SlugAwaitingConsent, Reason: "It needs the owner's consent.", Remedy: request.Command(),
 			})
 		}
 	}
