@@ -68,15 +68,18 @@ func agentActions(call *verb.Call, plan *agents.Plan, root string) (actions []ve
 		actions = append(actions, verb.Action{Kind: "git", Label: "ignore", Note: plan.Exclude, Do: plan.WriteExclude})
 	}
 	for _, change := range plan.InWritingOrder() {
-		action := verb.Action{Kind: "git", Label: "write", Note: change.Path, Do: func() error { return change.Apply(root) }}
+		apply := func() error { return change.Apply(root) }
+		action := verb.Action{Kind: "git", Label: "write", Note: change.Path, Do: apply}
 		if change.Deletes {
 			action.Label = "delete"
 		}
 		actions = append(actions, action)
 	}
 	if folder := plan.NewFolder; folder != "" {
-		makeFolder := func() error { return os.MkdirAll(folder, 0o777) }
-		actions = append(actions, verb.Action{Kind: "git", Label: "folder", Note: folder, Do: makeFolder, Advisory: true})
+		actions = append(actions, verb.Action{
+			Kind: "git", Label: "folder", Note: folder, Advisory: true,
+			Do: func() error { return os.MkdirAll(folder, 0o777) },
+		})
 	}
 	return actions
 }

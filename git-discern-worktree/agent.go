@@ -46,7 +46,7 @@ func requireFreeStdout(call *verb.Call, args []string) error {
 	options, _ := splitAtDashes(args)
 	for _, option := range []string{"--json", "--print-path"} {
 		if slices.Contains(options, option) && !call.DryRun() {
-			return result.Errorf(result.InvalidArguments, "%s cannot be used while an agent takes the terminal", option).
+			return result.Errorf(result.InvalidArguments, "%s cannot be used when an agent opens", option).
 				Hint("Leave it out. With --dry-run, worktree agent --json gives the agent's command.", "")
 		}
 	}

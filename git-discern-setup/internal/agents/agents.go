@@ -223,7 +223,8 @@ func (plan *Plan) record(added, removed []string) error {
 		return nil
 	case p.Config.Path != filepath.Join(p.Here.Path, config.FileName):
 		return result.Errorf(result.PreconditionFailed, "this worktree has no %s of its own to list the agents in",
-			config.FileName).Hint("Run it in the checkout that has one.", text.Command("cd", filepath.Dir(p.Config.Path)))
+			config.FileName).
+			Hint("Run it in the checkout that has one.", text.Command("cd", filepath.Dir(p.Config.Path)))
 	}
 	d, err := plan.drafts.get(config.FileName)
 	if err != nil {

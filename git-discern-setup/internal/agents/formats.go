@@ -112,7 +112,9 @@ func (n needs) claude() []entry {
 	const createCommand, removeCommand = "git discern worktree hook create", "git discern worktree hook remove"
 	create := shared.hook("WorktreeCreate", createCommand, group("", createCommand, hookSeconds))
 	remove := shared.hook("WorktreeRemove", removeCommand, group("", removeCommand, hookSeconds))
-	makesItsOwn := func(d *settings.Document) bool { return len(d.List(create.path)) > 0 && !part{entry: create}.isIn(d) }
+	makesItsOwn := func(d *settings.Document) bool {
+		return len(d.List(create.path)) > 0 && !part{entry: create}.isIn(d)
+	}
 	create.unless, remove.unless = makesItsOwn, makesItsOwn
 	create.warning = string(shared) + " has a WorktreeCreate hook of its own, so claude --worktree makes no task"
 

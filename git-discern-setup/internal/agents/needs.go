@@ -96,9 +96,12 @@ var commonVariables = []string{
 	"PGHOST", "PGPORT", "PGUSER", "PGPASSWORD", "GOPATH", "CARGO_HOME", "RUSTUP_HOME", "JAVA_HOME",
 }
 
+var alwaysPassed = []string{"HOME", "PATH", "PWD", "USER"}
+
 var variableReference = regexp.MustCompile(`\$\{?([A-Z][A-Z0-9_]*)\b`)
 
-// variablesOf adds those that the commands or the checks name, except the ones that every agent passes or that we set ourselves.
+// variablesOf adds those that the commands or the checks name,
+// except the ones that every agent passes or that we set ourselves.
 func variablesOf(c *config.Config) []string {
 	var named []string
 	for _, script := range scripts.Of(c) {
@@ -111,7 +114,7 @@ func variablesOf(c *config.Config) []string {
 	}
 	named = slices.DeleteFunc(named, func(name string) bool {
 		isOurs := func(variable identity.Variable) bool { return variable.Name == name }
-		return slices.Contains(commonVariables, name) || slices.Contains([]string{"HOME", "PATH", "PWD", "USER"}, name) ||
+		return slices.Contains(commonVariables, name) || slices.Contains(alwaysPassed, name) ||
 			strings.HasPrefix(name, "DISCERN_") || slices.ContainsFunc(c.Worktree.Env, isOurs)
 	})
 	slices.Sort(named)

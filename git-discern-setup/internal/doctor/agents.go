@@ -34,7 +34,8 @@ func (e examination) agentSettings() (problems checks) {
 	if err != nil {
 		return append(problems, fromError(Warn, err)...)
 	}
-	stale := slices.DeleteFunc(plan.Paths(), func(path string) bool { return slices.Contains(instructions.Paths(), path) })
+	isInstructions := func(path string) bool { return slices.Contains(instructions.Paths(), path) }
+	stale := slices.DeleteFunc(plan.Paths(), isInstructions)
 	if plan.NewFolder != "" {
 		stale = append(stale, plan.NewFolder)
 	}

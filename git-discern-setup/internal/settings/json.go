@@ -184,7 +184,8 @@ func (f jsonFormat) append(content string, path Path, items []any) (string, erro
 	}
 	l, parent := f.layoutOf(root), walk(root, path)[len(path)]
 	array := parent.Value.Value.(*hujson.Array)
-	needsLines := oneLine(items) == "" || len(parent.indent+path[len(path)-1]+parent.String()+oneLine(items)) > lineWidth
+	asOneLine := parent.indent + path[len(path)-1] + parent.String() + oneLine(items)
+	needsLines := oneLine(items) == "" || len(asOneLine) > lineWidth
 	for _, item := range items {
 		var element hujson.Value
 		var first *hujson.Extra

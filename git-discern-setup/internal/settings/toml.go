@@ -133,7 +133,8 @@ func (f tomlFormat) set(content string, path Path, value any) (string, error) {
 		if len(statements) > 0 {
 			statements = append(statements, statement{text: f.newline})
 		}
-		return append(statements, statement{text: "[" + toml.Key(parent).String() + "]" + f.newline}, assignment(parent))
+		header := statement{text: "[" + toml.Key(parent).String() + "]" + f.newline}
+		return append(statements, header, assignment(parent))
 	})
 }
 
