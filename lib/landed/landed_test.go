@@ -29,12 +29,14 @@ var histories = map[string]struct {
 	"rebased onto a changed file": {
 		[]commit{"g=x", "f=abcdefghijY"}, []commit{"f=Abcdefghijk", "g=x", "f=AbcdefghijY", "f=z g=z"}, true,
 	},
-	"squashed with another task":     {[]commit{"f=x"}, []commit{"f=x g=y", "f=z"}, true},
-	"squashed after its parent":      {[]commit{"f=p", "g=x", "g=y"}, []commit{"f=p", "g=y", "f=z g=z"}, true},
-	"a deletion, squashed":           {[]commit{"f=", "g=x"}, []commit{"f= g=x", "g=y"}, true},
-	"its new file used up since":     {[]commit{"f=x n=n"}, []commit{"f=x n=n", "n="}, true},
-	"updated after its squash":       {[]commit{"f=x", "merge=2 g=y"}, []commit{"f=x", "g=y"}, true},
-	"updated twice after its squash": {[]commit{"f=x", "merge=2 g=y", "merge=3 f=z"}, []commit{"f=x", "g=y", "f=z"}, true},
+	"squashed with another task": {[]commit{"f=x"}, []commit{"f=x g=y", "f=z"}, true},
+	"squashed after its parent":  {[]commit{"f=p", "g=x", "g=y"}, []commit{"f=p", "g=y", "f=z g=z"}, true},
+	"a deletion, squashed":       {[]commit{"f=", "g=x"}, []commit{"f= g=x", "g=y"}, true},
+	"its new file used up since": {[]commit{"f=x n=n"}, []commit{"f=x n=n", "n="}, true},
+	"updated after its squash":   {[]commit{"f=x", "merge=2 g=y"}, []commit{"f=x", "g=y"}, true},
+	"updated twice after its squash": {
+		[]commit{"f=x", "merge=2 g=y", "merge=3 f=z"}, []commit{"f=x", "g=y", "f=z"}, true,
+	},
 	"updated before its squash": {
 		[]commit{"f=x", "merge=1 g=y f=w"}, []commit{"g=y", "f=w", "f=z"}, true,
 	},

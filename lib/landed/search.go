@@ -12,7 +12,8 @@ import (
 
 // The bounds of the search for one head, which keep its cost from growing with the trunk.
 const (
-	// So many of the trunk's commits are searched from the time of the head's last commit on, and so many of its newest.
+	// So many of the trunk's commits are searched from the time of the head's last commit on,
+	// and so many of its newest.
 	searchedFirst, searchedNewest = 1000, 200
 	// clockSkew is by how much a copy may seem older than the commit that it copies.
 	clockSkew = 24 * time.Hour

@@ -80,7 +80,8 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 	}
 	// A task that only waits for its reviewers or its parent must not hide one that the owner can help.
 	waits := func(row *assess.Row) bool {
-		return s.LandsByPullRequest() && slices.Contains([]string{"pull-request", "parent-unpublished"}, ForRow(s, row).ID)
+		return s.LandsByPullRequest() &&
+			slices.Contains([]string{"pull-request", "parent-unpublished"}, ForRow(s, row).ID)
 	}
 	if focus := a.Focus; focus != nil && isRed(focus) {
 		steps = present(ForRow(s, focus))

@@ -16,7 +16,8 @@ func clearLanded(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case c.Landing.Landed != "" && c.Landing.Kept.Text == "":
 		return WhyKept(s, c)
 	case !c.Records.Adopted:
-		return newHint("landed", drop, "%s has landed. Prune leaves its worktree, which start did not make.", subject(c))
+		return newHint("landed", drop,
+			"%s has landed. Prune leaves its worktree, which start did not make.", subject(c))
 	}
 	return newHint("landed", drop, "%s has landed, and its worktree can go.", subject(c))
 }

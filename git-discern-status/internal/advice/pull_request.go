@@ -39,7 +39,8 @@ func publish(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case pr != nil && pr.State == pullrequest.Open:
 		return newHint("publish", publishCommand(c), "%s has changed since %s was updated.", subject(c), named(pr))
 	}
-	return newHint("publish", publishCommand(c), "%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
+	return newHint("publish", publishCommand(c),
+		"%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
 }
 
 // compareWithRemote is for a task and a remote branch of which only a person can tell which should give way.
@@ -56,7 +57,8 @@ func awaitParent(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	if s.Holder(base.Branch) == nil {
 		command = ifInstalled(s.Installed.Worktree, gitCommand("discern", "start", "--from", base.ID))
 	}
-	return newHint("parent-unpublished", command, "%s is built on %s, which must be published first.", subject(c), base.ID)
+	return newHint("parent-unpublished", command,
+		"%s is built on %s, which must be published first.", subject(c), base.ID)
 }
 
 // awaitReview is for a task whose pull request is at the commit that is checked out, and has met no objection.

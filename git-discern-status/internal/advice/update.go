@@ -43,5 +43,6 @@ func bringIn(s *snapshot.Snapshot, c *snapshot.Checkout, id, ref string, commits
 	if !s.Installed.Worktree {
 		command = merge
 	}
-	return newHint(id, command, "Bring in the %s that %s has gained%s.", text.Count(commits, "commit"), name, forOther(c))
+	return newHint(id, command,
+		"Bring in the %s that %s has gained%s.", text.Count(commits, "commit"), name, forOther(c))
 }

@@ -45,7 +45,8 @@ func (r Repository) traceLineages(
 			lineage.Behind = g.Reach(base.Tip).CountNotIn(history)
 		}
 		if lineage.Ahead > 0 {
-			plan.comparisons = append(plan.comparisons, comparison{t.Head, g.MergeBases(history, given), &lineage.Files})
+			forks := g.MergeBases(history, given)
+			plan.comparisons = append(plan.comparisons, comparison{t.Head, forks, &lineage.Files})
 		}
 		t.into.Lineage = lineage
 	}

@@ -19,7 +19,8 @@ func drawModel(t *rapid.T) (m model) {
 	for n := range rapid.IntRange(1, 25).Draw(t, "commits") {
 		var parents []int
 		if n > 0 && rapid.IntRange(0, 15).Draw(t, "root") < 15 {
-			for _, back := range rapid.SliceOfNDistinct(rapid.IntRange(1, n), 1, min(2, n), rapid.ID).Draw(t, "parents") {
+			distances := rapid.SliceOfNDistinct(rapid.IntRange(1, n), 1, min(2, n), rapid.ID)
+			for _, back := range distances.Draw(t, "parents") {
 				parents = append(parents, n-back)
 			}
 		}

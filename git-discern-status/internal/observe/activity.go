@@ -95,8 +95,8 @@ func readStarts(
 	var trails []landed.Trail
 	for _, c := range s.Shown() {
 		if !c.Main && c.History.OnTrunk() && c.TaskBranch != s.Trunk.Name && c.Head != "" {
-			tasks = append(tasks, c)
-			trails = append(trails, landed.Trail{Checkout: entryOf(c), Metadata: c.Records.Metadata, Reflog: reflogs[c]})
+			trail := landed.Trail{Checkout: entryOf(c), Metadata: c.Records.Metadata, Reflog: reflogs[c]}
+			tasks, trails = append(tasks, c), append(trails, trail)
 		}
 	}
 	for i, start := range landed.Starts(ctx, p.Git, p.CommonDir, trails) {

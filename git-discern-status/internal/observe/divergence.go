@@ -25,7 +25,8 @@ func readDivergences(p *project.Project, s *snapshot.Snapshot) {
 	reflogs, _ := p.Git.Reflogs(branches...)
 	verb.Each(len(lacking), runtime.GOMAXPROCS(0), func(i int) {
 		c := lacking[i]
-		if slices.ContainsFunc(reflogs[branches[i]], func(move git.Move) bool { return move.Commit == c.Published.ID }) {
+		isPublished := func(move git.Move) bool { return move.Commit == c.Published.ID }
+		if slices.ContainsFunc(reflogs[branches[i]], isPublished) {
 			c.Divergence = snapshot.Rewritten
 			return
 		}

@@ -18,8 +18,8 @@ const longestName = 30
 // Line describes a row in a few words, the most telling first. Those that do not fit the page are left out.
 func Line(p *page.Page, s *snapshot.Snapshot, row *assess.Row) string {
 	c := row.Checkout
-	name := runewidth.Truncate(text.Printable(cmp.Or(c.Records.Metadata.Title, c.Name())), longestName, p.Glyph("…", "~"))
-	facts := []string{name, stateWords(row), uncommittedWords(c)}
+	name := text.Printable(cmp.Or(c.Records.Metadata.Title, c.Name()))
+	facts := []string{runewidth.Truncate(name, longestName, p.Glyph("…", "~")), stateWords(row), uncommittedWords(c)}
 	if !c.HasLanded() {
 		ahead, behind := c.Drift()
 		facts = append(facts, drift(p, ahead, behind))
