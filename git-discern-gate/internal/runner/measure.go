@@ -34,6 +34,8 @@ func (r *Run) execute(ctx context.Context, j *Job, log *os.File) error {
 	if i := slices.IndexFunc(r.result.Jobs, j.readsFrom); i >= 0 {
 		producer = r.result.Jobs[i]
 		j.product.stdout = producer.product.stdout
+		// It may start no process of its own, but a verdict without a start would count as none.
+		r.update(j, func() { j.StartedAt = time.Now() })
 	}
 	j.product.earlier = r.statArtifacts()
 	if producer == j {
