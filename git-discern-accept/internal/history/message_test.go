@@ -13,7 +13,9 @@ func TestSquashMessages(t *testing.T) {
 		author: bob, subject: "test: b", body: "Why.\n\nRefs: 1,\n 2\nSigned-off-by: Bob\n",
 		trailers: "Refs: 1,\n 2\nSigned-off-by: Bob",
 	}
-	fixup := &commit{author: bob, subject: "fixup! fix: a", body: "Signed-off-by: Bob\n", trailers: "Signed-off-by: Bob"}
+	fixup := &commit{
+		author: bob, subject: "fixup! fix: a", body: "Signed-off-by: Bob\n", trailers: "Signed-off-by: Bob",
+	}
 	words := strings.Repeat("word ", 14)
 	for name, test := range map[string]struct {
 		task    Task
@@ -53,7 +55,8 @@ func TestMergeSubject(t *testing.T) {
 		{"agent/x", "develop", []string{"merge.suppressdest\ndev*"}, "Merge branch 'agent/x'\n"},
 		{"", "main", []string{"merge.suppressdest\n"}, "Merge commit 'abc' into main\n"},
 	} {
-		got := mergeMessage(Task{Branch: test.branch, Commit: "abc"}, test.trunk, parseSettings(test.entries, test.trunk))
+		task := Task{Branch: test.branch, Commit: "abc"}
+		got := mergeMessage(task, test.trunk, parseSettings(test.entries, test.trunk))
 		if got != test.want {
 			t.Errorf("%+v: got %q", test, got)
 		}
