@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -63,9 +64,7 @@ func (p nodeProject) untracked(paths ...string) []string {
 func (p nodePackage) dependencies() map[string]gjson.Result {
 	all := map[string]gjson.Result{}
 	for _, kind := range []string{"dependencies", "devDependencies", "optionalDependencies"} {
-		for name, version := range p.Get(kind).Map() {
-			all[name] = version
-		}
+		maps.Copy(all, p.Get(kind).Map())
 	}
 	return all
 }

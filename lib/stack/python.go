@@ -212,7 +212,7 @@ func pip(files Files, m pythonManifest) Stack {
 	}
 	found.Install = append(found.Install, install+strings.Join(arguments, " "))
 	lists, listed := followRequirements(files, lists)
-	found.Inputs = append(lists, files.all("pyproject.toml", "setup.py", "setup.cfg")...)
+	found.Inputs = slices.Concat(lists, files.all("pyproject.toml", "setup.py", "setup.cfg"))
 	found.Jobs = pythonJobs(files, found.Runner, slices.Concat(required, inGroups, listed))
 	return found
 }
