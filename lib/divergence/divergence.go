@@ -40,7 +40,7 @@ func Read(repo git.Client, commonDir string, t trunk.Trunk, branch, head, remote
 	if err != nil {
 		return d, err
 	}
-	known := append(former, head)
+	known := slices.Concat(former, []string{head})
 	if d.Unseen, err = commitsBeyond(repo, remote, known); err != nil {
 		return d, err
 	}

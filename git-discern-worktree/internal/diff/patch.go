@@ -53,7 +53,7 @@ func (d *Result) compare(c comparison, r Request) error {
 
 func (c comparison) run(command ...string) (string, error) {
 	// No setting may hide a part of the change.
-	args := append(command, "--ignore-submodules=none", "--no-relative", c.from)
+	args := slices.Concat(command, []string{"--ignore-submodules=none", "--no-relative", c.from})
 	if c.to != "" {
 		args = append(args, c.to)
 	}
