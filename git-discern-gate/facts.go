@@ -72,7 +72,8 @@ func completions(s *checkout.State, o prove.Outcome) (facts []logbook.Completion
 		ProducerExecutions: new(uses[logbook.Executed]), ReusedReceipts: new(uses[logbook.Reused]),
 	})
 	if o.Proof != nil {
-		facts = append(facts, logbook.Completion{Kind: logbook.CompletionProven, ProofID: o.Proof.Head, Mode: o.Proof.Mode})
+		proven := logbook.Completion{Kind: logbook.CompletionProven, ProofID: o.Proof.Head, Mode: o.Proof.Mode}
+		facts = append(facts, proven)
 	}
 	return facts
 }

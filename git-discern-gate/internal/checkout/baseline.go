@@ -41,6 +41,13 @@ func (s *State) reflog() []string {
 	return commits
 }
 
+// IndexIsCommits reports whether the index still has the commit's files. Unlike Drift, it looks at none of them.
+func (b Baseline) IndexIsCommits() bool {
+	s := b.state
+	_, err := s.Git.Read("diff-index", "--cached", "--quiet", "--ignore-submodules=none", s.Here.Head, "--")
+	return err == nil
+}
+
 // Drift is how a checkout has left its baseline.
 type Drift struct {
 	state *State

@@ -172,7 +172,8 @@ func (a *attempt) prove(ctx context.Context) error {
 	}
 	a.reuse.KeepUsed()
 	hooks := runner.Hooks{
-		AfterFixer: a.requireUnchanged, BeforeBuilds: a.reuse.Watch, BeforeChecks: a.beforeChecks, OnFailure: a.onFailure,
+		AfterFixer: a.requireUnchanged, BeforeBuilds: a.reuse.Watch, BeforeChecks: a.beforeChecks,
+		OnFailure: a.onFailure,
 	}
 	run, err := runner.Start(a.checkout, a.outcome.Forecast.Plan, hooks, a.caller)
 	if err != nil {
@@ -241,7 +242,8 @@ func (a *attempt) storeAnswers() error {
 func (a *attempt) runJobs(ctx context.Context, run *runner.Run) error {
 	ran, err := run.Execute(ctx)
 	a.outcome.Run = ran
-	if err == nil {
+	// If nothing ran, the verdict rests only on the index, from which the keys were made.
+	if err == nil && (!ran.AllReused() || !a.baseline.IndexIsCommits()) {
 		err = a.requireUnchanged("")
 	}
 	if err != nil {
@@ -271,7 +273,8 @@ func (a *attempt) afterFailure(ctx context.Context) {
 }
 
 func (a *attempt) recordProof() error {
-	passed, err := recordPass(a.checkout, newProof(a.checkout, a.request, a.baseline, a.outcome.Forecast, a.outcome.Run))
+	made := newProof(a.checkout, a.request, a.baseline, a.outcome.Forecast, a.outcome.Run)
+	passed, err := recordPass(a.checkout, made)
 	if err != nil {
 		return checkout.WriteError(err)
 	}

@@ -21,8 +21,11 @@ func (a *attempt) decideReuse(ctx context.Context, looking bool) (err error) {
 	if a.reuse, err = reuse.Decide(ctx, s, f.Plan, opts); err != nil {
 		return err
 	}
-	for _, warning := range a.reuse.Warnings {
-		a.caller.Warn(warning)
+	// Without a checkout these end the attempt, and the one in a worktree that follows gives them.
+	if s.HasFiles() {
+		for _, warning := range a.reuse.Warnings {
+			a.caller.Warn(warning)
+		}
 	}
 	f.Plan.Jobs = a.reuse.Jobs()
 	return nil

@@ -16,7 +16,8 @@ import (
 	"git-discern/lib/result"
 )
 
-// Each check fails if the word bad is in anything that it reads. The build's output is ignored, and so outlasts a commit.
+// Each check fails if the word bad is in anything that it reads.
+// The build's output is ignored, and so outlasts a commit.
 const (
 	build = `cat src/* >built`
 	test  = `! { cat built tests/* tool; echo "${MODE-bad}"; } | grep -q bad`
@@ -70,9 +71,10 @@ func TestReuseGivesTheVerdictOfAFreshRun(t *testing.T) {
 	seed, _ := strconv.ParseUint(os.Getenv("RAPID_SEED"), 10, 64)
 	random := rand.New(rand.NewPCG(seed, 0))
 	reused, verdicts := 0, map[bool]int{}
-	for step := range 40 {
-		// At most two switches are on, since a second fault would hide a check that was wrongly reused.
-		first, second := random.IntN(len(switches)+2), random.IntN(3*len(switches))
+	// The first step passes with every switch off. Each then has its turn, and so has unsetting MODE.
+	for step, first := range append([]int{-1}, random.Perm(len(switches)+1)...) {
+		// Most steps have no second one on, whose fault could hide a check that was wrongly reused.
+		second := random.IntN(3 * len(switches))
 		edits := "true"
 		for _, each := range switches {
 			edits += "; " + each[0]
@@ -92,7 +94,8 @@ func TestReuseGivesTheVerdictOfAFreshRun(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		caller := runner.Caller{Progress: func(string) {}, Warn: func(warning string) { t.Error(warning) }, SpawnedBy: "A=1"}
+		warn := func(warning string) { t.Error(warning) }
+		caller := runner.Caller{Progress: func(string) {}, Warn: warn, SpawnedBy: "A=1"}
 		outcome, err := Commit(t.Context(), s, Request{}, caller)
 		if failure, ok := errors.AsType[*result.Error](err); err != nil && (!ok || failure.Slug != result.GateFailed) {
 			t.Fatal(err)

@@ -31,6 +31,8 @@ type key struct {
 	// versions are the `version` commands of the check and of those that it builds on. Their output
 	// is kept apart from the parts, so that a command which only looks can find a pass without running them.
 	versions []string
+	// hasUncommitted is true if the key stands for any edit of some file, and so for no content in particular.
+	hasUncommitted bool
 }
 
 func (k *key) id() string { return digest(keyFormat, k.parts) }
@@ -102,6 +104,7 @@ func (k *key) addEarlier(j plan.Job, earlier []*Check) error {
 			return errors.New("it builds on " + label + ", which cannot be reused")
 		default:
 			k.parts[label], k.versions = other.key.id(), append(k.versions, other.key.versions...)
+			k.hasUncommitted = k.hasUncommitted || other.key.hasUncommitted
 		}
 	}
 	slices.Sort(k.versions)
@@ -137,6 +140,9 @@ func (k keyer) addFiles(made *key, j plan.Job) error {
 		made.parts[path] = content
 	}
 	made.parts[inputsPart] = in.digest()
+	for f := range in.files() {
+		made.hasUncommitted = made.hasUncommitted || f.Entry == uncommitted
+	}
 	return k.addUntracked(made)
 }
 

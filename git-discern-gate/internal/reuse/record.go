@@ -64,10 +64,10 @@ func (d *Decision) KeepUsed() {
 	}
 }
 
-// Hide records a failure of the labelled check, if that has a key.
+// Hide records a failure of the labelled check, if a pass could have its key.
 func (d *Decision) Hide(label string) error {
 	for _, c := range d.Checks {
-		if c.Job.Label == label && c.key != nil {
+		if c.Job.Label == label && c.key != nil && !c.key.hasUncommitted {
 			defer d.store.trim(mostRecords)
 			return d.store.addFailure(label, c.key.id())
 		}
@@ -82,7 +82,8 @@ func HideFailed(ctx context.Context, s *checkout.State, labels []string, caller 
 	}
 	// A key covers the builds and the fixers, which that run may have left out.
 	everything := checks.Select(s.Config, scope.Everything(s.Config.Scopes), nil)
-	d, err := Decide(ctx, s, plan.Done(s.Config, everything, everything.Standards), Options{Looking: true, Caller: caller})
+	whole := plan.Done(s.Config, everything, everything.Standards)
+	d, err := Decide(ctx, s, whole, Options{Looking: true, Caller: caller})
 	if err != nil {
 		return err
 	}

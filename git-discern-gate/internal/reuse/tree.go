@@ -115,7 +115,8 @@ func (t *Tree) readTargets(repo git.Client, links []int) error {
 
 // find is the position of a path, or of the first one after it.
 func (t *Tree) find(path string) (position int, found bool) {
-	return slices.BinarySearchFunc(t.files, path, func(f file, path string) int { return strings.Compare(f.path, path) })
+	byPath := func(f file, path string) int { return strings.Compare(f.path, path) }
+	return slices.BinarySearchFunc(t.files, path, byPath)
 }
 
 // withPrefix lists the files whose paths begin with a text.

@@ -62,7 +62,9 @@ func (m Measurement) PinTarget() (target float64, eligible bool) {
 
 // ForProof is the measurement as a Proof stores it. It must have a value.
 func (m Measurement) ForProof() proof.Standard {
-	return proof.Standard{Name: m.Name, Direction: m.Direction, Limit: m.Limit, Value: *m.Value, ReusedFrom: m.ReusedFrom}
+	return proof.Standard{
+		Name: m.Name, Direction: m.Direction, Limit: m.Limit, Value: *m.Value, ReusedFrom: m.ReusedFrom,
+	}
 }
 
 // Readings are measurements as results and the logbook give them.

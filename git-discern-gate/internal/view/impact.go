@@ -48,7 +48,8 @@ func Impact(s *checkout.State, f *forecast.Forecast, decided []*reuse.Check) ver
 		data.Standards = append(data.Standards, standard.Name)
 	}
 	for _, c := range decided {
-		data.Checks = append(data.Checks, checkData{c.Job.Label, c.Job.Step().ReusedFrom, c.UnlessVersionChanged, c.Why})
+		reusedFrom := c.Job.Step().ReusedFrom
+		data.Checks = append(data.Checks, checkData{c.Job.Label, reusedFrom, c.UnlessVersionChanged, c.Why})
 	}
 	if f.Change.Known {
 		data.ChangedFiles = new(len(f.Change.Files))
