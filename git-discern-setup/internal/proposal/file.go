@@ -127,7 +127,8 @@ func (p Proposal) writeJobs(f *file) {
 		}
 	}
 	if example != "" {
-		f.line("# A job with inputs is not run again until one of them changes. If it reads no documents, write it so:")
+		f.line("# A job with inputs is not run again until one of them changes.")
+		f.line("# For one that reads no documents:")
 		f.line("# %s", example)
 	}
 }
