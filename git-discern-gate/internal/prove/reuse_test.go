@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -71,16 +72,20 @@ func TestReuseGivesTheVerdictOfAFreshRun(t *testing.T) {
 	seed, _ := strconv.ParseUint(os.Getenv("RAPID_SEED"), 10, 64)
 	random := rand.New(rand.NewPCG(seed, 0))
 	reused, verdicts := 0, map[bool]int{}
-	// The first step passes with every switch off. Each then has its turn, and so has unsetting MODE.
-	for step, first := range append([]int{-1}, random.Perm(len(switches)+1)...) {
-		// Most steps have no second one on, whose fault could hide a check that was wrongly reused.
-		second := random.IntN(3 * len(switches))
+	// The first step passes with every switch off. Each is then on alone, since a second fault could hide
+	// a check that was wrongly reused, and later with another. The one past the last unsets MODE.
+	turns := len(switches) + 1
+	for step, first := range slices.Concat([]int{-1}, random.Perm(turns), random.Perm(turns)) {
+		second := -1
+		if step > turns {
+			second = random.IntN(len(switches))
+		}
 		edits := "true"
 		for _, each := range switches {
 			edits += "; " + each[0]
 		}
 		for i, each := range switches {
-			if step > 0 && (i == first || i == second) {
+			if i == first || i == second {
 				edits += "; " + each[1]
 			}
 		}
