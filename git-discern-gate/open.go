@@ -68,6 +68,9 @@ func begin(call *verb.Call, name string) (context.Context, *checkout.State, view
 		// A part of a name may fit another task than the user had in mind.
 		call.Progress("in " + s.Name() + ", at " + v.Elsewhere)
 	}
+	if refusal := task.RefuseQuarantined(s.Project, s.Here); refusal != nil {
+		return nil, nil, v, refusal
+	}
 	if err := checks.Refusal(s.Config); err != nil {
 		return nil, nil, v, v.Failure(err, nil)
 	}

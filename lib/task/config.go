@@ -8,6 +8,8 @@ import (
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
 	"git-discern/lib/trunk"
 )
 
@@ -44,6 +46,20 @@ func IsQuarantined(checkout project.Checkout) bool {
 	}
 	branches, err := PullRequestBranches(git.Client{Dir: checkout.GitDir, GitDir: checkout.GitDir})
 	return err != nil || slices.ContainsFunc(branches, checkout.Holds)
+}
+
+// RefuseQuarantined is for a command that would run a task's code. A landing's own worktree passes,
+// since the owner has consented to what it holds.
+func RefuseQuarantined(p *project.Project, checkout project.Checkout) *result.Error {
+	if !IsQuarantined(checkout) || IsTemporary(checkout) {
+		return nil
+	}
+	id := ID(p, checkout)
+	return result.Errorf(result.PreconditionFailed,
+		"%s holds a stranger's code, and none of it runs until it is trusted", id).
+		Hint("Read it.", text.Command("git", "discern", "diff", id)).
+		Hint("If the owner has read it and trusts it, set it up.",
+			text.Command("git", "discern", "worktree", "setup", id, "--trust"))
 }
 
 // PullRequestBranches track a forge's pull ref, as those do that `pr checkout` or a forge's own tool has made.

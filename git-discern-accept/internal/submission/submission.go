@@ -130,6 +130,10 @@ func requireHonored(s *repository.State, checkout project.Checkout, id string, f
 	default:
 		return nil
 	}
+	if refusal := task.RefuseQuarantined(s.Project, checkout); refusal != nil {
+		failure.Hints = refusal.Hints
+		return failure.Hint("Then run the gate.", s.DiscernIn(checkout, "done"))
+	}
 	return failure.Hint("Run the gate.", s.DiscernIn(checkout, "done"))
 }
 

@@ -190,9 +190,11 @@ func (p *Plan) requireProof(context.Context) error {
 	failure := result.Errorf(result.PreconditionFailed, "%s has no Proof: %s", p.Task.ID, inspection.Reason)
 	unproven := p.request
 	unproven.Unproven = true
-	switch {
+	switch quarantine := task.RefuseQuarantined(p.fleet.Project, checkout); {
 	case len(checks.Select(c, scope.Impact{}, nil).Labels()) == 0:
 		return failure.Hint("This project has no checks to prove it by. Publish it without.", p.commandFor(unproven))
+	case quarantine != nil:
+		failure.Hints = quarantine.Hints
 	case len(changes) > 0:
 		failure.Hints = append(failure.Hints, task.DirtyAdvice(p.fleet.Project, checkout, changes))
 	default:

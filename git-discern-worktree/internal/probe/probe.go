@@ -118,6 +118,9 @@ func (p Prober) prepare() (*config.Config, error) {
 		return nil, result.Errorf(result.PreconditionFailed, "there is no commit to probe").
 			Hint("Stage what belongs in the first one, and make it.", "git commit --allow-empty -m 'Initial commit'")
 	}
+	if refusal := task.RefuseQuarantined(p.Project, here); refusal != nil {
+		return nil, refusal
+	}
 	c, err := trust.ConfigAt(p.Project, here.Head)
 	if err != nil || here.Path == "" {
 		return c, err

@@ -263,7 +263,7 @@ func (s Summary) Hints(id string) []result.Hint {
 	if s.Quarantined {
 		return []result.Hint{{
 			ID: "trust-branch",
-			Text: "This branch is a stranger's, so setup ran no command and copied no secret. " +
+			Text: "This branch is a stranger's, so setup runs no command and copies no secret. " +
 				"If the owner has read it and trusts it, set it up in full.",
 			Command: cmdline.Worktree("setup", id, "--trust"),
 		}}
