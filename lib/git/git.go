@@ -27,6 +27,8 @@ type Client struct {
 	GitDir, WorkTree string
 	// Settings are NAME=VALUE pairs that overrule the user's git config.
 	Settings []string
+	// BaseEnv, if set, stands in for our own environment. It is for a call that runs the hooks of a checkout.
+	BaseEnv []string
 	// Env adds NAME=VALUE pairs to git's environment.
 	Env []string
 	// Progress, if set, is given what a write that succeeded printed on stderr, which is where git
@@ -139,7 +141,11 @@ func (c Client) run(call call) (string, error) {
 	var stdout strings.Builder
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env = slices.Concat(Environ(), call.env, c.Env)
+	base := c.BaseEnv
+	if base == nil {
+		base = Environ()
+	}
+	cmd.Env = slices.Concat(base, call.env, c.Env)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if call.input != "" {
 		cmd.Stdin = strings.NewReader(call.input)

@@ -115,7 +115,8 @@ func (a Aftermath) share(ctx context.Context, checkouts []project.Checkout, firs
 		for _, member := range j.Tasks() {
 			strategies = append(strategies, member.Note.Subject.Strategy)
 		}
-		if err := history.RunPostHooks(ctx, holder.Path, j.From, strategies, a.Runner.Progress); err != nil {
+		err := history.RunPostHooks(ctx, a.State.Project, holder.Path, j.From, strategies, a.Runner.Progress)
+		if err != nil {
 			a.Runner.Warn(err.Error())
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
+	"git-discern/lib/task"
 )
 
 const (
@@ -115,7 +116,7 @@ func (a *addition) checkFiles(name string, by author) (staged string, _ error) {
 		return "", err
 	}
 	hookClient := client
-	hookClient.Env = by.environment()
+	hookClient.BaseEnv, hookClient.Env = task.HookEnviron(a.options.Project, path), by.environment()
 	if !hasHook(folder, name) {
 		// A relative core.hooksPath may lead to files that only the trunk's checkout has.
 		hookClient.Settings = []string{"core.hooksPath=" + a.hooks.folder}
@@ -132,8 +133,8 @@ func (a *addition) checkFiles(name string, by author) (staged string, _ error) {
 }
 
 // worktreeFor keeps one worktree for all tasks. Once it has held someone else's files, every later base has them.
-func (h *hooks) worktreeFor(ctx context.Context, task Task) (string, error) {
-	if task.Untrusted && !h.untrusted {
+func (h *hooks) worktreeFor(ctx context.Context, t Task) (string, error) {
+	if t.Untrusted && !h.untrusted {
 		h.worktree, h.untrusted = "", true
 	}
 	if _, err := os.Stat(h.worktree); err == nil {
@@ -186,6 +187,9 @@ func (a *addition) runMessageHooks(names []string, message string, by author) (s
 	}
 	defer os.RemoveAll(folder)
 	client := clientOf(a.options.Project, a.hooks.home).WithContext(a.ctx)
+	if home := a.hooks.home; home != nil {
+		client.BaseEnv = task.HookEnviron(a.options.Project, home.Path)
+	}
 	file, source := filepath.Join(folder, "COMMIT_EDITMSG"), "squash"
 	if a.task.Message != "" {
 		source = "message"
@@ -259,8 +263,10 @@ func newScratchFolder(p *project.Project) (string, error) {
 
 // RunPostHooks runs the hooks that follow a merge and a commit, once, in the checkout that has moved with
 // the trunk. The trunk was at from, and hows has the How of each task. A failure undoes nothing.
-func RunPostHooks(ctx context.Context, holder, from string, hows []string, progress func(string)) error {
-	client := git.Client{Dir: holder}.WithContext(ctx)
+func RunPostHooks(
+	ctx context.Context, p *project.Project, holder, from string, hows []string, progress func(string),
+) error {
+	client := git.Client{Dir: holder, BaseEnv: task.HookEnviron(p, holder)}.WithContext(ctx)
 	// Hooks compare this with HEAD to see what has come in.
 	if err := client.UpdateRefs(ctx, "", git.RefUpdate{Name: "ORIG_HEAD", New: from, Force: true}); err != nil {
 		return err

@@ -55,7 +55,7 @@ func (p *Plan) planPush(ctx context.Context) (err error) {
 func (p *Plan) pullCommand() string {
 	t := p.Task
 	if t.Checkout.Main || p.trackingRef() == "" || !verb.Installed("worktree") {
-		return t.Checkout.GitCommand("pull", "--no-rebase", "--no-edit", t.Target.Remote, t.Target.Branch)
+		return t.Checkout.GitCommand("pull", "--no-rebase", "--ff", "--no-edit", t.Target.Remote, t.Target.Branch)
 	}
 	return text.Command("git", "discern", "update", t.ID)
 }
@@ -90,6 +90,7 @@ func (p *Plan) runPush(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	client.BaseEnv = task.HookEnviron(p.fleet.Project, client.Dir)
 	args := []string{"push", "--quiet"}
 	if p.push.rewrites {
 		args = append(args, "--force-with-lease="+ref+":"+p.push.replaces)

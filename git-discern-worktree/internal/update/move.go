@@ -9,7 +9,6 @@ import (
 
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/provision"
-	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -35,9 +34,7 @@ type move struct {
 	head  string
 	trial git.Merge
 
-	settings trust.Settings
-	// progress shows what git's hooks print.
-	progress func(string)
+	client git.Client
 }
 
 func (p *Plan) addMove(into *Incoming, from, commit string) *move {
@@ -65,12 +62,10 @@ func (m *move) step(setup *provision.Setup) plan.Step {
 }
 
 func (m *move) Apply(ctx context.Context) error {
-	client := m.settings.Git(m.plan.request.Checkout)
-	client.Progress = m.progress
 	if m.Rebase != nil {
-		return m.rebase(ctx, client)
+		return m.rebase(ctx, m.client)
 	}
-	return m.merge(client)
+	return m.merge(m.client)
 }
 
 func (m *move) isBase() bool { return m.Incoming == &m.plan.Result.Incoming }

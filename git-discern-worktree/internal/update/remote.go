@@ -60,7 +60,7 @@ func divergedHints(checkout project.Checkout, name, tip string, sides divergence
 	problem := name + " has " + text.Count(len(sides.Unseen), "new commit") +
 		" on top of history that this task has since rewritten, so it was not merged. "
 	merge := result.Hint{ID: remoteDiverged, Text: "Or merge it by hand, old history and all.",
-		Command: checkout.GitCommand("merge", "--no-edit", "--no-overwrite-ignore", tip)}
+		Command: checkout.GitCommand("merge", "--ff", "--no-edit", "--no-overwrite-ignore", tip)}
 	if sides.UnseenMerge {
 		merge.Text = problem + "A merge there has changes of its own, and cannot be copied. Merge by hand."
 		return []result.Hint{merge}

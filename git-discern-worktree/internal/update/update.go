@@ -9,7 +9,6 @@ import (
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/provision"
 	"git-discern/git-discern-worktree/internal/source"
-	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/git"
 	"git-discern/lib/parent"
 	"git-discern/lib/project"
@@ -118,12 +117,25 @@ func (u Updater) Plan(ctx context.Context, request Request) (*Plan, error) {
 	if err := u.measure(ctx, p); err != nil {
 		return nil, err
 	}
+	if setup.Worktree.Settings.Trusted() {
+		if err := u.requireNoServerForForeign(p); err != nil {
+			return nil, err
+		}
+	}
 	for _, m := range p.moves {
-		m.settings, m.progress = setup.Worktree.Settings, u.Runner.Progress
+		u.equip(m, setup)
 		p.Steps = append(p.Steps, m.step(setup))
 	}
 	p.Steps = append(p.Steps, setup.EnsureSteps(true)...)
 	return p, nil
+}
+
+// equip says how the move's git is to run the task's hooks.
+func (u Updater) equip(m *move, setup *provision.Setup) {
+	w := setup.Worktree
+	m.client = w.Settings.Git(w.Checkout)
+	m.client.Progress = u.Runner.Progress
+	m.client.BaseEnv = u.Project.CommandEnviron(w.Checkout, w.Settings.Config, w.Identity).Variables
 }
 
 // Forecast is the result with the conflicts that the update would meet.
@@ -170,7 +182,7 @@ func (u Updater) runMove(ctx context.Context, p *Plan, m *move) (err error) {
 	checkout := p.request.Checkout
 	if m.Changes() && m.mayBeForeign {
 		// This comes before the merge, so that hooks which someone else's commit brings do not run in it.
-		if err := trust.RevokeIfForeign(u.Project, checkout, m.Commit); err != nil {
+		if err := u.revokeIfForeign(p, m); err != nil {
 			return err
 		}
 	}
@@ -179,7 +191,7 @@ func (u Updater) runMove(ctx context.Context, p *Plan, m *move) (err error) {
 		if err != nil {
 			return err
 		}
-		m.settings = setup.Worktree.Settings
+		u.equip(m, setup)
 		return plan.Run(ctx, u.Runner, m.step(setup))
 	}
 	return plan.Run(ctx, u.Runner, p.Steps[0])
