@@ -40,7 +40,8 @@ func (t Trunk) CatchUp(checkouts []project.Checkout, diverged bool) string {
 		switch {
 		case checkout.Branch != t.Name || checkout.Path == "":
 		case diverged:
-			return checkout.GitCommand("merge", t.Remote.Name)
+			// Without --ff, merge.ff = only would have git refuse.
+			return checkout.GitCommand("merge", "--ff", t.Remote.Name)
 		default:
 			return checkout.GitCommand("merge", "--ff-only", "--no-overwrite-ignore", t.Remote.Name)
 		}

@@ -159,7 +159,8 @@ func (d Result) remedy(p *project.Project, t trunk.Trunk) (string, error) {
 		}
 	}
 	if checkoutBehind && !d.OnTrunk && p.Here.Path != "" {
-		commands = append(commands, p.Here.GitCommand("merge", "--no-edit", t.Remote.Name))
+		merge := p.Here.GitCommand("merge", "--ff", "--no-edit", "--no-overwrite-ignore", t.Remote.Name)
+		commands = append(commands, merge)
 	}
 	return strings.Join(commands, " && "), nil
 }
