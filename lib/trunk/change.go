@@ -16,24 +16,49 @@ type Change struct {
 	Files []git.TreeChange
 }
 
-// OwnChange is a task's own work: what neither the local nor the remote trunk holds.
+// OwnChange is a task's own work: what neither the local nor the remote trunk holds, be it squashed or rebased.
 // It decides which scopes and checkpoints the task sets off.
 func (t Trunk) OwnChange(repo git.Client, head string) (Change, error) {
-	return changeSince(repo, head, t.Tips())
+	rewritten, err := t.awaitingUpdate(repo, head)
+	if err != nil {
+		return Change{}, err
+	}
+	return changeSince(repo, head, append(rewritten, t.Tips()...))
 }
 
 // LandingChange is what would reach the local trunk if head landed, and so what consent must cover.
-// It is more than OwnChange only if head holds commits of the remote trunk that the local one lacks,
-// and less only if some of its commits have been squashed or rebased onto the trunk.
+// It is more than OwnChange only if head holds commits of the remote trunk that the local one lacks.
 func (t Trunk) LandingChange(repo git.Client, head string) (Change, error) {
 	if head == "" || t.Local.ID == "" {
 		return Change{}, nil
 	}
-	_, rewritten, err := SplitLanded(repo, head, t.Local.ID)
+	rewritten, err := t.awaitingUpdate(repo, head)
 	if err != nil {
 		return Change{}, err
 	}
 	return changeSince(repo, head, append(rewritten, t.Local.ID))
+}
+
+// awaitingUpdate lists the commits of head that the local trunk has squashed or rebased, and whose copy head lacks.
+// Once head has the copy, they are no fork: a file that head has put back as they left it would pass for unchanged.
+func (t Trunk) awaitingUpdate(repo git.Client, head string) ([]string, error) {
+	if head == "" || t.Local.ID == "" {
+		return nil, nil
+	}
+	originals, err := Originals(repo, t.Local.ID)
+	if len(originals) == 0 {
+		return nil, err
+	}
+	updated, err := Originals(repo, head)
+	if err != nil {
+		return nil, err
+	}
+	notUpdated, err := commitsWithout(repo, head, t.Local.ID, updated)
+	if len(notUpdated) == 0 {
+		return nil, err
+	}
+	unlanded, err := commitsWithout(repo, head, t.Local.ID, originals)
+	return slices.DeleteFunc(notUpdated, func(id string) bool { return slices.Contains(unlanded, id) }), err
 }
 
 // Paths are those of Files.

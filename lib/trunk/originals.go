@@ -60,11 +60,15 @@ func SplitLanded(repo git.Client, head, tip string) (unlanded, rewritten []strin
 	if len(originals) == 0 {
 		return unmerged, nil, err
 	}
-	query := append([]string{head, tip}, slices.Collect(maps.Keys(originals))...)
-	listed, err := repo.ReadFrom(strings.Join(query, "\n^")+"\n", "rev-list", "--stdin")
-	if err != nil {
+	if unlanded, err = commitsWithout(repo, head, tip, originals); err != nil {
 		return nil, nil, err
 	}
-	unlanded = strings.Fields(listed)
 	return unlanded, slices.DeleteFunc(unmerged, func(id string) bool { return slices.Contains(unlanded, id) }), nil
+}
+
+// commitsWithout lists the commits of head that neither tip nor one of the originals has, newest first.
+func commitsWithout(repo git.Client, head, tip string, originals map[string]string) ([]string, error) {
+	query := append([]string{head, tip}, slices.Collect(maps.Keys(originals))...)
+	listed, err := repo.ReadFrom(strings.Join(query, "\n^")+"\n", "rev-list", "--stdin")
+	return strings.Fields(listed), err
 }

@@ -29,9 +29,21 @@ func readFocus(p *project.Project, s *snapshot.Snapshot) {
 	if s.Checks.Assumed {
 		s.Checks.Impact = scope.Everything(s.Config.Scopes)
 	} else {
-		s.Checks.Impact = scope.Classify(s.Config.Scopes, focus.ChangedPaths())
+		s.Checks.Impact = scope.Classify(s.Config.Scopes, pathsForGate(p, s, focus))
 	}
 	s.Checks.Selected = checks.Select(s.Config, s.Checks.Impact, landing.Outstanding(p, focus.Head)).Summary()
+}
+
+// pathsForGate leaves out a landed parent's files where the gate does.
+func pathsForGate(p *project.Project, s *snapshot.Snapshot, focus *snapshot.Checkout) []string {
+	if focus.LandedParent() == nil {
+		return focus.ChangedPaths()
+	}
+	own, err := s.Trunk.OwnChange(p.Repo(), focus.Head)
+	if err != nil {
+		return focus.ChangedPaths()
+	}
+	return focus.WithUncommitted(git.Diff{Changed: own.Paths()})
 }
 
 // readAdoption reads the project's setup as seen from the user's own checkout, if that is the focus.

@@ -245,9 +245,10 @@ func (c *Checkout) LastActive() time.Time {
 const StaleAfter = 7 * 24 * time.Hour
 
 // ChangedPaths are the changes that the task would bring to the trunk, committed or not.
-func (c *Checkout) ChangedPaths() []string { return c.withUncommitted(c.History.Files) }
+func (c *Checkout) ChangedPaths() []string { return c.WithUncommitted(c.History.Files) }
 
-func (c *Checkout) withUncommitted(committed git.Diff) []string {
+// WithUncommitted lists the paths of committed and of the uncommitted changes, sorted.
+func (c *Checkout) WithUncommitted(committed git.Diff) []string {
 	paths := append(git.Paths(c.Changes.Files), committed.Changed...)
 	slices.Sort(paths)
 	return slices.Compact(paths)
@@ -266,7 +267,7 @@ func (c *Checkout) AddedPaths() []string {
 
 // IncomingOverlap is the files that both the task and the trunk changed since they parted.
 func (c *Checkout) IncomingOverlap() []string {
-	return git.Shared(c.withUncommitted(c.History.OwnFiles()), c.History.Incoming.Changed)
+	return git.Shared(c.WithUncommitted(c.History.OwnFiles()), c.History.Incoming.Changed)
 }
 
 // RecordedPort is the port in the env files, which is the one that programs use.
