@@ -100,10 +100,25 @@ func (e ending) updateCommand() string {
 	switch parent := metadata.Parent; {
 	case e.isOnTrunk() || parent != nil && parent.ID == e.id:
 		return "git discern update"
-	case parent == nil || parent.Landed:
+	case (parent == nil || parent.Landed) && !e.isBuiltOnHere():
 		return text.Command("git", "discern", "update", "--onto", e.id)
 	}
 	return text.Command("git", "discern", "update", "--from", e.id)
+}
+
+// isBuiltOnHere reports whether the task that was waited for is stacked on the one that waits.
+func (e ending) isBuiltOnHere() bool {
+	awaited, err := task.Find(e.project, e.id)
+	if err != nil {
+		return false
+	}
+	metadata, _ := task.ReadMetadata(awaited)
+	for parent := metadata.Parent; parent != nil; parent = parent.Parent {
+		if parent.ID == task.ID(e.project, e.project.Here) {
+			return true
+		}
+	}
+	return false
 }
 
 // command goes on with the wait.
