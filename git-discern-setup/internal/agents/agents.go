@@ -36,15 +36,6 @@ type Plan struct {
 	drafts            drafts
 }
 
-// Recorded lists the known agents that the project has set up.
-func Recorded(p *project.Project) ([]string, error) {
-	if p.Config.Path != "" {
-		return known(p.Config.Project.Agents), nil
-	}
-	m, err := readMemory(p)
-	return known(m.Agents), err
-}
-
 // known gives our names for those that are known, each once.
 func known(names []string) (kept []string) {
 	for _, name := range names {
@@ -170,7 +161,7 @@ func Remove(p *project.Project, names []string) (*Plan, error) {
 	if err := requireKnown(names); err != nil {
 		return nil, err
 	}
-	recorded, err := Recorded(p)
+	recorded, err := Listed(p)
 	if err != nil {
 		return nil, err
 	}
@@ -214,10 +205,13 @@ func (plan *Plan) asLastGranted() needs {
 // record adds to and takes from the project's list of agents.
 func (plan *Plan) record(added, removed []string) error {
 	p := plan.project
+	if len(added)+len(removed) > 0 {
+		plan.memory.Agents = without(known(slices.Concat(plan.memory.Agents, added)), removed)
+	}
+	added = without(added, known(p.Config.Project.Agents))
 	switch {
 	case p.Config.Path == "":
 		// A discern.toml of ours would count as a finished setup, and keep setup begin from writing a real one.
-		plan.memory.Agents = without(slices.Concat(plan.memory.Agents, added), removed)
 		return nil
 	case len(added)+len(removed) == 0:
 		return nil

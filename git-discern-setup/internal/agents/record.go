@@ -10,7 +10,7 @@ import (
 // memory is what this clone remembers of its agents' settings, which have no room for such notes.
 type memory struct {
 	SchemaVersion int `json:"schema_version"`
-	// Agents stands in for [project].agents in a project without a discern.toml.
+	// Agents have been set up in this clone. In a project without a discern.toml, they stand in for [project].agents.
 	Agents []string `json:"agents,omitempty"`
 	// Theirs names the settings that the user had before we wanted them too. A removal leaves those.
 	Theirs []string `json:"theirs,omitempty"`

@@ -26,6 +26,13 @@ func (e examination) agentSettings() (problems checks) {
 	if err != nil {
 		return append(problems, fromError(Warn, err)...)
 	}
+	listed, _ := agents.Listed(e.Project)
+	bare := slices.DeleteFunc(listed, func(name string) bool { return slices.Contains(recorded, name) })
+	if len(bare) > 0 {
+		problems.add(Warn, "project.agents lists "+strings.Join(bare, ", ")+", for which nothing has been set up",
+			"See what that would allow them, and run it without --dry-run if you agree.",
+			"git discern setup agents --dry-run "+strings.Join(bare, " "))
+	}
 	instructions, err := adoption.PlanRefresh(e.Here.Path, e.Config)
 	if len(recorded) == 0 || err != nil {
 		return problems
