@@ -52,7 +52,7 @@ func (c *Call) Begin() context.Context {
 func (c *Call) SpawnedBy() string { return logbook.SpawnedByVariable + "=" + c.invocation }
 
 // Progress tells the user what is going on, on stderr.
-func (c *Call) Progress(message string) { c.tell("", message) }
+func (c *Call) Progress(message string) { c.tellWrapped("", "  ", message) }
 
 // Action is a step of a plan, with the function that carries it out.
 type Action struct {

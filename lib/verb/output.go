@@ -47,7 +47,7 @@ func (c *Call) Style() page.Style {
 // The same warning is given only once.
 func (c *Call) Warn(message string) {
 	if c.noteWarning(message) {
-		c.tell("warning: ", message)
+		c.tellWarning(message)
 	}
 }
 
@@ -144,9 +144,10 @@ func (c *Call) fail(failure *result.Error, exit int) int {
 		return c.print(layOut(c.Style(), render), exit)
 	}
 	c.showOutput(failure.Diagnostics)
-	c.tell("error: ", failure.Message)
+	c.tellWrapped("error: ", "       ", failure.Message)
 	for _, hint := range failure.Hints {
-		if c.tell("hint: ", hint.Text); hint.Command != "" {
+		c.tellWrapped("hint: ", "hint: ", hint.Text)
+		if hint.Command != "" {
 			c.tell("    ", hint.Command)
 		}
 	}
