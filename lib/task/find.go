@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -92,7 +93,7 @@ func Find(p *project.Project, name string) (project.Checkout, error) {
 	found := Match(name, names)
 	switch len(found) {
 	case 0:
-		return project.Checkout{}, unknown(name, names)
+		return project.Checkout{}, cmp.Or(explainParked(p, name, all), unknown(name, names))
 	case 1:
 		return checkouts[found[0]], nil
 	}
@@ -103,6 +104,25 @@ func Find(p *project.Project, name string) (project.Checkout, error) {
 	slices.Sort(candidates)
 	return project.Checkout{}, result.Errorf(result.Ambiguous, "%q could be any of:\n%s", name, strings.Join(candidates, "\n")).
 		Hint("Give the whole id, or the path.", "")
+}
+
+// explainParked is nil unless name fits one parked task.
+func explainParked(p *project.Project, name string, checkouts []project.Checkout) error {
+	// A record that cannot be read only makes the error less helpful.
+	parked, _ := ListParked(p, func(branch string) bool {
+		return !slices.ContainsFunc(checkouts, func(c project.Checkout) bool { return c.Branch == branch })
+	})
+	var names []Names
+	for _, task := range parked {
+		names = append(names, Names{ID: task.ID, Branch: task.Branch, Title: task.Task.Title})
+	}
+	found := Match(name, names)
+	if len(found) != 1 {
+		return nil
+	}
+	id := names[found[0]].ID
+	return result.Errorf(result.UnknownTarget, "%s is parked, and has no worktree", id).
+		Hint("Resume it first.", text.Command("git", "discern", "start", "--from", id))
 }
 
 func unknown(name string, tasks []Names) error {

@@ -154,11 +154,36 @@ func (a *App) usageError(parsed *kingpin.ParseContext, options []string, err err
 			failure.Hint("Options go after the command.", "")
 		case near != "":
 			failure.Hint("The nearest command is "+near+".", "")
-		case slices.Contains(known, "--target"):
-			failure.Hint("A task is named with --target.", "")
 		}
 	}
+	if advice := u.operandAdvice(failure.Message); advice != "" && len(failure.Hints) == 0 {
+		failure.Hint(advice, "")
+	}
 	return failure.Hint("See what it takes.", u.name+" -h")
+}
+
+// operandAdvice is for the parser's complaint of one operand too few or too many.
+func (u usage) operandAdvice(complaint string) string {
+	if strings.HasPrefix(complaint, "required argument 'task'") {
+		return "Name a task. A dot is the one that you stand in."
+	}
+	if !strings.HasPrefix(complaint, "unexpected ") {
+		return ""
+	}
+	takesTitle := func(arg *kingpin.ArgModel) bool { return arg.Name == "name" || arg.Name == "task" }
+	if slices.ContainsFunc(u.args, takesTitle) {
+		return "It takes one task. A title of several words needs quotes."
+	}
+	var naming []string
+	for _, flag := range u.flags {
+		if placeholder(flag) == "TASK" {
+			naming = append(naming, "--"+flag.Name)
+		}
+	}
+	if len(naming) == 0 {
+		return ""
+	}
+	return "A task is named with " + strings.Join(naming, " or ") + "."
 }
 
 func isOperand(arg string) bool { return !strings.HasPrefix(arg, "-") }
