@@ -50,7 +50,7 @@ func (r *run) acceptAll() (verb.Report, error) {
 	if len(approved) > 0 {
 		err = r.lander.Land(r.ctx, r.order(approved...))
 	} else if len(unapproved) > 0 && len(r.lander.Outcome.Landed) == 0 {
-		err = r.owner.RefuseQueue(queue, "nothing is granted, and the queue needs the owner's consent to land")
+		err = r.owner.NoneApproved(queue)
 	}
 	r.lander.Leave(unapproved, queue.Held)
 	if len(unapproved) > 0 {

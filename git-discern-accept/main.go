@@ -23,11 +23,13 @@ package main
 
 import (
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kingpin/v2"
 
 	"git-discern/git-discern-accept/internal/history"
 	"git-discern/git-discern-accept/internal/waiting"
+	"git-discern/lib/landing"
 	"git-discern/lib/verb"
 )
 
@@ -87,7 +89,7 @@ func main() {
 	app.Example("As the owner, review and land it from any checkout.", "git discern accept fix-login")
 	app.Example("Review the whole queue, and land it on one run of the gate.", "git discern accept --all")
 	app.Example("Read on what grounds the trunk's tip landed.", "git notes --ref discern show main")
-	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
+	os.Exit(app.Run(withoutShortForm(os.Args[1:]), func(call *verb.Call) (verb.Report, error) {
 		if err := opts.validate(); err != nil {
 			return verb.Report{}, err
 		}
@@ -98,4 +100,15 @@ func main() {
 		defer r.lander.EndTurn()
 		return r.dispatch()
 	}))
+}
+
+// withoutShortForm drops the word that `git discern land` passes first, so that land takes every command of accept.
+func withoutShortForm(args []string) []string {
+	switch {
+	case len(args) > 2 && args[0] == "--complete" && args[1] == "land":
+		return slices.Delete(args, 1, 2)
+	case len(args) > 1 && args[0] == "land" && args[1] != "land" && landing.IsCommand(args[1]):
+		return args[1:]
+	}
+	return args
 }

@@ -3,12 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"git-discern/git-discern-accept/internal/batch"
 	"git-discern/git-discern-accept/internal/owner"
 	"git-discern/git-discern-accept/internal/repository"
 	"git-discern/git-discern-accept/internal/view"
+	"git-discern/lib/landing"
 	"git-discern/lib/result"
 	"git-discern/lib/verb"
 )
@@ -25,7 +25,7 @@ func (o options) validate() error {
 		return failure.Hint("See what it takes.", "git discern accept -h")
 	}
 	switch {
-	case slices.Contains([]string{"land", "queue", "grant", "emergency"}, o.operand):
+	case landing.IsCommand(o.operand):
 		// As a part of an id, the word could land a task that the user only meant to submit.
 		return refuse(o.operand+" is a command, and comes first",
 			"Options go after the command. A task of that name is given with --target.")

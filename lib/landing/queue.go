@@ -54,9 +54,17 @@ type Entry struct {
 // Granted reports whether the entry needs no further consent.
 func (e Entry) Granted() bool { return e.AuthoritySource != "" }
 
+// IsCommand reports a word that accept takes for one of its commands, and not for a task.
+func IsCommand(word string) bool {
+	return slices.Contains([]string{"land", "queue", "grant", "emergency"}, word)
+}
+
 // Command lands the entry, and asks first if it must.
 func (e Entry) Command() string {
-	words := []string{"git", "discern", "accept", "--target", e.Effort}
+	words := []string{"git", "discern", "accept", e.Effort}
+	if IsCommand(e.Effort) {
+		words = slices.Insert(words, 3, "--target")
+	}
 	for _, id := range e.Variances {
 		words = append(words, "--variance="+id)
 	}

@@ -55,11 +55,14 @@ func (a *App) candidates(earlier []string, typed string) (found []page.Field) {
 		for _, flag := range slices.Concat(u.flags, u.common) {
 			found = append(found, page.Field{Label: "--" + flag.Name, Value: flag.Help})
 		}
-	case operands < len(u.args):
-		return values(strings.ToUpper(u.args[operands].Name))
 	default:
-		for _, command := range u.commands {
-			found = append(found, page.Field{Label: command.Name, Value: command.Help})
+		if operands == 0 {
+			for _, command := range u.commands {
+				found = append(found, page.Field{Label: command.Name, Value: command.Help})
+			}
+		}
+		if operands < len(u.args) {
+			found = append(found, values(strings.ToUpper(u.args[operands].Name))...)
 		}
 	}
 	return found

@@ -51,7 +51,12 @@ func (o Owner) ApproveTask(ctx context.Context, request consent.Request) (saidYe
 	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
 	}
-	return false, request.Refusal(o.State, authority)
+	refusal := request.Refusal(o.State, authority)
+	if o.Terminal.Interactive() {
+		refusal.Message = request.EffortID + " did not land, and stays in the queue"
+		refusal.Hints = []result.Hint{askAgain(request.Command())}
+	}
+	return false, refusal
 }
 
 // ApproveQueue returns those of the ready that may land, and those that lack a yes.
@@ -74,6 +79,21 @@ func (o Owner) ApproveQueue(ctx context.Context, q consent.Queue) (approved, una
 	return q.Granted, q.Ungranted(), context.Cause(ctx)
 }
 
+// askAgain is for an owner who has just said no, and needs no telling whom to ask.
+func askAgain(command string) result.Hint {
+	return result.Hint{ID: string(consent.SlugAwaitingConsent), Text: "To be asked again:", Command: command}
+}
+
+// NoneApproved is the failure of a run that found no grant, and got no yes.
+func (o Owner) NoneApproved(q consent.Queue) error {
+	if !o.Terminal.Interactive() {
+		return o.RefuseQueue(q, "nothing is granted, and the queue needs the owner's consent to land")
+	}
+	failure := result.Errorf(consent.SlugAwaitingConsent, "nothing landed, and the queue is as it was")
+	failure.Hints = []result.Hint{o.QueueHint(q)}
+	return failure
+}
+
 // RefuseQueue lists, below the problem, what the owner would say yes to.
 func (o Owner) RefuseQueue(q consent.Queue, problem string) error {
 	lines := []string{problem}
@@ -85,8 +105,11 @@ func (o Owner) RefuseQueue(q consent.Queue, problem string) error {
 	return failure
 }
 
-// QueueHint has the command that lands the queue as it is now, and no other.
+// QueueHint has the command that asks again, or without a terminal lands the queue as it is now, and no other.
 func (o Owner) QueueHint(q consent.Queue) result.Hint {
+	if o.Terminal.Interactive() {
+		return askAgain(text.Command(append([]string{"git", "discern", "accept", "--all"}, o.Manner.Flags()...)...))
+	}
 	return result.Hint{
 		ID: string(consent.SlugAwaitingConsent), Command: o.confirmedCommand(q.Token(), "--all"),
 		Text: "Show the owner the tasks that need consent. Only once they have said yes to all of them:",

@@ -153,7 +153,9 @@ func nextSteps(s *checkout.State, request prove.Request, o prove.Outcome) (hints
 	case mode == config.LandPullRequest && s.Here.Branch != "" && s.Trunk.Remote.ID != "":
 		hints = append(hints, publishHints(s)...)
 	case mode == config.LandLocal && verb.Installed("accept"):
-		hints = append(hints, result.Hint{ID: "accept", Text: "Submit it for landing.", Command: "git discern accept"})
+		// A plain accept would submit it too, but then fail for want of consent.
+		submit := "git discern accept queue"
+		hints = append(hints, result.Hint{ID: "accept", Text: "Submit it for landing.", Command: submit})
 	}
 	if o.Run != nil && len(standards.Pins(o.Run.Measurements())) > 0 {
 		hints = append(hints, pinHint)

@@ -49,7 +49,7 @@ func (v View) locate(hints ...result.Hint) []result.Hint {
 // written for someone inside the checkout, and any other one names its files by absolute paths.
 func (v View) locateCommand(command string) string {
 	// Naming the task is better than -C, since the hints of that next run are then located too.
-	takesTask := regexp.MustCompile(`(^|&& )git discern (done|prepare|test|impact|checkpoints)\b`)
+	takesTask := regexp.MustCompile(`(^|&& )git discern (done|prepare|test|impact|checkpoints|accept queue)\b`)
 	args, isGit := strings.CutPrefix(command, "git ")
 	switch {
 	case !isGit || strings.HasPrefix(args, "-C ") || strings.HasPrefix(args, "discern progress "):
