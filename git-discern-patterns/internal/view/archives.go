@@ -26,7 +26,7 @@ func Archives(archives []archive.Info, hints []result.Hint) verb.Report {
 	return verb.Report{Data: data, Hints: hints, Render: func(p *page.Page) {
 		p.Title(number.Count(len(archives), "sealed archive"))
 		p.Table(columns, list.Map(archives, archiveRow))
-		p.Hints("Next", hints)
+		p.Hints("Next action", hints)
 	}}
 }
 
@@ -77,7 +77,7 @@ func DryRun(plan *archive.Plan) verb.Report {
 		Render: func(p *page.Page) {
 			p.Title(title + " (dry run)")
 			p.Fields(fields...)
-			p.Hints("Next", hints)
+			p.Hints("Next action", hints)
 		},
 	}
 }
@@ -130,6 +130,6 @@ func Applied(op archive.Operation, outcome archive.Outcome) verb.Report {
 func Message(message string, hints ...result.Hint) verb.Report {
 	return verb.Report{Message: message, Hints: hints, Render: func(p *page.Page) {
 		p.Text(page.Normal, message)
-		p.Hints("Next", hints)
+		p.Hints("Next action", hints)
 	}}
 }

@@ -16,7 +16,7 @@ func (r Report) Card(p *page.Page) {
 	if !r.Data.HasActions {
 		p.Gap()
 		p.Text(page.Normal, "No stats yet. Check back after some work has been started, checked or landed.")
-		p.Hints("Next", r.Hints)
+		p.Hints("Next action", r.Hints)
 		return
 	}
 	c.headline(s)
@@ -35,7 +35,7 @@ func (r Report) Card(p *page.Page) {
 	}
 	p.Gap()
 	p.Text(page.Dim, strings.TrimSpace("CI, previews and setup are left out. Days are UTC. "+scale))
-	p.Hints("Next", r.Hints)
+	p.Hints("Next action", r.Hints)
 }
 
 // headline gives the few figures that sum up the rest.

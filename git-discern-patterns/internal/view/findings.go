@@ -41,7 +41,7 @@ func (r Report) Findings(p *page.Page) {
 	if r.ListDetectors {
 		writeDetectorTable(p, r.Data.Detectors)
 	}
-	p.Hints("Next", r.Hints)
+	p.Hints("Next action", r.Hints)
 }
 
 // detectorsOf lists the detectors behind findings, in the order of each one's first finding.

@@ -58,7 +58,7 @@ func CheckedOut(plan *checkout.Plan, printPath bool) verb.Report {
 			fields = append(fields, page.Field{Label: "Trust", Value: note, Tone: page.Warn})
 		}
 		p.Fields(fields...)
-		p.Hints("Next actions", hints)
+		p.Hints("Next action", hints)
 	}}
 }
 

@@ -50,7 +50,7 @@ func Synced(data SyncData, dir string, hints []result.Hint) verb.Report {
 			rows = append(rows, page.Row{Cells: cells})
 		}
 		p.Table(columns, rows)
-		p.Hints("Next actions", hints)
+		p.Hints("Next action", hints)
 	}}
 }
 
