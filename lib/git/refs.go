@@ -63,6 +63,16 @@ func ShortName(ref string) string {
 	return strings.TrimPrefix(ref, Remotes)
 }
 
+// Abbreviate is the shortest name that git takes for ref and no other, or ref itself if git cannot say.
+// It is for a merge that the user runs, since git writes the name as given into the subject.
+func (c Client) Abbreviate(ref string) string {
+	short, err := Line(c.Read("rev-parse", "--verify", "--abbrev-ref=strict", ref))
+	if err != nil || short == "" || strings.HasPrefix(short, "-") {
+		return ref
+	}
+	return short
+}
+
 // ShortID abbreviates an object id for display.
 func ShortID(id string) string { return id[:min(7, len(id))] }
 

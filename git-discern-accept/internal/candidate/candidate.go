@@ -170,7 +170,7 @@ func (b *Builder) explain(m Member, err error) error {
 	}
 	t := b.state.Trunk
 	// Without --ff, merge.ff = only would have git refuse.
-	merge := m.Checkout.GitCommand("merge", "--ff", t.Local.Name)
+	merge := m.Checkout.GitCommand("merge", "--ff", b.state.Git.Abbreviate(t.Local.Name))
 	failure := result.Errorf(result.Conflict, "%s conflicts with %s in %s, so it did not land",
 		m.EffortID, t.Name, text.List(m.Conflicts, 20)).
 		Hint("In its worktree, merge the trunk and resolve that. Then commit, and run done and accept.", merge)

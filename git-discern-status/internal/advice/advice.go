@@ -104,11 +104,11 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 		landFromQueue(s),
 		pruneLanded(s, a),
 		first(func(row *assess.Row) bool { return row.State == assess.Behind && row.NeedsUpdate() }),
-		first(func(row *assess.Row) bool { return row.State.CanLand() && row.Landing.Queued == nil && !waits(row) }),
+		first(func(row *assess.Row) bool { return row.State.CanLand() && !isReadyInQueue(row) && !waits(row) }),
 		lost,
 		first(func(row *assess.Row) bool {
 			needsProof := row.State.Is(assess.NeedsChecks, assess.Recheck, assess.Committed)
-			return needsProof && row.Branch != "" && row.Landing.Queued == nil && !row.Dirty() && !waits(row)
+			return needsProof && row.Branch != "" && !isReadyInQueue(row) && !row.Dirty() && !waits(row)
 		}),
 		first(isWithForge),
 		first(func(row *assess.Row) bool { return row.State == assess.InReview && !waits(row) }),
@@ -116,6 +116,11 @@ func ownerSteps(s *snapshot.Snapshot, a *assess.Assessment) (steps []result.Hint
 		first(waits),
 		begin,
 	)...)
+}
+
+// isReadyInQueue is false for a task whose submission waits, since that task has a step of its own to take.
+func isReadyInQueue(row *assess.Row) bool {
+	return row.Landing.Queued != nil && row.Landing.Queued.Reason == ""
 }
 
 // isRed reports a task that cannot go on until someone acts. One that is stale, or was refused something, can.

@@ -68,6 +68,12 @@ func granted(_ *snapshot.Snapshot, c *snapshot.Checkout) {
 	c.Landing.Authority = &landing.Authority{Source: landing.EffortGrant}
 }
 
+// movedOn follows submitted.
+func movedOn(s *snapshot.Snapshot, c *snapshot.Checkout) {
+	c.Landing.Queued.Head, c.Landing.Queued.Reason = "old", "Its branch has moved on."
+	s.Landings.Queue[len(s.Landings.Queue)-1] = *c.Landing.Queued
+}
+
 func submitted(s *snapshot.Snapshot, c *snapshot.Checkout) {
 	entry := landing.Entry{Effort: c.ID(), Head: c.Head}
 	entry.Checkout.GitDir = c.GitDir
@@ -114,7 +120,7 @@ func TestNextActionInATask(t *testing.T) {
 		{[]fact{red, logsGone}, "gate-red", "git discern done --rerun"},
 		{[]fact{proven, behind}, "accept", "git discern accept queue"},
 		{[]fact{proven, granted}, "accept", "git discern accept"},
-		{[]fact{proven, submitted}, "awaiting-owner", "git discern accept --target x"},
+		{[]fact{proven, submitted}, "awaiting-owner", "git discern accept x"},
 		{[]fact{proven, granted, submitted, conflicting}, "resolve-trunk-conflict", "git merge --ff refs/heads/main"},
 		{[]fact{proven, pullRequest}, "push", "git push --set-upstream fork HEAD"},
 		{[]fact{proven, pullRequest, behind}, "update", "git discern update"},
@@ -143,14 +149,16 @@ func TestNextActionInTheMainCheckout(t *testing.T) {
 	}{
 		{[]fact{empty}, []fact{dirty("")}, "start-task", "git discern start", "commit"},
 		{[]fact{empty}, nil, "done", "git -C /b discern done", "accept"},
-		{nil, []fact{proven}, "land-unsubmitted", "git discern accept --target b", "queue"},
-		{[]fact{proven}, []fact{proven, submitted}, "land-review", "git discern accept --target b", "queue"},
+		{nil, []fact{proven}, "land-unsubmitted", "git discern accept b", "queue"},
+		{[]fact{proven}, []fact{proven, submitted}, "land-review", "git discern accept b", "queue"},
 		{[]fact{proven, submitted}, []fact{red}, "gate-red", "git -C /b discern progress R1", "start"},
 		{
 			[]fact{proven, submitted, conflicting}, []fact{proven, submitted},
-			"resolve-trunk-conflict", "git -C /a merge --ff refs/heads/main", "--target a",
+			"resolve-trunk-conflict", "git -C /a merge --ff refs/heads/main", "accept a",
 		},
-		{[]fact{gone}, []fact{proven}, "land-unsubmitted", "git discern accept --target b", "start"},
+		{[]fact{gone}, []fact{proven}, "land-unsubmitted", "git discern accept b", "start"},
+		{[]fact{empty}, []fact{submitted, movedOn}, "done", "git -C /b discern done", "accept b"},
+		{[]fact{empty}, []fact{proven, submitted, movedOn}, "accept", "git -C /b discern accept queue", "accept b"},
 		{[]fact{gone}, []fact{empty}, "worktree-lost", "", "start"},
 		{[]fact{proven, submitted, mainDirty}, []fact{empty}, "trunk-checkout-dirty", "git status", "accept"},
 	} {

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"strconv"
 
 	"git-discern/git-discern-status/internal/assess"
@@ -234,8 +235,9 @@ func mergeByHand(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	if c.ConflictsWithTrunk() {
 		where = " in " + s.Request.List(c.TrialMerge.Conflicts)
 	}
-	return newHint("resolve-trunk-conflict", gitIn(c, "merge", "--ff", s.Trunk.Base.Name),
-		"%s conflicts with %s%s. Merge, which stops there, and then resolve and commit.",
+	base := cmp.Or(s.Trunk.BaseOperand, s.Trunk.Base.Name)
+	return newHint("resolve-trunk-conflict", gitIn(c, "merge", "--ff", base),
+		"%s conflicts with %s%s. Merge by hand, resolve the conflicts and commit.",
 		subject(c), s.Trunk.BaseName(), where)
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"time"
 
 	"git-discern/git-discern-status/internal/request"
@@ -58,6 +59,9 @@ func Look(ctx context.Context, open Opener, asked request.Request) (*snapshot.Sn
 	completeStates(ctx, p, s)
 	if !asked.Line {
 		completePage(p, s)
+		if slices.ContainsFunc(s.Shown(), (*snapshot.Checkout).ConflictsWithTrunk) {
+			s.Trunk.BaseOperand = p.Git.Abbreviate(s.Trunk.Base.Name)
+		}
 	}
 	return s, nil
 }

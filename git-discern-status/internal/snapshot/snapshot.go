@@ -73,6 +73,8 @@ type Trunk struct {
 	FetchedAt time.Time
 	// CatchUpCommand brings the local trunk level with the remote one.
 	CatchUpCommand string
+	// BaseOperand is what a merge by hand calls the base. It is read only if a task conflicts with that.
+	BaseOperand string
 	// Holder is the checkout that has the trunk checked out, if one has.
 	Holder *Checkout
 }

@@ -149,7 +149,11 @@ func renderParked(p *page.Page, s *snapshot.Snapshot) {
 		}
 		p.Item(page.Normal, p.Join(parked.ID, parked.Task.Title, holds, text.Ago(parked.ParkedAt, s.Now)), "")
 	}
-	p.Item(page.Dim, "Resume the newest of "+strconv.Itoa(len(all))+":", advice.Resume(s, all[0]).Command)
+	resume := "Resume it:"
+	if len(all) > 1 {
+		resume = "Resume the newest of " + strconv.Itoa(len(all)) + ":"
+	}
+	p.Item(page.Dim, resume, advice.Resume(s, all[0]).Command)
 }
 
 func renderRisks(p *page.Page, s *snapshot.Snapshot, a *assess.Assessment) {
@@ -174,7 +178,8 @@ func renderRisks(p *page.Page, s *snapshot.Snapshot, a *assess.Assessment) {
 		}
 		risks = append(risks, page.Field{Label: "ADR " + collision.Number, Value: claimants})
 	}
-	if s.Focus != nil {
+	// During a merge, the trunk's own changes are among the task's uncommitted files.
+	if s.Focus != nil && s.Focus.Stopped.Kind != "merge" {
 		label := "Also changed on " + s.Trunk.BaseName()
 		risks = append(risks, page.Field{Label: label, Value: asked.List(s.Focus.IncomingOverlap())})
 	}

@@ -46,7 +46,7 @@ func (m *move) merge(client git.Client) error {
 		return mergeErr
 	}
 	// Without --ff, merge.ff = only would have git refuse.
-	byHand := []string{"merge", "--ff", m.ref}
+	byHand := []string{"merge", "--ff", client.Abbreviate(m.ref)}
 	if commit != m.Commit {
 		byHand = []string{"merge", "--ff", "-m", m.subject(), commit}
 	}
