@@ -44,7 +44,7 @@ func renderChecks(p *page.Page, s *snapshot.Snapshot) {
 	for _, scope := range s.Checks.Selected.ScopeGates {
 		wouldRun = append(wouldRun, scope+" (scope)")
 	}
-	fields := []page.Field{scopes, {Label: "Would run", Value: s.Request.List(wouldRun)}}
+	fields := []page.Field{scopes, {Label: "Must pass", Value: s.Request.List(wouldRun)}}
 	if s.Request.Verbose {
 		if n := len(s.Config.Standards); n > 0 {
 			fields = append(fields, page.Field{Label: "Standards", Value: text.Count(n, "limit")})
