@@ -50,6 +50,8 @@ type Job struct {
 	Stage string
 	// Timeout is in seconds, and 0 means none.
 	Timeout int
+	// Generated are the patterns of what a generator writes.
+	Generated []string
 	// Standard is set for KindStandard.
 	Standard *config.Standard
 	// Reused is set if an earlier pass stands in for the job, which then does not run.
@@ -99,6 +101,11 @@ func withNeeds(c *config.Config, wanted []Job) (jobs []Job) {
 	known := map[string]Job{}
 	for _, j := range slices.Concat(configured(c.Jobs), scopeGates(c.Scopes), measurements(c.Standards), wanted) {
 		j.Dependencies = c.Dependencies[j.Selector]
+		for _, generator := range c.Generators {
+			if j.Label == config.GeneratorLabel+generator.Name {
+				j.Generated = generator.Paths
+			}
+		}
 		known[j.Selector] = j
 	}
 	var selectors []string
@@ -169,15 +176,10 @@ func (j Job) Group() string {
 func (j Job) Turn() int { return slices.Index([]string{FixGroup, BuildGroup, CheckGroup}, j.Group()) }
 
 // BuildsOn reports whether the job may use what a job before it in the plan leaves behind.
-// One that does not list its needs may use any build, and any fixer but the formatter.
-func (j Job) BuildsOn(earlier Job) bool {
-	if j.Needs != nil {
-		return slices.Contains(j.Needs, earlier.Selector)
-	}
-	if earlier.Group() == FixGroup {
-		return earlier.Label != "format"
-	}
-	return earlier.Turn() < j.Turn()
+func (j Job) BuildsOn(earlier Job) bool { return j.declared().BuildsOn(earlier.declared()) }
+
+func (j Job) declared() checks.Declared {
+	return checks.Declared{Selector: j.Selector, Label: j.Label, Stage: j.Stage, Needs: j.Needs}
 }
 
 // NeedsSlot reports whether the job waits for one of the test slots that all checkouts share.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,22 +23,29 @@ type inputs struct {
 	outwardIfFolder []string
 }
 
-// newInputs begins with the attributes, by which git turns a blob into the file that a check sees.
+// newInputs begins with the attributes, by which git turns a blob into the file that a check
+// sees, and with the ignore rules, without which a job's output fails the run as a stray file.
 func newInputs(t *Tree) *inputs {
 	in := &inputs{tree: t, has: make([]bool, len(t.files))}
-	for _, i := range t.match("*.gitattributes") {
+	for _, i := range slices.Concat(t.match("*.gitattributes"), t.match("*.gitignore")) {
 		in.add(i)
 	}
 	return in
 }
 
 // addPatterns returns a pattern that matches nothing, if there is one.
-func (in *inputs) addPatterns(patterns []string) (idle string, found bool) {
+// What the patterns in kept match is never left out.
+func (in *inputs) addPatterns(patterns []string, kept ...string) (idle string, found bool) {
 	included, excluded := checks.SplitInputs(patterns)
 	leftOut := make([]bool, len(in.has))
 	for _, pattern := range excluded {
 		for _, i := range in.tree.match(pattern) {
 			leftOut[i] = true
+		}
+	}
+	for _, pattern := range kept {
+		for _, i := range in.tree.match(pattern) {
+			leftOut[i] = false
 		}
 	}
 	for _, pattern := range included {
@@ -74,6 +82,16 @@ func (in *inputs) addPattern(pattern string, leftOut []bool) (matched bool) {
 		}
 	}
 	return matched
+}
+
+// addNamed adds the files that a command names from the root, such as its script.
+func (in *inputs) addNamed(command string) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`;&|<>()=", r) }
+	for _, word := range strings.FieldsFunc(command, isSeparator) {
+		if i, found := in.tree.find(path.Clean(word)); found {
+			in.add(i)
+		}
+	}
 }
 
 // addPath adds the links on the way to a path, and reports whether it ends at something tracked.

@@ -34,6 +34,11 @@ func TestInputs(t *testing.T) {
 		{"a.go, b/c.go, b/d.md", "**/*.go", "a.go b/c.go"},
 		{"a.go, a.md, b/c.md, docs/x", "** !/*.md !docs/**", "a.go b/c.md"},
 		{"a.go, b/.gitattributes", "a.go", "a.go b/.gitattributes"},
+		{"a.go, .gitignore, b/.gitignore", "a.go !.gitignore", ".gitignore a.go b/.gitignore"},
+		{"a.ts, b/c.tsx, b/d.md", "*.{ts,tsx}", "a.ts b/c.tsx"},
+		{"a_test.go, b/c_test.go", "/*_test.go", "a_test.go"},
+		{"a.md, b/c.md", "** !*.{md,txt}", "b/c.md"},
+		{".env, .github/a.yml", "**", ".env .github/a.yml"},
 		{"a.go", "*.go *.og", "a.go idle:*.og"},
 		{"a.go", "*.go !a.go", "idle:*.go"},
 

@@ -17,7 +17,7 @@ import (
 )
 
 // keyFormat must change whenever a key comes to cover more, so that no older pass is taken for a newer one.
-const keyFormat = 1
+const keyFormat = 2
 
 // parts has a digest of each thing that a key covers. The names are those by which a user is told what changed.
 type parts map[string]string
@@ -114,8 +114,18 @@ func (k *key) addEarlier(j plan.Job, earlier []*Check) error {
 
 func (k keyer) addFiles(made *key, j plan.Job) error {
 	in := made.inputs
-	if idle, found := in.addPatterns(j.Inputs); found {
+	if idle, found := in.addPatterns(j.Inputs, j.Generated...); found {
 		return &misdeclared{fmt.Sprintf("its input %q matches no tracked file", idle)}
+	}
+	in.addNamed(j.Command)
+	if j.Standard != nil {
+		in.addNamed(j.Standard.Extract)
+	}
+	// Many programs load the env files for themselves.
+	for _, path := range k.setup.Worktree.EnvFiles {
+		if i, isTracked := k.tree.find(path); isTracked {
+			in.add(i)
+		}
 	}
 	// A lockfile decides what is installed, and so what any check runs.
 	for _, install := range k.setup.Worktree.Installs {

@@ -26,10 +26,12 @@ import (
 type machine struct {
 	// root is the checkout's, or empty if there is none. What only a checkout could tell is then an error.
 	root string
+	// home is the main checkout's root, from which a new worktree may get its env files.
+	home string
 	// environ is what a job gets.
-	environ  []string
-	worktree config.Worktree
-	tree     *Tree
+	environ []string
+	setup   *config.Config
+	tree    *Tree
 	// printed holds the digest of each version command's output.
 	printed map[string]string
 }
@@ -129,7 +131,8 @@ func exists(path string) bool {
 // variable digests a name's value in the job's environment, and in the env files, which many
 // programs load for themselves. Unset differs from empty.
 func (m *machine) variable(name string) (string, error) {
-	var inEnviron, inFiles *string
+	var inEnviron *string
+	var inFiles []string
 	for _, entry := range m.environ {
 		if value, found := strings.CutPrefix(entry, name+"="); found {
 			inEnviron = &value
@@ -140,18 +143,29 @@ func (m *machine) variable(name string) (string, error) {
 	case m.root == "" && m.comesFromSetup(name):
 		return "", needsCheckout("$" + name)
 	case m.root != "":
-		defined, err := envfile.Read(m.root, m.worktree.EnvFiles)
-		if err != nil {
+		var err error
+		if inFiles, err = m.definitions(m.root, name); err != nil {
 			return "", err
 		}
-		if definition, isDefined := defined[name]; isDefined {
-			inFiles = &definition.Value
-		}
 	}
-	// JSON would make all bytes alike that are not UTF-8.
-	return digest(quoted(inEnviron), quoted(inFiles)), nil
+	return digest(quoted(inEnviron), inFiles), nil
 }
 
+// definitions has the name's value in each env file that gives one, since programs differ in which they load.
+func (m *machine) definitions(root, name string) (found []string, _ error) {
+	for _, file := range m.setup.Worktree.EnvFiles {
+		defined, err := envfile.Read(root, []string{file})
+		if err != nil {
+			return nil, err
+		}
+		if definition, isDefined := defined[name]; isDefined {
+			found = append(found, file, quoted(&definition.Value))
+		}
+	}
+	return found, nil
+}
+
+// quoted is for a digest, whose JSON would make all bytes alike that are not UTF-8.
 func quoted(value *string) string {
 	if value == nil {
 		return ""
@@ -162,9 +176,14 @@ func quoted(value *string) string {
 // comesFromSetup reports whether a new worktree might have a value of its own for the name.
 func (m *machine) comesFromSetup(name string) bool {
 	isTracked := func(path string) bool { _, found := m.tree.find(path); return found }
-	return identity.IsVariable(name) || slices.Contains(m.worktree.InheritEnv, name) ||
-		slices.ContainsFunc(m.worktree.Env, func(v identity.Variable) bool { return v.Name == name }) ||
-		slices.ContainsFunc(m.worktree.EnvFiles, isTracked)
+	w := m.setup.Worktree
+	if identity.IsVariable(name) || slices.Contains(w.InheritEnv, name) || slices.ContainsFunc(w.EnvFiles, isTracked) ||
+		slices.ContainsFunc(w.Env, func(v identity.Variable) bool { return v.Name == name }) {
+		return true
+	}
+	// A setup command may write an env file, and .worktreeinclude or a hook may copy the main checkout's.
+	atHome, err := m.definitions(m.home, name)
+	return len(w.Steps)+len(w.Ensure)+len(w.Resources)+len(m.setup.Repository.Ensure) > 0 || atHome != nil || err != nil
 }
 
 const versionTimeout = time.Minute

@@ -1,12 +1,23 @@
 package reuse
 
 import (
+	"cmp"
 	"slices"
 
+	"git-discern/git-discern-gate/internal/fingerprint"
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/lib/checks"
 	"git-discern/lib/config"
 )
+
+// setupUnlikeTrunks is a reason to have no key. The checkout was most likely set up before the
+// settings were edited, so a pass in it says nothing of a worktree that is set up by them.
+func setupUnlikeTrunks(own, trunk *config.Config) string {
+	if trunk == nil || fingerprint.SetupSettings(own) == fingerprint.SetupSettings(trunk) {
+		return ""
+	}
+	return "this branch has other settings for a worktree's setup than the trunk"
+}
 
 // droppedFromTrunk says what the trunk declares, for the check or one in its key, and this branch does not.
 // The branch could otherwise take a file out of the inputs, and then break it unseen.
@@ -14,15 +25,29 @@ func (d *Decision) droppedFromTrunk(c *Check, trunk *config.Config) string {
 	if trunk == nil {
 		return ""
 	}
-	for _, other := range d.Checks {
-		if other.key != nil && c.key.parts[other.Job.Label] == other.key.id() && other.isNarrowed {
-			c.isNarrowed = true
-			return "it builds on " + other.Job.Label + ", which declares less than on the trunk"
-		}
-	}
-	why := narrowing(c.Job, trunk)
+	why := cmp.Or(d.narrowedFoundation(c, trunk), narrowing(c.Job, trunk))
 	c.isNarrowed = why != ""
 	return why
+}
+
+// narrowedFoundation looks at the checks whose keys are a part of this one's, here or on the trunk.
+func (d *Decision) narrowedFoundation(c *Check, trunk *config.Config) string {
+	var covered []string
+	for _, other := range d.Checks {
+		if other.key == nil || c.key.parts[other.Job.Label] != other.key.id() {
+			continue
+		}
+		if other.isNarrowed {
+			return "it builds on " + other.Job.Label + ", which declares less than on the trunk"
+		}
+		covered = append(covered, other.Job.Selector)
+	}
+	for _, other := range checks.Foundations(trunk, c.Job.Selector) {
+		if len(trunk.Dependencies[other.Selector].Inputs) > 0 && !slices.Contains(covered, other.Selector) {
+			return "on the trunk it has the inputs of " + other.Label + " too, and on this branch it does not"
+		}
+	}
+	return ""
 }
 
 func narrowing(j plan.Job, trunk *config.Config) string {
@@ -34,7 +59,7 @@ func narrowing(j plan.Job, trunk *config.Config) string {
 	}
 	required := trunk.Dependencies[j.Selector]
 	trunkIncludes, trunkExcludes := checks.SplitInputs(required.Inputs)
-	_, excludes := checks.SplitInputs(j.Inputs)
+	includes, excludes := checks.SplitInputs(j.Inputs)
 	for _, pattern := range excludes {
 		if !slices.Contains(trunkExcludes, pattern) {
 			return "this branch leaves " + pattern + " out of its inputs, and the trunk does not"
@@ -44,7 +69,7 @@ func narrowing(j plan.Job, trunk *config.Config) string {
 		key          string
 		trunks, ours []string
 	}{
-		{"inputs", trunkIncludes, j.Inputs},
+		{"inputs", trunkIncludes, includes},
 		{"needs", required.Needs, j.Needs},
 		{"toolchain", required.Toolchain, j.Toolchain},
 		{"environment", required.Environment, j.Environment},

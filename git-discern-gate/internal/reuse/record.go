@@ -13,9 +13,11 @@ import (
 	"git-discern/git-discern-gate/internal/runner"
 	"git-discern/lib/checks"
 	"git-discern/lib/git"
+	"git-discern/lib/installed"
 	"git-discern/lib/result"
 	"git-discern/lib/scope"
 	"git-discern/lib/task"
+	"git-discern/lib/text"
 )
 
 // stamp changes whenever a file is written, even with what it held before.
@@ -106,8 +108,10 @@ func (d *Decision) Store(ctx context.Context, ran *runner.Result) (warnings []st
 	if len(news) == 0 {
 		return nil, nil
 	}
-	if untrusted, err := task.IsUntrusted(d.state.Project, d.state.Here); untrusted || err != nil {
+	if why, err := d.unfitToStore(); err != nil {
 		return nil, err
+	} else if why != "" {
+		return []string{"no pass is kept for reuse: " + why}, nil
 	}
 	d.Watch()
 	clear(d.keyer.machine.printed)
@@ -127,6 +131,27 @@ func (d *Decision) Store(ctx context.Context, ran *runner.Result) (warnings []st
 	}
 	d.store.trim(mostRecords)
 	return warnings, errors.Join(failures...)
+}
+
+// unfitToStore says why no pass in this checkout may stand for one in another. It is empty if they may.
+func (d *Decision) unfitToStore() (string, error) {
+	s := d.state
+	if untrusted, err := task.IsUntrusted(s.Project, s.Here); untrusted || err != nil {
+		// Nobody is nudged to trust a branch that was started as someone else's.
+		if metadata, unread := task.ReadMetadata(s.Here); unread != nil || metadata.Untrusted {
+			return "this task is untrusted", err
+		}
+		return "this worktree is untrusted, since plain git made it. If its commits are yours: " +
+			text.Command("git", "discern", "worktree", "setup", task.ID(s.Project, s.Here), "--trust"), err
+	}
+	// The gate takes the owner's word for these, but a key says that they were made from its lockfile.
+	for _, install := range d.keyer.setup.Worktree.Installs {
+		if state, err := installed.Inspect(s.Here, install); err != nil || !state.Current {
+			return "install " + install.Name + " was not run here by git discern, " +
+				"so its outputs may be those of another commit", err
+		}
+	}
+	return "", nil
 }
 
 // doubt says why the check may have seen something else than its key names. It is empty if there is no doubt.

@@ -5,6 +5,7 @@
 package reuse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -71,8 +72,9 @@ func Decide(ctx context.Context, s *checkout.State, p plan.Plan, opts Options) (
 			return nil, err
 		}
 	}
+	otherSetup := setupUnlikeTrunks(s.Config, opts.Trunk)
 	for _, j := range p.Jobs {
-		c := &Check{Job: j, Why: checks.WhyNeverReused(s.Config, j.Selector)}
+		c := &Check{Job: j, Why: cmp.Or(checks.WhyNeverReused(s.Config, j.Selector), otherSetup)}
 		if c.Why == "" {
 			d.makeKey(ctx, c, opts.Looking)
 		}
@@ -95,7 +97,10 @@ func newKeyer(s *checkout.State, opts Options) (k keyer, err error) {
 			return k, err
 		}
 	}
-	k.machine = &machine{root: s.Here.Path, worktree: k.setup.Worktree, tree: k.tree, printed: map[string]string{}}
+	k.machine = &machine{root: s.Here.Path, setup: k.setup, tree: k.tree, printed: map[string]string{}}
+	if !s.HasFiles() {
+		k.machine.home = s.Home()
+	}
 	k.machine.environ, err = runner.Environment(s, opts.Caller)
 	return k, err
 }

@@ -27,9 +27,13 @@ func (e examination) reuse() (problems checks) {
 		}
 	}
 	var always []string
+	along := gate.RunAlong(e.Config)
 	for _, check := range declared {
 		d, why := e.Config.Dependencies[check.Selector], gate.WhyNeverReused(e.Config, check.Selector)
-		switch {
+		switch cause := along[check.Selector]; {
+		case cause != "":
+			problems.add(Warn, check.Label+" is never reused: "+cause+" builds on it, and runs on every commit",
+				"Give "+cause+" inputs too, or if it does not use "+check.Label+", list its needs.", "")
 		case why == "":
 			problems = append(problems, e.idleDependencies(check.Label, d, index)...)
 		case len(d.Inputs) > 0:

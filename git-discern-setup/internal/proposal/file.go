@@ -122,7 +122,8 @@ func (p Proposal) writeJobs(f *file) {
 			continue
 		}
 		f.command(job, commands)
-		if example == "" || job == "test" {
+		// A build would be a poor example: it runs whenever a later job does.
+		if example == "" || job != "smoke" {
 			example = withInputs(job, commands)
 		}
 	}
