@@ -52,3 +52,16 @@ func (c Client) MergeBase(ctx context.Context, commits ...string) (string, error
 	}
 	return base, err
 }
+
+// CommitAnonymously writes a commit that is not the user's work: one that saves files, keeps other commits
+// reachable, or steers a merge to a base, which git 2.39 cannot be told outright. It moves no ref, and needs
+// no name or signing key.
+func (c Client) CommitAnonymously(message, tree string, parents ...string) (string, error) {
+	c.Env = append(slices.Clone(c.Env),
+		"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=")
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	return Line(c.Write(args...))
+}

@@ -23,17 +23,11 @@ func (b *Builder) Clashes(c Candidate) (map[string][]string, error) {
 				continue
 			}
 			changed = append(changed, member.Paths()...)
-			if tip, err = throwawayCommit(repo, merge.Tree, tip, member.Head); err != nil {
+			if tip, err = repo.CommitAnonymously("Trial", merge.Tree, tip, member.Head); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	return clashes, err
-}
-
-// throwawayCommit needs no identity or key of the user's.
-func throwawayCommit(repo git.Client, tree, ours, theirs string) (string, error) {
-	repo.Settings = append([]string{"user.name=discern", "user.email=discern@localhost"}, repo.Settings...)
-	return git.Line(repo.Write("commit-tree", "--no-gpg-sign", "-m", "Trial", "-p", ours, "-p", theirs, tree))
 }

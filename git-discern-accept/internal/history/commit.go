@@ -89,14 +89,6 @@ func (a *addition) commit(tree, message string, by author, parents ...string) (s
 	return id, err
 }
 
-// scaffold makes a commit that only steers merge-tree to a merge base, which git 2.39 cannot be told outright.
-func (a *addition) scaffold(tree string, parents ...string) (string, error) {
-	client := a.repo
-	client.Env = slices.Concat(client.Env, author{name: "discern", email: "discern@localhost"}.environment(),
-		[]string{"GIT_COMMITTER_NAME=discern", "GIT_COMMITTER_EMAIL=discern@localhost"})
-	return commitTree(client, tree, "Scaffold of a landing\n", parents, "")
-}
-
 func commitTree(client git.Client, tree, message string, parents []string, signFlag string) (string, error) {
 	client.Settings = slices.Concat(client.Settings, []string{"i18n.commitEncoding=UTF-8"})
 	args := []string{"commit-tree", "-F", "-"}

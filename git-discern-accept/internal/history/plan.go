@@ -138,7 +138,8 @@ func (a *addition) findTree() (err error) {
 	}
 	// Git cannot see that a squashed commit has landed, and would take later edits of its lines for conflicts.
 	if landed := a.own.parentsAmong(a.unmerged); len(landed) > 0 {
-		if a.ours, err = a.scaffold(a.base+"^{tree}", append([]string{a.base}, landed...)...); err != nil {
+		parents := append([]string{a.base}, landed...)
+		if a.ours, err = a.repo.CommitAnonymously("Scratch", a.base+"^{tree}", parents...); err != nil {
 			return err
 		}
 	}

@@ -116,7 +116,8 @@ func (p *pick) absorb(c *commit) {
 
 // apply cherry-picks c onto the tree so far. Files in conflict are resolved to what goal has.
 func (r *replay) apply(c *commit, goal string) (tree string, resolved bool, _ error) {
-	ours, err := r.scaffold(r.tree, c.parents[0])
+	// Our side shares c's parent, which so becomes the merge base.
+	ours, err := r.repo.CommitAnonymously("Scratch", r.tree, c.parents[0])
 	if err != nil {
 		return "", false, err
 	}

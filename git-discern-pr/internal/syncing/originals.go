@@ -53,10 +53,7 @@ func (s *Sync) noteOriginal(ctx context.Context, copied, original string) error 
 	}
 	if noted != "" {
 		// One commit of the trunk may hold the copies of several, and a ref can name only one.
-		repo.Env = []string{
-			"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=", "GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=",
-		}
-		joined, err := git.Line(repo.Write("commit-tree", "-m", "Originals", "-p", noted, "-p", original, copied+"^{tree}"))
+		joined, err := repo.CommitAnonymously("Originals", copied+"^{tree}", noted, original)
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"slices"
 
-	"git-discern/git-discern-worktree/internal/scratch"
 	"git-discern/lib/ancestry"
 	"git-discern/lib/git"
 	"git-discern/lib/landed"
@@ -136,7 +135,7 @@ func (d *Result) findForks(
 	if !r.withoutFiles() {
 		// What a merge under way brings from the base is in the files already, and is not the task's work.
 		if merging := r.Subject.Checkout.MergeHeads(); len(merging) > 0 {
-			if head, err = scratch.Commit(client, head+"^{tree}", append([]string{head}, merging...)...); err != nil {
+			if head, err = client.CommitAnonymously("Scratch", head+"^{tree}", append([]string{head}, merging...)...); err != nil {
 				return "", err
 			}
 		}
@@ -163,7 +162,7 @@ func joinForks(client git.Client, forks []string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if joined, err = scratch.Commit(client, merge.Tree, joined, fork); err != nil {
+		if joined, err = client.CommitAnonymously("Scratch", merge.Tree, joined, fork); err != nil {
 			return "", err
 		}
 	}

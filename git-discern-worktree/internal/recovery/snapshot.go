@@ -15,15 +15,11 @@ import (
 	"git-discern/lib/pullrequest"
 )
 
-// committer makes the commits that save a worktree. They must not fail for want of the user's name or key.
+// committer makes the commits that save a worktree. No setting or hook of the user's may stop those.
 func committer(checkout project.Checkout) git.Client {
 	return git.Client{
 		Dir: checkout.GitDir, GitDir: checkout.GitDir,
 		Settings: []string{"core.safecrlf=false", "core.splitIndex=false", "core.fsmonitor=false"},
-		Env: []string{
-			"GIT_AUTHOR_NAME=git discern", "GIT_AUTHOR_EMAIL=",
-			"GIT_COMMITTER_NAME=git discern", "GIT_COMMITTER_EMAIL=",
-		},
 	}.WithoutHooks()
 }
 
@@ -107,7 +103,7 @@ func (saved *Record) pointRefs(ctx context.Context, repo git.Client, checkout pr
 	updates := []git.RefUpdate{saved.headUpdate()}
 	if len(strays) > 0 {
 		message := "Commits that only " + saved.ID + " knew of"
-		keeper, err := commitTree(committer(checkout), checkout.Head+"^{tree}", message, strays...)
+		keeper, err := committer(checkout).CommitAnonymously(message, checkout.Head+"^{tree}", strays...)
 		if err != nil {
 			return err
 		}
@@ -115,14 +111,6 @@ func (saved *Record) pointRefs(ctx context.Context, repo git.Client, checkout pr
 		updates = append(updates, git.RefUpdate{Name: saved.strayRef(), New: keeper, Force: true})
 	}
 	return repo.UpdateRefs(ctx, "", updates...)
-}
-
-func commitTree(client git.Client, tree, message string, parents ...string) (string, error) {
-	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	return git.Line(client.Write(args...))
 }
 
 // snapshot commits the index and then the files, as the stash would, without
@@ -146,7 +134,7 @@ func snapshot(client git.Client, checkout project.Checkout, state gitState) (sta
 	}
 	tree, err := git.Line(client.Write("write-tree"))
 	if err == nil && files.Exists(index) {
-		if staged, err = commitTree(client, tree, "Staged changes", checkout.Head); err != nil {
+		if staged, err = client.CommitAnonymously("Staged changes", tree, checkout.Head); err != nil {
 			return "", "", err
 		}
 		parents = append(parents, staged)
@@ -163,7 +151,7 @@ func snapshot(client git.Client, checkout project.Checkout, state gitState) (sta
 		parents = append(parents, sides)
 	}
 	if err == nil {
-		uncommitted, err = commitTree(client, tree, "Uncommitted changes", parents...)
+		uncommitted, err = client.CommitAnonymously("Uncommitted changes", tree, parents...)
 	}
 	return staged, uncommitted, err
 }
@@ -186,7 +174,7 @@ func commitSides(client git.Client, conflicts []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return commitTree(client, tree, "The sides of each conflict")
+	return client.CommitAnonymously("The sides of each conflict", tree)
 }
 
 // findStrays lists the commits that no branch has, and that the worktree's own reflog

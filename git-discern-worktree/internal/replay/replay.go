@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"git-discern/git-discern-worktree/internal/scratch"
 	"git-discern/lib/git"
 )
 
@@ -112,7 +111,7 @@ func (r Request) list(client git.Client) ([]commit, error) {
 
 // applyTo is a cherry-pick. The scratch commit shares c's parent, which so becomes the merge base.
 func (c commit) applyTo(client git.Client, tree string) (picked string, conflicts []string, _ error) {
-	ours, err := scratch.Commit(client, tree, c.parents...)
+	ours, err := client.CommitAnonymously("Scratch", tree, c.parents...)
 	if err != nil {
 		return "", nil, err
 	}

@@ -7,7 +7,6 @@ import (
 
 	"git-discern/git-discern-worktree/internal/inventory"
 	"git-discern/git-discern-worktree/internal/replay"
-	"git-discern/git-discern-worktree/internal/scratch"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -61,7 +60,7 @@ func (u Updater) measure(ctx context.Context, p *Plan) error {
 			case m.Rebase != nil:
 				head = m.Commit
 			default:
-				if head, err = scratch.Commit(client, m.trial.Tree, head, m.Commit); err != nil {
+				if head, err = client.CommitAnonymously("Scratch", m.trial.Tree, head, m.Commit); err != nil {
 					return err
 				}
 			}
@@ -129,7 +128,7 @@ func (m *move) tryBridge(ctx context.Context, client git.Client) (theirs string,
 	if len(m.replaced) == 0 {
 		return m.Commit, m.rebases, nil
 	}
-	theirs, err := scratch.Commit(client, m.Commit+"^{tree}", append([]string{m.Commit}, m.replaced...)...)
+	theirs, err := client.CommitAnonymously("Scratch", m.Commit+"^{tree}", append([]string{m.Commit}, m.replaced...)...)
 	if err != nil {
 		return "", false, err
 	}

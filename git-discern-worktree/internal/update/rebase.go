@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"git-discern/git-discern-worktree/internal/replay"
-	"git-discern/git-discern-worktree/internal/scratch"
 	"git-discern/lib/git"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -74,7 +73,7 @@ func (m *move) rebaseConflict(client git.Client) (err error) {
 	command := []string{"rebase", m.ref}
 	if len(m.inherited) > 0 {
 		// Git takes one commit whose history it is not to copy.
-		upstream, err := scratch.Commit(client, m.Commit+"^{tree}", append([]string{m.Commit}, m.inherited...)...)
+		upstream, err := client.CommitAnonymously("Scratch", m.Commit+"^{tree}", append([]string{m.Commit}, m.inherited...)...)
 		if err != nil {
 			return err
 		}
