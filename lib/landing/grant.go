@@ -37,3 +37,28 @@ func GiveGrant(checkout project.Checkout, now time.Time) error {
 
 // RevokeGrant is also how a landing spends one.
 func RevokeGrant(checkout project.Checkout) error { return grantFormat.Remove(grantPath(checkout)) }
+
+// Parent is an unlanded task whose commits another would bring along.
+type Parent struct {
+	ID, Branch string
+	// Checkout is nil if it has no worktree.
+	Checkout *project.Checkout
+}
+
+// Covering returns the grant if it covers a task that brings these parents along, and else nil. One task's grant
+// is no consent to another's work, so each parent needs its own. Those without one are ungranted.
+// A nil grant covers nothing, and no parent is then looked at.
+func (g *Grant) Covering(parents []Parent) (_ *Grant, ungranted []Parent) {
+	if g == nil {
+		return nil, nil
+	}
+	for _, p := range parents {
+		if p.Checkout == nil || ReadGrant(*p.Checkout, p.Branch) == nil {
+			ungranted = append(ungranted, p)
+		}
+	}
+	if len(ungranted) > 0 {
+		return nil, ungranted
+	}
+	return g, nil
+}

@@ -42,7 +42,7 @@ func (c Chain) Forks(ctx context.Context, repo git.Client, head string, t trunk.
 func (c Chain) Unlanded(ctx context.Context, repo git.Client, head string, t trunk.Trunk) (Chain, error) {
 	var unlanded Chain
 	for _, link := range c {
-		if link.State != Open && link.State != Gone {
+		if !link.IsUnlanded() {
 			continue
 		}
 		known, err := allExisting(repo, link.known())

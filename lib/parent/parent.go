@@ -38,6 +38,9 @@ type Link struct {
 	Commits []string `json:"-"`
 }
 
+// IsUnlanded reports a parent with work that the trunk is not known to have.
+func (l Link) IsUnlanded() bool { return l.State == Open || l.State == Gone }
+
 // Chain is a task's parent, that one's parent and so on. It is empty for a task that was started from the trunk.
 type Chain []Link
 

@@ -25,7 +25,7 @@ const (
 type Request struct {
 	submission.Offer
 	// Parents are the unlanded tasks that it is built on, nearest first.
-	Parents []Parent
+	Parents []landing.Parent
 	// SaidYes is the owner's yes to this commit, and so to the parents' work in it.
 	SaidYes bool
 	Manner  waiting.Manner
@@ -33,14 +33,10 @@ type Request struct {
 
 // Judge says whether the grants, as they stand now, cover a change to paths.
 func (r Request) Judge(rules landing.Rules, paths []string) landing.Authority {
-	grant := landing.ReadGrant(r.Checkout, r.Branch)
-	ungranted := slices.DeleteFunc(slices.Clone(r.Parents), Parent.hasGrant)
-	if grant == nil || len(ungranted) == 0 {
-		return rules.Judge(grant, paths, r.Proof.Unmet())
-	}
-	// The standing scopes may still cover it all, since the parents' files are among the paths.
-	authority := rules.Judge(nil, paths, r.Proof.Unmet())
-	if !authority.Granted() {
+	grant, ungranted := landing.ReadGrant(r.Checkout, r.Branch).Covering(r.Parents)
+	// Without a grant the standing scopes may still cover it all, since the parents' files are among the paths.
+	authority := rules.Judge(grant, paths, r.Proof.Unmet())
+	if len(ungranted) > 0 && !authority.Granted() {
 		authority.Warnings = append(authority.Warnings,
 			"The grant of "+r.EffortID+" does not cover the work of "+text.List(IDs(ungranted), 6)+".")
 	}

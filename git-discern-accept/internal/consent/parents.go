@@ -13,19 +13,8 @@ import (
 	"git-discern/lib/text"
 )
 
-// Parent is an unlanded task whose commits another would bring along.
-type Parent struct {
-	ID, Branch string
-	// Checkout is nil if it has no worktree.
-	Checkout *project.Checkout
-}
-
-func (p Parent) hasGrant() bool {
-	return p.Checkout != nil && landing.ReadGrant(*p.Checkout, p.Branch) != nil
-}
-
 // IDs are those of the parents.
-func IDs(parents []Parent) (ids []string) {
+func IDs(parents []landing.Parent) (ids []string) {
 	for _, p := range parents {
 		ids = append(ids, p.ID)
 	}
@@ -47,7 +36,8 @@ func NewRequest(ctx context.Context, s *repository.State, o submission.Offer) (R
 	}
 	checkouts, err := s.Project.Checkouts()
 	for _, link := range unlanded {
-		r.Parents = append(r.Parents, Parent{link.ID, link.Branch, project.Holder(checkouts, link.Branch)})
+		holder := project.Holder(checkouts, link.Branch)
+		r.Parents = append(r.Parents, landing.Parent{ID: link.ID, Branch: link.Branch, Checkout: holder})
 	}
 	return r, err
 }
@@ -65,7 +55,7 @@ func (r Request) IsBuiltOn(id string) bool { return slices.Contains(IDs(r.Parent
 
 // After leaves out the parents that land before the request, by their own consent.
 func (r Request) After(earlier []string) Request {
-	isEarlier := func(p Parent) bool { return slices.Contains(earlier, p.ID) }
+	isEarlier := func(p landing.Parent) bool { return slices.Contains(earlier, p.ID) }
 	r.Parents = slices.DeleteFunc(slices.Clone(r.Parents), isEarlier)
 	return r
 }

@@ -9,7 +9,6 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/operation"
-	"git-discern/lib/parent"
 	"git-discern/lib/project"
 	"git-discern/lib/proof"
 )
@@ -123,11 +122,9 @@ func judgeAuthority(p *project.Project, s *snapshot.Snapshot, c *snapshot.Checko
 	if s.Landings.Rules == nil {
 		s.Landings.Rules = new(landing.ReadRules(p.Git, s.Trunk.Trunk))
 	}
-	if grant != nil {
-		c.Landing.UngrantedParent = ungrantedParent(s, c)
-	}
-	if c.Landing.UngrantedParent != "" {
-		grant = nil
+	grant, ungranted := grant.Covering(unlandedParents(s, c))
+	if len(ungranted) > 0 {
+		c.Landing.UngrantedParent = ungranted[0].ID
 	}
 	authority := s.Landings.Rules.Judge(grant, c.ChangedPaths(), c.UnmetCheckpoints())
 	// Commits of the remote trunk land with a task that holds them, so consent must cover them too.
@@ -144,16 +141,18 @@ func judgeAuthority(p *project.Project, s *snapshot.Snapshot, c *snapshot.Checko
 	return new(s.Landings.Rules.Judge(grant, slices.Compact(paths), c.UnmetCheckpoints()))
 }
 
-// ungrantedParent is the id of an unlanded parent that has no grant, or empty. A task's grant covers no parent's work.
-func ungrantedParent(s *snapshot.Snapshot, c *snapshot.Checkout) string {
+// unlandedParents goes by the parents' states alone, to spare git calls. So it may list one that
+// accept leaves out, because the task holds none of its commits.
+func unlandedParents(s *snapshot.Snapshot, c *snapshot.Checkout) (parents []landing.Parent) {
 	for _, link := range c.Parents() {
-		if link.State != parent.Open && link.State != parent.Gone {
+		if !link.IsUnlanded() {
 			continue
 		}
-		holder := s.Holder(link.Branch)
-		if holder == nil || landing.ReadGrant(entryOf(holder), link.Branch) == nil {
-			return link.ID
+		unlanded := landing.Parent{ID: link.ID, Branch: link.Branch}
+		if holder := s.Holder(link.Branch); holder != nil {
+			unlanded.Checkout = new(entryOf(holder))
 		}
+		parents = append(parents, unlanded)
 	}
-	return ""
+	return parents
 }
