@@ -56,7 +56,7 @@ type Change struct {
 	// Files are sorted by path.
 	Files []File
 	// Edits are by path. An unknown change has none.
-	Edits func() (map[string]git.Edit, error)
+	Edits func() (map[string]Edit, error)
 	// Commits are the ids of the task's own commits, newest first.
 	Commits func() ([]string, error)
 
@@ -71,7 +71,7 @@ func NewChange(s Source) *Change {
 	if len(s.Own.Forks) > 0 {
 		c.fork = s.Own.Forks[0]
 	}
-	c.Edits = sync.OnceValues(func() (map[string]git.Edit, error) { return s.edits(c.fork, c.Files) })
+	c.Edits = sync.OnceValues(func() (map[string]Edit, error) { return s.edits(c.fork, c.Files) })
 	c.Commits = sync.OnceValues(func() ([]string, error) { return s.Repo.Commits(s.Commits...) })
 	c.pathsAtFork = sync.OnceValues(func() (map[string]bool, error) { return s.pathsAt(c.fork) })
 	return c
@@ -120,14 +120,14 @@ func kindOf(existed, exists bool) string {
 	return config.KindModified
 }
 
-func (s Source) edits(fork string, files []File) (map[string]git.Edit, error) {
+func (s Source) edits(fork string, files []File) (map[string]Edit, error) {
 	switch {
 	case fork == "":
 		return nil, nil
 	case len(s.Uncommitted) == 0:
-		return s.Repo.Edits(s.GitDir, fork, s.Head)
+		return editsBetween(s.Repo, s.GitDir, fork, s.Head)
 	}
-	edits, err := s.Repo.UncommittedEdits(fork)
+	edits, err := readPatch(s.Repo, "diff-index", fork)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (s Source) edits(fork string, files []File) (map[string]git.Edit, error) {
 		if info, err := os.Lstat(path); !file.untracked || err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		if edits[file.Path], err = git.NewFileEdit(path); err != nil {
+		if edits[file.Path], err = newFileEdit(path); err != nil {
 			return nil, err
 		}
 	}

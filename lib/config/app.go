@@ -30,25 +30,6 @@ type Server struct {
 
 const defaultServerTimeout = 60
 
-// PortNames lists each NAME that a @port:NAME@ token in the file has.
-func (c *Config) PortNames() []string {
-	w := c.Worktree
-	texts := slices.Concat(w.Steps, w.Ensure, c.Repository.Ensure)
-	for _, variable := range w.Env {
-		texts = append(texts, variable.Value)
-	}
-	for _, install := range w.Installs {
-		texts = append(texts, install.Run)
-	}
-	for _, resource := range w.Resources {
-		texts = append(texts, resource.Create, resource.Ensure, resource.Destroy)
-	}
-	for _, server := range c.Dev {
-		texts = append(texts, server.Run, server.Port)
-	}
-	return identity.PortNamesIn(strings.Join(texts, "\n"))
-}
-
 func (w *Worktree) readInstalls(t *table) {
 	var megabytes int
 	t.count("install_store_mb", &megabytes)

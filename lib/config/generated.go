@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strings"
 )
 
 // Generator is one [generated.NAME]. Its command is among the Jobs.
@@ -13,14 +12,6 @@ type Generator struct {
 
 // GeneratorLabel begins the name of a job that is a generator. No other job's name has a colon.
 const GeneratorLabel = "generated:"
-
-// Key is where the file declares the job.
-func (j Job) Key() string {
-	if name, isGenerator := strings.CutPrefix(j.Name, GeneratorLabel); isGenerator {
-		return "generated." + name
-	}
-	return "jobs." + j.Name
-}
 
 // readGenerators follows the jobs. Generators then end the fix stage, where one job runs at a
 // time: they see formatted sources, and no build reads a file that is half written.

@@ -24,15 +24,6 @@ func (i Identity) PortOf(name string) int {
 	return firstNamedPort + int(Cksum(i.ID+"/"+name)%namedPortCount)
 }
 
-// Ports lists Port, and then the port of each name.
-func (i Identity) Ports(names []string) []int {
-	ports := []int{i.Port()}
-	for _, name := range names {
-		ports = append(ports, i.PortOf(name))
-	}
-	return ports
-}
-
 // Expand replaces the tokens that follow from the identity alone, and leaves any other.
 // Their values are only letters, digits, dashes and underscores, so they need no quoting.
 func (i Identity) Expand(s string) string {

@@ -15,11 +15,6 @@ import (
 	"git-discern/lib/trunk"
 )
 
-// OwnCommits are those of head that neither the local nor the remote trunk has, newest first.
-func OwnCommits(repo git.Client, head string, t trunk.Trunk) ([]string, error) {
-	return repo.Commits(slices.Concat([]string{"--topo-order", head, "--not"}, t.Tips())...)
-}
-
 // Verdict is what the local and the remote trunk have of a commit's history.
 type Verdict struct {
 	// Missing counts the commits that would be lost with it. It is 0 if a trunk has them, or their content.

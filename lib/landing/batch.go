@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"git-discern/lib/project"
 	"git-discern/lib/text"
 )
 
@@ -38,14 +37,6 @@ type BatchTask struct {
 	Effort string `json:"effort"`
 	GitDir string `json:"git_dir"`
 	State  string `json:"state"`
-}
-
-// BatchUnderWay is the batch that a living process is landing, or nil. It calls no git.
-func BatchUnderWay(p *project.Project) *Batch {
-	if journal, live := UnderWay(p); live {
-		return journal.Batch
-	}
-	return nil
 }
 
 // String is one line, such as "16 tasks: 8 landed, 4 in gate run 3, 4 waiting".

@@ -3,6 +3,7 @@ package scripts
 
 import (
 	"slices"
+	"strings"
 
 	"git-discern/lib/config"
 )
@@ -23,7 +24,7 @@ func Of(c *config.Config) (all []Script) {
 		}
 	}
 	for _, job := range c.Jobs {
-		add(job.Key(), false, job.Run)
+		add(keyOf(job), false, job.Run)
 	}
 	for _, scope := range c.Scopes {
 		add("scopes."+scope.Name+".gate", false, scope.Gate)
@@ -48,4 +49,12 @@ func Of(c *config.Config) (all []Script) {
 		add("worktree.resources."+resource.Name, true, resource.Create, resource.Destroy, resource.Ensure)
 	}
 	return slices.DeleteFunc(all, func(s Script) bool { return s.Text == "" })
+}
+
+// keyOf is where the file declares a job.
+func keyOf(job config.Job) string {
+	if name, isGenerator := strings.CutPrefix(job.Name, config.GeneratorLabel); isGenerator {
+		return "generated." + name
+	}
+	return "jobs." + job.Name
 }

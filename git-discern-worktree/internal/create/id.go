@@ -59,8 +59,10 @@ func (c Creator) drawID(shape naming.Shape, root string, cfg *config.Config, ref
 		return naming.IsFree(c.Project, filepath.Join(root, id)) && refs[git.Heads+prefix+id].ID == "" &&
 			identity.IDFromGit(slug, id) == id
 	}
-	names := cfg.PortNames()
-	hasFreePorts := func(id string) bool { return naming.AreFree(identity.OfTask(slug, prefix, id).Ports(names), taken) }
+	names := naming.PortNames(cfg)
+	hasFreePorts := func(id string) bool {
+		return naming.AreFree(naming.Ports(identity.OfTask(slug, prefix, id), names), taken)
+	}
 	if id := shape.DrawFree(isFree, hasFreePorts); id != "" {
 		return id, nil
 	}
@@ -75,9 +77,9 @@ func (c Creator) takenPorts(cfg *config.Config) (map[int]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	taken, names := map[int]bool{}, cfg.PortNames()
+	taken, names := map[int]bool{}, naming.PortNames(cfg)
 	take := func(id identity.Identity) {
-		for _, port := range id.Ports(names) {
+		for _, port := range naming.Ports(id, names) {
 			taken[port] = true
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"reflect"
 
 	"git-discern/git-discern-worktree/internal/naming"
+	"git-discern/git-discern-worktree/internal/source"
 	"git-discern/git-discern-worktree/internal/trust"
 	"git-discern/lib/git"
-	"git-discern/lib/landed"
 	"git-discern/lib/parent"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -186,7 +186,7 @@ func (c Creator) compareWithTrunk(d *Draft, t trunk.Trunk) error {
 		return nil
 	}
 	repo := c.Project.Repo()
-	own, err := landed.OwnCommits(repo, d.Checkout.Head, t)
+	own, err := source.OwnCommits(repo, d.Checkout.Head, t)
 	if err != nil {
 		return err
 	}

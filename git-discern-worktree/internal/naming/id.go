@@ -4,7 +4,6 @@ package naming
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"git-discern/lib/config"
@@ -82,16 +81,6 @@ func Codename() string {
 	}
 	return pick("amber brisk calm deft eager fair glad hardy keen lucid merry nimble quiet rapid steady tidy") + "-" +
 		pick("badger crane dingo egret finch gecko heron ibis koala lynx marten newt otter puffin raven stoat")
-}
-
-// AreFree reports whether an id's ports differ from those that are taken, and from each other.
-func AreFree(ports []int, taken map[int]bool) bool {
-	for i, port := range ports {
-		if taken[port] || slices.Contains(ports[:i], port) {
-			return false
-		}
-	}
-	return true
 }
 
 // DrawFree draws until an id is free, and prefers one whose port is free too. It returns "" if it finds none.

@@ -9,6 +9,7 @@ import (
 
 	"git-discern/git-discern-worktree/internal/commands"
 	"git-discern/git-discern-worktree/internal/install"
+	"git-discern/git-discern-worktree/internal/naming"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/recovery"
 	"git-discern/git-discern-worktree/internal/resources"
@@ -222,15 +223,15 @@ func (m markReady) Apply(context.Context) error {
 
 func (s *Setup) warnOfSharedPorts() {
 	w := s.Worktree
-	names := w.Settings.Config.PortNames()
-	own := w.Identity.Ports(names)
+	names := naming.PortNames(w.Settings.Config)
+	own := naming.Ports(w.Identity, names)
 	checkouts, _ := s.project.Checkouts()
 	for _, other := range checkouts {
 		id, err := s.project.IdentityOf(other, w.Settings.Config)
 		if err != nil || other.GitDir == w.Checkout.GitDir {
 			continue
 		}
-		for _, port := range id.Ports(names) {
+		for _, port := range naming.Ports(id, names) {
 			if slices.Contains(own, port) {
 				s.runner.Warn(fmt.Sprintf(
 					"%s has port %d too; to get another, set %s in this worktree's env file and run setup again",

@@ -8,8 +8,8 @@ import (
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/git-discern-worktree/internal/populate"
 	"git-discern/git-discern-worktree/internal/recovery"
+	"git-discern/git-discern-worktree/internal/source"
 	"git-discern/git-discern-worktree/internal/trust"
-	"git-discern/lib/landed"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -121,7 +121,7 @@ func (a adopt) Apply(context.Context) error {
 		return err
 	}
 	if len(t.Tips()) > 0 {
-		own, err := landed.OwnCommits(a.project.Repo(), a.checkout.Head, t)
+		own, err := source.OwnCommits(a.project.Repo(), a.checkout.Head, t)
 		if err != nil {
 			return err
 		}

@@ -1,8 +1,9 @@
 package source
 
 import (
+	"slices"
+
 	"git-discern/lib/git"
-	"git-discern/lib/landed"
 	"git-discern/lib/project"
 	"git-discern/lib/task"
 	"git-discern/lib/trunk"
@@ -24,7 +25,7 @@ func (r Reader) Parent(shown string, t trunk.Trunk, refs map[string]git.Ref) (*t
 		return nil, err
 	}
 	recorded := &task.Parent{ID: id, Branch: branch, Title: metadata.Title, Parent: metadata.Parent}
-	own, err := landed.OwnCommits(r.Project.Repo(), tip, t)
+	own, err := OwnCommits(r.Project.Repo(), tip, t)
 	if len(own) > 0 {
 		recorded.Commits = []string{tip}
 	}
@@ -49,4 +50,9 @@ func (r Reader) taskOf(branch string) (id string, _ task.Metadata, _ error) {
 		return "", task.Metadata{}, err
 	}
 	return parked.ID, parked.Task, nil
+}
+
+// OwnCommits are those of head that neither the local nor the remote trunk has, newest first.
+func OwnCommits(repo git.Client, head string, t trunk.Trunk) ([]string, error) {
+	return repo.Commits(slices.Concat([]string{"--topo-order", head, "--not"}, t.Tips())...)
 }

@@ -1,4 +1,4 @@
-package git
+package checks
 
 import (
 	"bufio"
@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"git-discern/lib/git"
 )
 
 // Edit is what a change does to the lines of one file. A binary file has none.
@@ -17,22 +19,17 @@ type Edit struct {
 	Binary         bool
 }
 
-// Edits compares two commits, by path. Only a file's content decides whether it is binary: otherwise
+// editsBetween compares two commits, by path. Only a file's content decides whether it is binary: otherwise
 // the answer would depend on the .gitattributes of the checkout that asks. gitDir is any of the repository's.
-func (c Client) Edits(gitDir, from, to string) (map[string]Edit, error) {
+func editsBetween(c git.Client, gitDir, from, to string) (map[string]Edit, error) {
 	// Git looks for attributes in the working tree and then in the index, so it is given none of either.
 	c.Dir, c.GitDir, c.WorkTree = gitDir, gitDir, gitDir
 	c.Env = append(slices.Clone(c.Env), "GIT_INDEX_FILE="+filepath.Join(gitDir, "discern-no-index"))
 	c.Settings = append(slices.Clone(c.Settings), "core.attributesFile="+os.DevNull)
-	return c.patch("diff-tree", "-r", from, to)
+	return readPatch(c, "diff-tree", "-r", from, to)
 }
 
-// UncommittedEdits compares the checkout's tracked files with a commit, by path.
-func (c Client) UncommittedEdits(from string) (map[string]Edit, error) {
-	return c.patch("diff-index", from)
-}
-
-func (c Client) patch(command string, args ...string) (map[string]Edit, error) {
+func readPatch(c git.Client, command string, args ...string) (map[string]Edit, error) {
 	// With every unusual byte of a path escaped, Go can read git's quoting.
 	c.Settings = append(slices.Clone(c.Settings), "core.quotePath=true")
 	flags := []string{command, "--patch", "--unified=0", "--no-prefix", "--no-renames", "--ignore-submodules=none"}
@@ -73,8 +70,8 @@ func parsePatch(patch string) map[string]Edit {
 	return edits
 }
 
-// NewFileEdit is the Edit that adding an untracked file would be.
-func NewFileEdit(path string) (Edit, error) {
+// newFileEdit is the Edit that adding an untracked file would be.
+func newFileEdit(path string) (Edit, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return Edit{}, err
