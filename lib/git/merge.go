@@ -15,13 +15,22 @@ type Merge struct {
 
 // Merge touches no checkout and no ref. It writes objects, and in a partial clone may fetch.
 func (c Client) Merge(ours, theirs string) (Merge, error) {
+	tree, conflicts, err := c.MergeTree(ours, theirs)
+	if err != nil {
+		return Merge{}, err
+	}
+	changes, err := c.TreeChanges("", ours, tree, "--")
+	return Merge{tree, changes, conflicts}, err
+}
+
+// MergeTree is Merge without the list of changes, which costs a git call of its own.
+func (c Client) MergeTree(ours, theirs string) (tree string, conflicts []string, _ error) {
 	output, err := c.Write("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
 	records := Records(output)
 	if err != nil && (!AnsweredNo(err) || len(records) == 0) {
-		return Merge{}, err
+		return "", nil, err
 	}
-	changes, err := c.TreeChanges("", ours, records[0], "--")
-	return Merge{records[0], changes, records[1:]}, err
+	return records[0], records[1:], nil
 }
 
 // TryMerge is Merge, and leaves no object behind.

@@ -166,12 +166,7 @@ func (a *addition) mergeTree(ours, theirs string) (tree string, conflicts []stri
 	if a.task.Checkout.Linked() {
 		client.Dir, client.GitDir = a.task.Checkout.Path, ""
 	}
-	output, err := client.Write("merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours, theirs)
-	records := git.Records(output)
-	if err != nil && (!git.AnsweredNo(err) || len(records) == 0) {
-		return "", nil, err
-	}
-	return records[0], records[1:], nil
+	return client.MergeTree(ours, theirs)
 }
 
 // refuse takes a problem that follows the task's name in a sentence, and what git or a hook said about it.
