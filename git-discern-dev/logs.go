@@ -30,7 +30,7 @@ func (opts *options) showLogs(call *verb.Call, t servers.Task) (verb.Report, err
 	if err != nil {
 		call.Warn(err.Error())
 	}
-	recorded = slices.DeleteFunc(recorded, func(server *dev.Server) bool { return !opts.means(server.Name) })
+	recorded = slices.DeleteFunc(recorded, func(server *dev.Server) bool { return !opts.selects(server.Name) })
 	switch {
 	case len(recorded) == 0:
 		return verb.Report{}, result.Errorf(result.PreconditionFailed, "no such server has run in %s", t.ID).

@@ -139,17 +139,17 @@ func (opts *options) choose(c *config.Config) ([]config.Server, error) {
 				Hint("The declared ones are "+strings.Join(names, ", ")+".", "")
 		}
 	}
-	isOther := func(server config.Server) bool { return !opts.means(server.Name) }
+	isOther := func(server config.Server) bool { return !opts.selects(server.Name) }
 	return slices.DeleteFunc(slices.Clone(c.Dev), isOther), nil
 }
 
-func (opts *options) means(name string) bool {
+func (opts *options) selects(name string) bool {
 	return len(opts.names) == 0 || slices.Contains(opts.names, name)
 }
 
 // running goes by the records alone, so a server can be stopped whatever has become of the config.
 func (opts *options) running(t servers.Task) []dev.Server {
-	return slices.DeleteFunc(dev.Running(t.Checkout), func(server dev.Server) bool { return !opts.means(server.Name) })
+	return slices.DeleteFunc(dev.Running(t.Checkout), func(server dev.Server) bool { return !opts.selects(server.Name) })
 }
 
 func stopActions(t servers.Task, running []dev.Server) (actions []verb.Action) {

@@ -83,7 +83,7 @@ func (r *repository) findPreferring(path, task string) (found place, _ error) {
 	r.mu.Lock()
 	openErr := r.open()
 	if path == "" {
-		path, found.gone = r.usual(task)
+		path, found.gone = r.defaultCheckout(task)
 	}
 	commonDir, home, start := r.commonDir, r.home, r.start
 	r.mu.Unlock()
@@ -113,8 +113,8 @@ func (r *repository) findPreferring(path, task string) (found place, _ error) {
 	return found, nil
 }
 
-// usual is the checkout of a call that names none.
-func (r *repository) usual(task string) (path, gone string) {
+// defaultCheckout is the checkout of a call that names none.
+func (r *repository) defaultCheckout(task string) (path, gone string) {
 	if task != "" && isCheckout(task) {
 		return task, ""
 	}

@@ -77,13 +77,13 @@ func (s Search) Judge(ctx context.Context, heads []string) []Verdict {
 			}
 		}
 	}
-	s.settle(slices.Clone(works))
+	s.findCopies(slices.Clone(works))
 	s.lookBeforeMerges(ctx, works)
 	return verdicts
 }
 
-// settle runs the steps of the search. Each settles some works, and hands the rest on.
-func (s Search) settle(works []*work) {
+// findCopies runs the steps of the search. Each settles some works, and hands the rest on.
+func (s Search) findCopies(works []*work) {
 	for _, step := range []func([]*work) ([]*work, error){
 		s.lookUpOriginals, s.compareWithTip, s.findCandidates, s.matchPatches, s.mergeIntoCandidates,
 	} {

@@ -131,7 +131,7 @@ type Run struct {
 
 // Start makes a run the latest of the project's checkout. The caller holds that checkout's lock.
 func Start(p *project.Project, verb string, jobs []Job) (*Run, error) {
-	tidy(p)
+	dropOldRuns(p)
 	summary := Summary{Verb: verb, Branch: p.Here.Branch, Handle: newHandle(), Latest: "starting"}
 	run := &Run{
 		Record: Record{Version: format.Version(), Summary: summary, State: Running, StartedAt: time.Now().UTC(),
@@ -168,8 +168,8 @@ func (r *Run) End(message string, failure *result.Error) {
 	_ = r.Save()
 }
 
-// tidy drops old runs, and the logs of the checkout's last run if it passed.
-func tidy(p *project.Project) {
+// dropOldRuns drops old runs, and the logs of the checkout's last run if it passed.
+func dropOldRuns(p *project.Project) {
 	if last := Latest(p, p.Here); last != nil && last.State == Passed {
 		dir := folder(p, filepath.Base(last.Handle))
 		entries, _ := os.ReadDir(dir)

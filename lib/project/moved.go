@@ -100,7 +100,7 @@ func (p *Project) findMoved(checkout Checkout) string {
 		return defaultSlug(oldCommonDir) == defaultSlug(p.CommonDir) || Within(ownFolders[0],
 			path) || Within(ownFolders[1], path)
 	}
-	for _, path := range transplants(checkout.Path, home) {
+	for _, path := range movedPaths(checkout.Path, home) {
 		if isIt(path) {
 			return path
 		}
@@ -140,7 +140,7 @@ func lostRepositoryAdvice(worktree, gitDir string) (advice, command string) {
 			text.Command("git", "-C", oldCommonDir, "worktree", "list")
 	}
 	// Next to the usual root of worktrees stands the main checkout of the same name.
-	candidates := append(transplants(oldCommonDir, worktree),
+	candidates := append(movedPaths(oldCommonDir, worktree),
 		strings.TrimSuffix(filepath.Dir(worktree), ".worktrees")+"/.git")
 	oldHome := strings.TrimSuffix(oldCommonDir, "/.git")
 	for _, folder := range children(filepath.Dir(oldHome)) {
@@ -158,9 +158,9 @@ func lostRepositoryAdvice(worktree, gitDir string) (advice, command string) {
 		"repair", worktree)
 }
 
-// transplants lists where an old path would be now, had it moved along with a folder at or
+// movedPaths lists where an old path would be now, had it moved along with a folder at or
 // above near. The candidates that keep more of the old path come first.
-func transplants(old, near string) (paths []string) {
+func movedPaths(old, near string) (paths []string) {
 	for _, tail, ok := strings.Cut(old, "/"); ok; _, tail, ok = strings.Cut(tail, "/") {
 		for folder := near; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 			paths = append(paths, filepath.Join(folder, tail))

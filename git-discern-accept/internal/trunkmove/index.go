@@ -103,8 +103,8 @@ func (i lockedIndex) clearKilled() {
 	}
 }
 
-// rehearse lets git refuse, for reasons of its own, before any file is touched.
-func (i lockedIndex) rehearse(from, to string) error {
+// dryRun lets git refuse, for reasons of its own, before any file is touched.
+func (i lockedIndex) dryRun(from, to string) error {
 	// Without this, a file that was only touched counts as edited.
 	if _, err := i.git.Write("update-index", "-q", "--ignore-submodules", "--refresh"); err != nil {
 		return err

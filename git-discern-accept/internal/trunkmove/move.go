@@ -98,7 +98,7 @@ func (m Move) finishFiles(index lockedIndex, changes []git.TreeChange) error {
 
 func (m Move) writeFiles(index lockedIndex, changes []git.TreeChange) error {
 	j := m.Journal
-	if err := index.rehearse(j.From, j.To()); err != nil {
+	if err := index.dryRun(j.From, j.To()); err != nil {
 		return err
 	}
 	if err := j.Enter(landing.Moving); err != nil {

@@ -42,8 +42,8 @@ func (o Outcome) landedNames() string {
 	return text.List(names, 6)
 }
 
-// afterwards is what the landings leave for the user to do.
-func (o Outcome) afterwards() []result.Hint {
+// nextSteps is what the landings leave for the user to do.
+func (o Outcome) nextSteps() []result.Hint {
 	hints := o.Stranded
 	for _, landed := range o.Landed {
 		hints = append(hints, landed.Hints...)
@@ -72,7 +72,7 @@ func (o Outcome) title() string {
 
 // Report is for a run in which nothing went wrong.
 func (o Outcome) Report() verb.Report {
-	hints := append(o.afterwards(), o.Next...)
+	hints := append(o.nextSteps(), o.Next...)
 	return verb.Report{Data: o.data(), Message: o.title() + ".", Hints: hints, Render: func(p *page.Page) {
 		o.render(p)
 		p.Hints("Next action", hints)
@@ -159,7 +159,7 @@ func (o Outcome) Failure() *result.Error {
 		link = ", and then stopped: "
 	}
 	failure.Slug, failure.Message = result.PartialAcceptance, "landed "+o.landedNames()+link+failure.Message
-	failure.Hints = slices.Concat(failure.Hints, o.afterwards())
+	failure.Hints = slices.Concat(failure.Hints, o.nextSteps())
 	return &failure
 }
 

@@ -117,11 +117,11 @@ func (t Task) Await(ctx context.Context, server dev.Server, since time.Time, tim
 		waited := time.Since(since)
 		switch {
 		case !t.IsRunning(server.Name):
-			return t.died(server)
+			return t.exitedError(server)
 		case server.Port == 0 && waited >= settling, server.Port != 0 && port.IsOpen(server.Port):
 			return nil
 		case server.Port != 0 && timeout != 0 && waited >= timeout:
-			return t.silent(server, timeout)
+			return t.timeoutError(server, timeout)
 		}
 		select {
 		case <-ctx.Done():
@@ -161,13 +161,13 @@ func (t Task) SetupHints(c *config.Config) []result.Hint {
 	return []result.Hint{hint}
 }
 
-func (t Task) died(server dev.Server) error {
+func (t Task) exitedError(server dev.Server) error {
 	failure := result.Errorf(result.ApplyFailed, "%s ended at once, with %s: %s",
 		server.Name, t.Ending(server.Name), server.Command)
 	return t.withOutput(failure, server).Hint("When the cause is mended, start it again.", t.Command())
 }
 
-func (t Task) silent(server dev.Server, timeout time.Duration) error {
+func (t Task) timeoutError(server dev.Server, timeout time.Duration) error {
 	failure := result.Errorf(result.ApplyFailed, "%s is running, but has not opened port %d in %s",
 		server.Name, server.Port, text.Seconds(timeout.Seconds()))
 	return t.withOutput(failure, server).

@@ -280,7 +280,7 @@ func (a *attempt) recordProof() error {
 	}
 	a.outcome.Proof = passed
 	if !a.request.CI {
-		a.warnIf(settle(a.checkout, a.outcome.Forecast.Owed, passed), "cannot settle an emergency landing")
+		a.warnIf(closeEmergencies(a.checkout, a.outcome.Forecast.Owed, passed), "cannot settle an emergency landing")
 	}
 	return nil
 }

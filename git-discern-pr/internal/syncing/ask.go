@@ -62,7 +62,7 @@ func (s *Sync) ask(ctx context.Context, name string, tasks []*fleet.Task) error 
 	}
 	failures := s.fetchUnknownHeads(ctx, name, heads)
 	for t, pr := range candidates {
-		if s.belongs(t, pr) {
+		if s.isTasksOwn(t, pr) {
 			failures = errors.Join(failures, s.note(t, pr, askedAt))
 		}
 	}
@@ -101,8 +101,8 @@ func (s *Sync) fetchUnknownHeads(ctx context.Context, name string, heads map[int
 	return err
 }
 
-// belongs tells the task's own pull request from a finished one of an earlier branch of the same name.
-func (s *Sync) belongs(t *fleet.Task, pr forge.PullRequest) bool {
+// isTasksOwn tells the task's own pull request from a finished one of an earlier branch of the same name.
+func (s *Sync) isTasksOwn(t *fleet.Task, pr forge.PullRequest) bool {
 	f := s.Fleet
 	switch {
 	case t.Follows != nil, t.Record != nil && t.Record.Number == pr.Number:

@@ -25,7 +25,7 @@ func publish(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		return mergedOtherwise(s, c)
 	case pushed && pr != nil:
 		return newHint("pull-request", syncCommand(s),
-			"%s is pushed, but what is known of %s is about another commit.", subject(c), named(pr))
+			"%s is pushed, but what is known of %s is about another commit.", subject(c), pullRequestName(pr))
 	case pushed:
 		return newHint("pull-request", syncCommand(s),
 			"%s is pushed. Open its pull request, or wait for it to be merged.", subject(c))
@@ -37,7 +37,7 @@ func publish(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case c.AwaitsParent:
 		return awaitParent(s, c)
 	case pr != nil && pr.State == pullrequest.Open:
-		return newHint("publish", publishCommand(c), "%s has changed since %s was updated.", subject(c), named(pr))
+		return newHint("publish", publishCommand(c), "%s has changed since %s was updated.", subject(c), pullRequestName(pr))
 	}
 	return newHint("publish", publishCommand(c),
 		"%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
@@ -80,7 +80,7 @@ func awaitReview(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		standing = "is approved, and can be merged"
 	}
 	return newHint("pull-request", syncCommand(s), "%s is in %s, which %s (as of %s).%s",
-		subject(c), named(pr), standing, text.Ago(pr.CheckedAt, s.Now), link(pr))
+		subject(c), pullRequestName(pr), standing, text.Ago(pr.CheckedAt, s.Now), link(pr))
 }
 
 // answerForge is for a task whose pull request has failed its checks or its review, or has ended without landing it.
@@ -91,16 +91,16 @@ func answerForge(s *snapshot.Snapshot, row *assess.Row) result.Hint {
 	switch {
 	case row.State == assess.PRFailed:
 		return newHint("pr-checks-failed", "", "%s failed the checks of %s (as of %s). See why, and commit a fix.%s",
-			subject(c), named(pr), age, link(pr))
+			subject(c), pullRequestName(pr), age, link(pr))
 	case row.State == assess.PRChanges:
 		return newHint("changes-requested", "",
 			"%s was asked for changes in %s (as of %s). Commit them, or ask for another review.%s",
-			subject(c), named(pr), age, link(pr))
+			subject(c), pullRequestName(pr), age, link(pr))
 	case pr.State == pullrequest.Merged:
 		return mergedOtherwise(s, c)
 	}
 	return newHint("pr-closed", parkCommand(s, c),
-		"%s is in %s, which was closed unmerged. Parking the task keeps its branch.", subject(c), named(pr))
+		"%s is in %s, which was closed unmerged. Parking the task keeps its branch.", subject(c), pullRequestName(pr))
 }
 
 // mergedOtherwise does not take the forge's word that the task has landed, since a removal does not either.
@@ -108,11 +108,11 @@ func mergedOtherwise(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	pr := c.Records.PullRequest
 	if c.History.Behind == 0 && (pr.Base == "" || pr.Base == s.Trunk.Name) {
 		return newHint("pr-merged", gitCommand("fetch", s.Trunk.RemoteName),
-			"%s is in %s, which was merged, but %s does not show that yet.", subject(c), named(pr), s.Trunk.BaseName())
+			"%s is in %s, which was merged, but %s does not show that yet.", subject(c), pullRequestName(pr), s.Trunk.BaseName())
 	}
 	return newHint("pr-merged", parkCommand(s, c),
 		"%s is in %s, which was merged, but %s lacks its changes as they are here: they were edited, reverted or "+
-			"merged elsewhere. Parking the task keeps its branch.", subject(c), named(pr), s.Trunk.BaseName())
+			"merged elsewhere. Parking the task keeps its branch.", subject(c), pullRequestName(pr), s.Trunk.BaseName())
 }
 
 // followReviewed is for a task that holds someone else's pull request.
@@ -125,12 +125,14 @@ func followReviewed(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	if pr.Commit != pr.Source.Commit {
 		command := gitCommand("discern", "pr", "checkout", strconv.Itoa(pr.Number))
 		return newHint("pr-checkout", ifInstalled(s.Installed.PR, command),
-			"%s lacks the newest commits of %s.", subject(c), named(pr))
+			"%s lacks the newest commits of %s.", subject(c), pullRequestName(pr))
 	}
-	return newHint("review", diff, "%s holds %s, for you to review.", subject(c), named(pr))
+	return newHint("review", diff, "%s holds %s, for you to review.", subject(c), pullRequestName(pr))
 }
 
-func named(pr *pullrequest.Record) string { return "pull request #" + strconv.Itoa(pr.Number) }
+func pullRequestName(pr *pullrequest.Record) string {
+	return "pull request #" + strconv.Itoa(pr.Number)
+}
 
 // link ends a hint. No full stop follows it, which a terminal would take for a part of the address.
 func link(pr *pullrequest.Record) string {

@@ -66,8 +66,8 @@ func NewGuard(p *project.Project, checkout project.Checkout) Guard {
 	return g
 }
 
-// Tidy undoes what the command did to the shared hooks, if the worktree is temporary. In a task that stands,
-// but hooks that point at the task are pointed at the main checkout if that has the same files.
+// Tidy undoes what the command did to the shared hooks, if the worktree is temporary. A task's changes are kept,
+// except that hooks that point at the task are pointed at the main checkout, if that has the same files.
 func (g Guard) Tidy(warn func(string)) {
 	if g.checkout.Main {
 		return

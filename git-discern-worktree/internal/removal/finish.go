@@ -101,7 +101,7 @@ func (r *Remover) removeFolder(saved *recovery.Record, v *inventory.Inventory) e
 		if v == nil {
 			v = inventory.TakeRemains(r.Project.CommonDir, aside, saved.Head, saved.Files, saved.DeclaredCaches)
 		}
-		if failure := barred(saved.ID, aside, v.Barriers); failure != nil {
+		if failure := barriersError(saved.ID, aside, v.Barriers); failure != nil {
 			return failure
 		}
 		if late := v.Clear(aside, saved.Files); len(late) > 0 {

@@ -62,7 +62,7 @@ func (r *Remover) Obstacle(t *Target) *result.Error {
 	if failure := r.readOnly(t.ID, checkout); failure != nil {
 		return failure
 	}
-	return barred(t.ID, checkout.Path, t.Inventory.Barriers)
+	return barriersError(t.ID, checkout.Path, t.Inventory.Barriers)
 }
 
 // ObstacleToDiscard is Obstacle for a worktree that is deleted with all that it holds.
@@ -75,12 +75,12 @@ func (r *Remover) ObstacleToDiscard(checkout project.Checkout) *result.Error {
 	barriers := inventory.FindBarriers(checkout.Path)
 	// Nothing has to be read, and the user's own folders can be opened.
 	barriers.Closed = nil
-	return barred(checkout.Name(), checkout.Path, barriers)
+	return barriersError(checkout.Name(), checkout.Path, barriers)
 }
 
 // ObstacleToClear is Obstacle for a path that is no worktree, such as one that a container has made again.
 func ObstacleToClear(path string) *result.Error {
-	return barred("it", path, inventory.FindBarriers(path))
+	return barriersError("it", path, inventory.FindBarriers(path))
 }
 
 // wrongFolder refuses a folder that is another repository's, and a worktree whose link only needs mending.
@@ -143,7 +143,7 @@ func (r *Remover) readOnly(id string, checkout project.Checkout) *result.Error {
 	return nil
 }
 
-func barred(id, root string, barriers inventory.Barriers) *result.Error {
+func barriersError(id, root string, barriers inventory.Barriers) *result.Error {
 	switch {
 	case len(barriers.Mounts) > 0:
 		return refuse("%s has another file system mounted at %s", id, text.List(barriers.Mounts, 6)).

@@ -105,7 +105,7 @@ func (r *Remover) judge(t *Target, now project.Checkout, v *inventory.Inventory)
 	}
 	t.Inventory = v
 	for _, failure := range []*result.Error{
-		r.holdsOthers(t, v.Nested), barred(t.ID, t.Checkout.Path, v.Barriers), r.Refusal(t),
+		r.holdsOthers(t, v.Nested), barriersError(t.ID, t.Checkout.Path, v.Barriers), r.Refusal(t),
 	} {
 		if failure != nil {
 			return failure
@@ -157,7 +157,7 @@ func (r *Remover) resume(ctx context.Context, saved *recovery.Record) error {
 		stored.Path = saved.Path
 		*saved = *stored
 	}
-	return halfway(saved, r.finish(ctx, saved, nil))
+	return halfwayError(saved, r.finish(ctx, saved, nil))
 }
 
 // saveAndFinish goes on from the rename. With no target to judge by, it saves whatever it finds.
@@ -170,10 +170,10 @@ func (r *Remover) saveAndFinish(ctx context.Context, saved *recovery.Record, t *
 		// Something has taken the old path, so the only way is forward.
 		r.Runner.Warn(err.Error() + "; its folder cannot be put back, so all of that is saved")
 		if v, err = r.save(ctx, saved, nil); err != nil {
-			return halfway(saved, err)
+			return halfwayError(saved, err)
 		}
 	}
-	return halfway(saved, r.finish(ctx, saved, v))
+	return halfwayError(saved, r.finish(ctx, saved, v))
 }
 
 // mostAttempts allows for a file that goes away while git is reading it.
@@ -265,7 +265,7 @@ func rolledBack(saved *recovery.Record, err error) error {
 			text.Command("git", "-C", saved.Path, "status"))
 }
 
-func halfway(saved *recovery.Record, err error) error {
+func halfwayError(saved *recovery.Record, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -165,8 +165,8 @@ func (s *stack) noteIncoming(merged string) error {
 	return s.write(s.recorded)
 }
 
-// settle brings the record up to date once the task has its base. It forgets what the task no longer holds.
-func (s *stack) settle(ctx context.Context) error {
+// updateRecord brings the record up to date once the task has its base. It forgets what the task no longer holds.
+func (s *stack) updateRecord(ctx context.Context) error {
 	if s.move == nil || len(s.chain) == 0 && s.next == nil {
 		return nil
 	}

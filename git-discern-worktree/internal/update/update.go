@@ -163,7 +163,7 @@ func (u Updater) Run(ctx context.Context, p *Plan) (_ []result.Hint, err error) 
 			return nil, err
 		}
 	}
-	if err := p.stack.settle(ctx); err != nil {
+	if err := p.stack.updateRecord(ctx); err != nil {
 		return nil, err
 	}
 	// The merge may have brought new commands.
