@@ -120,7 +120,8 @@ func (o observer) locate(ctx context.Context, w wait, refs map[string]git.Ref) (
 	if err != nil {
 		return whereabouts{}, err
 	}
-	if i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return task.ID(o.project, c) == w.id }); i >= 0 {
+	isAwaited := func(c project.Checkout) bool { return task.ID(o.project, c) == w.id }
+	if i := slices.IndexFunc(checkouts, isAwaited); i >= 0 {
 		return inWorktree(checkouts[i], w), nil
 	}
 	where := whereabouts{branch: w.branch, head: w.commit, started: w.commit != ""}

@@ -64,7 +64,9 @@ func (e ending) message() string {
 // next is for the checkout that the user stands in.
 func (e ending) next() []result.Hint {
 	if !e.met {
-		hint := result.Hint{ID: "resume-wait", Text: "Go on waiting, and miss nothing in between.", Command: e.command()}
+		hint := result.Hint{
+			ID: "resume-wait", Text: "Go on waiting, and miss nothing in between.", Command: e.command(),
+		}
 		if e.condition != green && e.trunk.Base != e.trunk.Local {
 			hint.Text += " A merge on the forge shows only after a fetch."
 		}
@@ -80,7 +82,8 @@ func (e ending) next() []result.Hint {
 	}
 	if e.landed && !e.inBase {
 		return []result.Hint{{ID: "catch-up", Command: "git discern worktree trunk",
-			Text: "Tasks start from " + git.ShortName(e.trunk.Base.Name) + ", which lacks it so far. See how to catch up."}}
+			Text: "Tasks start from " + git.ShortName(e.trunk.Base.Name) +
+				", which lacks it so far. See how to catch up."}}
 	}
 	if inTask {
 		return []result.Hint{{ID: "update-task", Text: "Bring it into this task.", Command: e.updateCommand()}}

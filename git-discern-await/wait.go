@@ -37,7 +37,8 @@ func (w wait) handle() string {
 func (o observer) resume(ctx context.Context, handle string) (wait, error) {
 	parts := append(strings.Split(handle, ":"), "", "", "")
 	w := wait{condition: condition(parts[0]), commit: parts[1], id: parts[2], branch: parts[3]}
-	valid := w.condition == trunkMoved && w.commit != "" || (w.condition == green || w.condition == hasLanded) && w.id != ""
+	valid := w.condition == trunkMoved && w.commit != "" ||
+		(w.condition == green || w.condition == hasLanded) && w.id != ""
 	if valid && w.commit != "" {
 		// A mistyped commit would differ from the trunk, and so end the wait at once.
 		found, _ := o.project.Repo().ResolveCommit(ctx, w.commit)

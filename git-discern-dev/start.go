@@ -149,7 +149,8 @@ func (opts *options) selects(name string) bool {
 
 // running goes by the records alone, so a server can be stopped whatever has become of the config.
 func (opts *options) running(t servers.Task) []dev.Server {
-	return slices.DeleteFunc(dev.Running(t.Checkout), func(server dev.Server) bool { return !opts.selects(server.Name) })
+	isOther := func(server dev.Server) bool { return !opts.selects(server.Name) }
+	return slices.DeleteFunc(dev.Running(t.Checkout), isOther)
 }
 
 func stopActions(t servers.Task, running []dev.Server) (actions []verb.Action) {

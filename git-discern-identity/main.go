@@ -54,7 +54,8 @@ func main() {
 	app.Flag("resource", "The handle of one declared resource.").
 		PlaceHolder("NAME").IsSetByUser(opts.selectors["resource"]).StringVar(&opts.resource)
 	opts.selectors["resources"] = app.Flag("resources", "Every declared resource, as NAME=handle lines.").Bool()
-	opts.selectors["env"] = app.Flag("env", "Every value and all of [worktree.env], as NAME=value lines for eval.").Bool()
+	opts.selectors["env"] = app.Flag("env",
+		"Every value and all of [worktree.env], as NAME=value lines for eval.").Bool()
 	app.Arg("task", "The task to ask about, or any path in a checkout. The default is this checkout.").
 		StringVar(&opts.task)
 	app.Example("Serve on this checkout's own port.", "PORT=$(git discern identity --port) npm start")

@@ -35,7 +35,8 @@ func main() {
 		"Fetch, ask the forge about every task, fast-forward the trunk, and offer to prune what has landed."))
 	command.Flag("yes", "Prune without asking.").Short('y').BoolVar(&opts.yes)
 
-	command = verb.WithDryRun(app.Command("publish", "Push a task's proven commit, and open or update its pull request."))
+	command = app.Command("publish", "Push a task's proven commit, and open or update its pull request.")
+	verb.WithDryRun(command)
 	command.Arg("task", "The default is the one you stand in.").StringVar(&opts.task)
 	command.Flag("draft", "Make the pull request a draft.").BoolVar(&opts.publish.Draft)
 	command.Flag("ready", "Mark a draft as ready for review.").BoolVar(&opts.publish.Ready)
@@ -78,7 +79,8 @@ func (opts *options) runPublish(
 	ctx context.Context, call *verb.Call, here *project.Project, f *fleet.Fleet,
 ) (verb.Report, error) {
 	if opts.publish.Draft && (opts.publish.Ready || opts.publish.AutoMerge) {
-		return verb.Report{}, result.Errorf(result.InvalidArguments, "--draft goes with neither --ready nor --auto-merge")
+		return verb.Report{}, result.Errorf(result.InvalidArguments,
+			"--draft goes with neither --ready nor --auto-merge")
 	}
 	named, err := task.Find(here, opts.task)
 	if err != nil {

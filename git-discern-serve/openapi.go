@@ -75,7 +75,10 @@ func (t *tool) operation() operation {
 		Summary:     t.title,
 		Description: t.description,
 		Responses: map[string]response{
-			"200":     {"What git discern " + t.name + " --json prints.", map[string]mediaType{"application/json": {success}}},
+			"200": {
+				"What git discern " + t.name + " --json prints.",
+				map[string]mediaType{"application/json": {success}},
+			},
 			"default": {"The verb failed, and error says how.", envelope},
 		},
 	}

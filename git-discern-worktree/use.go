@@ -38,7 +38,8 @@ func (c declarations) declareUse() {
 	})
 	optionalTask(command, &name)
 
-	command = c.Command("exec", "Run a command in a task's worktree, with its identity and variables in the environment.")
+	command = c.Command("exec",
+		"Run a command in a task's worktree, with its identity and variables in the environment.")
 	c.handle(verb.WithDryRun(command), func(call *verb.Call) (verb.Report, error) { return execIn(call, name, argv) })
 	command.Arg("task", "The task.").Required().StringVar(&name)
 	command.Arg("command", "The program and its arguments. No shell reads them.").

@@ -54,7 +54,8 @@ func readInstall(t *table, name string) Install {
 	for i, input := range install.Inputs {
 		install.Inputs[i] = path.Clean(input)
 		if !isInsideProject(input) || !doublestar.ValidatePattern(input) {
-			t.reject("inputs", "%q is not a path or pattern from the project's root, such as \"web/package.json\"", input)
+			t.reject("inputs",
+				"%q is not a path or pattern from the project's root, such as \"web/package.json\"", input)
 		}
 	}
 	for i, output := range install.Outputs {
@@ -63,7 +64,8 @@ func readInstall(t *table, name string) Install {
 		case err != nil || !isInsideProject(output):
 			t.reject("outputs", "%q is not a path from the project's root, such as \"web/node_modules\"", output)
 		case strings.Contains(output, "**") || strings.Contains(output, "{"):
-			t.reject("outputs", `%q may have * but not ** or {}; list each depth, as in "packages/*/node_modules"`, output)
+			t.reject("outputs",
+				`%q may have * but not ** or {}; list each depth, as in "packages/*/node_modules"`, output)
 		case strings.Trim(output, "*?./") == "":
 			t.reject("outputs", "%q would let a removal delete every ignored file; name what the command makes", output)
 		}
@@ -83,7 +85,8 @@ func (w *Worktree) readEnv(t *table) {
 		variable := identity.Variable{Name: name}
 		read(t, name, &variable.Value, "a string or a whole number", asWord)
 		switch unknown := identity.UnknownToken(variable.Value); {
-		case name == "" || strings.Trim(name, lowerCase+upperCase+digits+"_") != "" || strings.Contains(digits, name[:1]):
+		case name == "" || strings.Trim(name, lowerCase+upperCase+digits+"_") != "" ||
+			strings.Contains(digits, name[:1]):
 			t.reject(name, "use only letters, digits and underscores in a variable's name, and no digit first")
 		case strings.HasPrefix(name, "DISCERN_"):
 			t.reject(name, "cannot be set here, since names that begin with DISCERN_ are git discern's own")
@@ -111,7 +114,8 @@ func (c *Config) readDev(servers *table) {
 		t.command("run", &server.Run)
 		t.count("timeout", &server.Timeout)
 		read(t, "port", &server.Port, "a number or a token", asWord)
-		if port, _ := strconv.Atoi(identity.Identity{}.Expand(server.Port)); t.has("port") && (port < 1 || port > 65535) {
+		port, _ := strconv.Atoi(identity.Identity{}.Expand(server.Port))
+		if t.has("port") && (port < 1 || port > 65535) {
 			t.reject("port", `must be "@port@", "@port:NAME@", or a number from 1 to 65535`)
 		}
 		c.Dev = append(c.Dev, server)

@@ -22,8 +22,8 @@ func (c Client) Reflogs(refs ...string) (map[string][]Move, error) {
 		return nil, nil
 	}
 	output, err := c.ReadFrom(strings.Join(refs, "\n")+"\n", "log", "--walk-reflogs", "--ignore-missing",
-		"--no-show-signature", "--no-mailmap", "--encoding=none", "--date=unix", "-z", "--format=%gD%x00%H%x00%gs%x00%B",
-		"--stdin")
+		"--no-show-signature", "--no-mailmap", "--encoding=none", "--date=unix", "-z",
+		"--format=%gD%x00%H%x00%gs%x00%B", "--stdin")
 	moves := map[string][]Move{}
 	for fields := range slices.Chunk(Records(output), 4) {
 		ref, stamp, _ := strings.Cut(strings.TrimSuffix(fields[0], "}"), "@{")

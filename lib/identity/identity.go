@@ -57,9 +57,10 @@ func IDFromGit(slug, name string) string {
 // IDFromOverride makes an id from a value of DISCERN_WORKTREE_ID.
 func IDFromOverride(value string) (string, error) {
 	forbidden := func(r rune) bool { return !alphanumeric(r) && r != '.' && r != '-' && r != '_' }
-	if value == "" || len(value) > longestOverride || !alphanumeric(rune(value[0])) || strings.ContainsFunc(value, forbidden) {
-		return "", fmt.Errorf("%q is not a valid id: use up to %d letters, digits, dots, dashes and underscores, with a letter or digit first",
-			value, longestOverride)
+	if value == "" || len(value) > longestOverride || !alphanumeric(rune(value[0])) ||
+		strings.ContainsFunc(value, forbidden) {
+		return "", fmt.Errorf("%q is not a valid id: use up to %d letters, digits, dots, dashes and underscores, "+
+			"with a letter or digit first", value, longestOverride)
 	}
 	return Sanitize(value), nil
 }
@@ -105,8 +106,8 @@ func (i Identity) DBWarning() string {
 	if len(i.DB()) <= longestName {
 		return ""
 	}
-	return fmt.Sprintf("the database name is %d bytes and PostgreSQL keeps %d, so two worktrees could share a database; set a shorter %s",
-		len(i.DB()), longestName, IDVariable)
+	return fmt.Sprintf("the database name is %d bytes and PostgreSQL keeps %d, "+
+		"so two worktrees could share a database; set a shorter %s", len(i.DB()), longestName, IDVariable)
 }
 
 // Site is one DNS label. A name that is too long ends in the id's checksum.

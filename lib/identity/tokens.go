@@ -31,7 +31,8 @@ func (i Identity) Expand(s string) string {
 		return s
 	}
 	pairs := []string{
-		"@db@", i.DB(), "@site@", i.Site(), "@port@", strconv.Itoa(i.Port()), "@project_slug@", i.Slug, "@worktree@", i.Handle(),
+		"@db@", i.DB(), "@site@", i.Site(), "@port@", strconv.Itoa(i.Port()),
+		"@project_slug@", i.Slug, "@worktree@", i.Handle(),
 	}
 	for _, name := range PortNamesIn(s) {
 		pairs = append(pairs, namedPort+name+"@", strconv.Itoa(i.PortOf(name)))
@@ -52,7 +53,8 @@ func PortNamesIn(s string) (names []string) {
 
 // ValidPortName reports whether name can stand in @port:NAME@.
 func ValidPortName(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return !alphanumeric(r) && r != '-' && r != '_' })
+	forbidden := func(r rune) bool { return !alphanumeric(r) && r != '-' && r != '_' }
+	return name != "" && !strings.ContainsFunc(name, forbidden)
 }
 
 // UnknownToken returns the first thing in a value that looks like a token and is none, or "".

@@ -80,7 +80,8 @@ func dropZeros(tree any) {
 		}
 	case map[string]any:
 		for key, value := range node {
-			if dropZeros(value); value == nil || value == "" || value == false || value == 0.0 {
+			dropZeros(value)
+			if value == nil || value == "" || value == false || value == 0.0 {
 				delete(node, key)
 			}
 		}

@@ -107,7 +107,8 @@ func (p *Page) columnWidths(columns []Column, rows []Row) []int {
 	}
 	natural := slices.Clone(widths)
 	for i, column := range slices.Backward(columns) {
-		if cutTo(roomy); column.Optional && tooWide() {
+		cutTo(roomy)
+		if column.Optional && tooWide() {
 			natural[i] = 0
 			copy(widths, natural)
 		}

@@ -31,8 +31,9 @@ func (p *Project) Identity() (identity.Identity, error) {
 	}
 	id, err := identity.IDFromOverride(value)
 	if err != nil {
-		return identity.Identity{}, result.Errorf(result.IdentityFailed, "%s in the environment: %v", identity.IDVariable, err).
-			Hint("Correct the variable, or do without it.", "unset "+identity.IDVariable)
+		failure := result.Errorf(result.IdentityFailed, "%s in the environment: %v", identity.IDVariable, err)
+		advice := "Correct the variable, or do without it."
+		return identity.Identity{}, failure.Hint(advice, "unset "+identity.IDVariable)
 	}
 	return identity.OfTask(p.Config.Project.Slug, p.Config.Repository.BranchPrefix, id), nil
 }
@@ -60,9 +61,10 @@ func (p *Project) IdentityOf(checkout Checkout, c *config.Config) (identity.Iden
 	if override := env[identity.IDVariable]; strings.TrimSpace(override.Value) != "" {
 		if id, err = identity.IDFromOverride(strings.TrimSpace(override.Value)); err != nil {
 			file := filepath.Join(checkout.Path, override.File)
-			return identity.Identity{}, result.Errorf(result.IdentityFailed, "%s in %s: %v", identity.IDVariable, file, err).
-				Hint("Without that line, the id is "+identity.IDFromGit(slug, checkout.Name())+". Change it, or delete it.",
-					text.Command("git", "config", "--edit", "--file", file))
+			failure := result.Errorf(result.IdentityFailed, "%s in %s: %v", identity.IDVariable, file, err)
+			derived := identity.IDFromGit(slug, checkout.Name())
+			advice := "Without that line, the id is " + derived + ". Change it, or delete it."
+			return identity.Identity{}, failure.Hint(advice, text.Command("git", "config", "--edit", "--file", file))
 		}
 	}
 	return identity.OfTask(slug, c.Repository.BranchPrefix, id), nil

@@ -90,7 +90,9 @@ type Summary struct {
 
 // Summarize describes a task, given the outcome of reading its metadata.
 func (m Metadata) Summarize(id, branch string, readErr error) Summary {
-	summary := Summary{ID: id, Branch: branch, Title: m.Title, TitleSource: "recorded", Brief: m.Brief, CreatedFrom: m.CreatedFrom}
+	summary := Summary{
+		ID: id, Branch: branch, Title: m.Title, TitleSource: "recorded", Brief: m.Brief, CreatedFrom: m.CreatedFrom,
+	}
 	if m.Title == "" {
 		summary.Title, summary.TitleSource = id, "identity-fallback"
 	}

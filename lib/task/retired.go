@@ -47,7 +47,8 @@ func Retire(p *project.Project, path string, now time.Time) error {
 			_ = retiredFormat.Remove(file)
 		}
 	}
-	return retiredFormat.Write(hashedRecord(dir, path), retired{retiredFormat.Version(), path, now.UTC().Truncate(time.Second)})
+	stored := retired{retiredFormat.Version(), path, now.UTC().Truncate(time.Second)}
+	return retiredFormat.Write(hashedRecord(dir, path), stored)
 }
 
 // Reappeared is a removed worktree's path that exists again, as when an editor or

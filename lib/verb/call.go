@@ -145,7 +145,8 @@ func (c *Call) record(ending logbook.Ending, hints []result.Hint) {
 			continue
 		}
 		ending.Steps = append(ending.Steps, logbook.Step{
-			Label: step.Label, Kind: step.Kind, Outcome: step.Outcome, Disposition: step.Disposition, Group: step.Group, DurationS: step.DurationS,
+			Label: step.Label, Kind: step.Kind, Outcome: step.Outcome,
+			Disposition: step.Disposition, Group: step.Group, DurationS: step.DurationS,
 		})
 	}
 	recorder := c.recorder

@@ -21,7 +21,8 @@ func Together(functions ...func()) {
 			function()
 		})
 	}
-	if running.Wait(); len(panics) > 0 {
+	running.Wait()
+	if len(panics) > 0 {
 		panic(<-panics)
 	}
 }

@@ -80,7 +80,8 @@ func recordFailure(s *checkout.State, ran *runner.Result, stayedClean bool) erro
 	return errors.Join(withdrawErr, storeErr, submissionErr)
 }
 
-// closeEmergencies closes each emergency landing whose skipped checks have all passed now. A check that was deleted has not.
+// closeEmergencies closes each emergency landing whose skipped checks have all passed now.
+// A check that was deleted has not.
 func closeEmergencies(s *checkout.State, owed []*landing.Exception, passed *proof.Record) error {
 	labels := passed.Labels()
 	stillOwed := func(skipped landing.Skipped) bool { return !slices.Contains(labels, skipped.Check) }

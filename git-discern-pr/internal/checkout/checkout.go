@@ -147,7 +147,8 @@ func (p *Plan) findTask() error {
 		if f.Refs[git.Heads+name].ID != "" && !p.isFollowedBy(f.Follows(name)) {
 			return result.Errorf(result.PreconditionFailed, "the branch %s is in the way of pull request #%d",
 				name, p.Pull.Number).
-				Hint("Give it another name.", text.Command("git", "branch", "--move", name, "old-"+name)+" && "+p.Command())
+				Hint("Give it another name.",
+					text.Command("git", "branch", "--move", name, "old-"+name)+" && "+p.Command())
 		}
 	}
 	return nil

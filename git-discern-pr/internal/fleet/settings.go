@@ -27,7 +27,8 @@ func readSettings(client git.Client) (map[string]string, error) {
 	kind := forge.Kind(strings.ToLower(settings["discern.forge"]))
 	if !slices.Contains([]forge.Kind{"", forge.GitHub, forge.GitLab, forge.None}, kind) {
 		return nil, result.Errorf(result.InvalidValue, "git's setting discern.forge cannot be %q", kind).
-			Hint("Make it github, gitlab or none. This shows where it is set:", "git config --show-origin discern.forge")
+			Hint("Make it github, gitlab or none. This shows where it is set:",
+				"git config --show-origin discern.forge")
 	}
 	return settings, nil
 }

@@ -56,7 +56,8 @@ func (s *Sync) advanceTrunk(ctx context.Context, perform func(...verb.Action) er
 	case !f.Contains(t.Remote.ID, t.Local.ID):
 		s.Trunk.Outcome = "diverged"
 		s.Trunk.Hints = []result.Hint{{
-			ID: "trunk-diverged", Text: t.Name + " has commits that " + git.ShortName(t.Remote.Name) + " lacks. See them.",
+			ID:      "trunk-diverged",
+			Text:    t.Name + " has commits that " + git.ShortName(t.Remote.Name) + " lacks. See them.",
 			Command: text.Command("git", "log", "--oneline", t.Remote.Name+".."+t.Local.Name),
 		}}
 		return nil

@@ -37,7 +37,8 @@ func publish(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case c.AwaitsParent:
 		return awaitParent(s, c)
 	case pr != nil && pr.State == pullrequest.Open:
-		return newHint("publish", publishCommand(c), "%s has changed since %s was updated.", subject(c), pullRequestName(pr))
+		return newHint("publish", publishCommand(c), "%s has changed since %s was updated.",
+			subject(c), pullRequestName(pr))
 	}
 	return newHint("publish", publishCommand(c),
 		"%s has %s for a pull request.", subject(c), text.Count(commits, "commit"))
@@ -108,7 +109,8 @@ func mergedOtherwise(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	pr := c.Records.PullRequest
 	if c.History.Behind == 0 && (pr.Base == "" || pr.Base == s.Trunk.Name) {
 		return newHint("pr-merged", gitCommand("fetch", s.Trunk.RemoteName),
-			"%s is in %s, which was merged, but %s does not show that yet.", subject(c), pullRequestName(pr), s.Trunk.BaseName())
+			"%s is in %s, which was merged, but %s does not show that yet.",
+			subject(c), pullRequestName(pr), s.Trunk.BaseName())
 	}
 	return newHint("pr-merged", parkCommand(s, c),
 		"%s is in %s, which was merged, but %s lacks its changes as they are here: they were edited, reverted or "+

@@ -31,7 +31,9 @@ func (s Stacks) Touches(head, path string) (commits []int) {
 
 // readStacks calls git only if worktrees share commits. If that fails it knows of
 // none, and all that they share then shows as a risk, which errs on the safe side.
-func readStacks(ctx context.Context, client git.Client, g *ancestry.Graph, trunks ancestry.Set, targets []target) Stacks {
+func readStacks(
+	ctx context.Context, client git.Client, g *ancestry.Graph, trunks ancestry.Set, targets []target,
+) Stacks {
 	heads := stackedHeads(targets)
 	stacked := g.Reach(heads...)
 	var numbers []int

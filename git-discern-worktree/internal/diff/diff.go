@@ -135,7 +135,8 @@ func (d *Result) findForks(
 	if !r.withoutFiles() {
 		// What a merge under way brings from the base is in the files already, and is not the task's work.
 		if merging := r.Subject.Checkout.MergeHeads(); len(merging) > 0 {
-			if head, err = client.CommitAnonymously("Scratch", head+"^{tree}", append([]string{head}, merging...)...); err != nil {
+			parents := append([]string{head}, merging...)
+			if head, err = client.CommitAnonymously("Scratch", head+"^{tree}", parents...); err != nil {
 				return "", err
 			}
 		}

@@ -99,7 +99,9 @@ func (r Request) list(client git.Client) ([]commit, error) {
 	}
 	var first, rest []commit
 	for f := range slices.Chunk(git.Records(output), fields) {
-		c := commit{id: f[0], tree: f[1], parents: strings.Fields(f[2]), name: f[3], email: f[4], date: f[5], message: f[6]}
+		c := commit{
+			id: f[0], tree: f[1], parents: strings.Fields(f[2]), name: f[3], email: f[4], date: f[5], message: f[6],
+		}
 		if slices.Contains(early, c.id) {
 			first = append(first, c)
 		} else {

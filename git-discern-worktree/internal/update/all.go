@@ -183,7 +183,8 @@ func (u Updater) reasonToLeave(ctx context.Context, checkout project.Checkout, t
 // parentsFirst lists the tasks by how many live ones they are built on, and then by name.
 func parentsFirst(p *project.Project) ([]project.Checkout, error) {
 	checkouts, err := p.Checkouts()
-	tasks := slices.DeleteFunc(slices.Clone(checkouts), func(c project.Checkout) bool { return c.Main || task.IsTemporary(c) })
+	isNoTask := func(c project.Checkout) bool { return c.Main || task.IsTemporary(c) }
+	tasks := slices.DeleteFunc(slices.Clone(checkouts), isNoTask)
 	idOf, live := map[string]string{}, map[string]bool{}
 	for _, checkout := range tasks {
 		idOf[checkout.GitDir] = task.ID(p, checkout)

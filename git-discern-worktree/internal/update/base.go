@@ -257,7 +257,8 @@ func (u Updater) planOnto(ctx context.Context, p *Plan) error {
 	}
 	if s.next == nil && !slices.Contains(p.trunk.Tips(), commit) {
 		return result.Errorf(result.InvalidValue, "%s is neither a task nor the trunk", from).
-			Hint("To take in any other commit, merge it.", text.Command("git", "discern", "update", p.Result.ID, "--from="+from))
+			Hint("To take in any other commit, merge it.",
+				text.Command("git", "discern", "update", p.Result.ID, "--from="+from))
 	}
 	for link := s.next; link != nil; link = link.Parent {
 		if link.ID == p.Result.ID {

@@ -22,7 +22,8 @@ func (u Updater) hints(p *Plan) []result.Hint {
 	for _, m := range p.moves {
 		overlap, changes = append(overlap, m.Overlap...), append(changes, m.trial.Changes...)
 	}
-	if slices.Sort(overlap); len(overlap) > 0 {
+	slices.Sort(overlap)
+	if len(overlap) > 0 {
 		hints = append(hints, result.Hint{ID: "update-overlap",
 			Text: "Both sides changed these, so read them again: " + text.List(slices.Compact(overlap), 20)})
 	}
@@ -31,7 +32,8 @@ func (u Updater) hints(p *Plan) []result.Hint {
 			Text:    "These submodules are not at the commits that the merge brought: " + text.List(lagging, 6) + ".",
 			Command: updateSubmodules(checkout, lagging)})
 	}
-	if remote := p.trunk.Remote.ID; p.request.Fetch && p.request.From == "" && r.Commit == p.trunk.Local.ID && remote != "" {
+	remote := p.trunk.Remote.ID
+	if p.request.Fetch && p.request.From == "" && r.Commit == p.trunk.Local.ID && remote != "" {
 		if missed, _ := u.Project.Repo().Commits("-1", remote, "^"+r.Commit); len(missed) > 0 {
 			hints = append(hints, result.Hint{ID: "trunk-behind",
 				Text: "The local trunk lacks commits that the fetch brought.", Command: cmdline.Worktree("trunk")})

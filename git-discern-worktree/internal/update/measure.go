@@ -151,7 +151,8 @@ func (m *move) compareSides(ctx context.Context, client git.Client, theirs strin
 		return err
 	}
 	if fork == "" {
-		failure := result.Errorf(result.PreconditionFailed, "%s and %s have no commit in common", m.plan.Result.ID, m.From)
+		failure := result.Errorf(result.PreconditionFailed,
+			"%s and %s have no commit in common", m.plan.Result.ID, m.From)
 		if shallow {
 			return failure.Hint("This clone is shallow.", "git fetch --unshallow")
 		}

@@ -73,7 +73,8 @@ func (m *move) rebaseConflict(client git.Client) (err error) {
 	command := []string{"rebase", m.ref}
 	if len(m.inherited) > 0 {
 		// Git takes one commit whose history it is not to copy.
-		upstream, err := client.CommitAnonymously("Scratch", m.Commit+"^{tree}", append([]string{m.Commit}, m.inherited...)...)
+		parents := append([]string{m.Commit}, m.inherited...)
+		upstream, err := client.CommitAnonymously("Scratch", m.Commit+"^{tree}", parents...)
 		if err != nil {
 			return err
 		}

@@ -75,7 +75,8 @@ func (m *move) requireHarmlessBridge(ctx context.Context, client git.Client) err
 				return result.Errorf(result.PreconditionFailed,
 					"%s lacks work of %s that this task got through its parent, and a merge would mark that as undone",
 					m.From, owner).
-					Hint("A rebase only leaves it out.", text.Command("git", "discern", "update", m.plan.Result.ID, "--rebase"))
+					Hint("A rebase only leaves it out.",
+						text.Command("git", "discern", "update", m.plan.Result.ID, "--rebase"))
 			}
 		}
 		return nil

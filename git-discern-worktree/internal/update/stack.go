@@ -55,7 +55,9 @@ func (u Updater) readStack(ctx context.Context, p *Plan) (*stack, error) {
 
 // nearest is the index of the first parent that is open or has landed, or -1.
 func (s *stack) nearest() int {
-	return slices.IndexFunc(s.chain, func(l parent.Link) bool { return l.State == parent.Open || l.State == parent.Landed })
+	return slices.IndexFunc(s.chain, func(l parent.Link) bool {
+		return l.State == parent.Open || l.State == parent.Landed
+	})
 }
 
 func (s *stack) hasLanded(ctx context.Context, commit string, on trunk.Trunk) (bool, error) {
@@ -75,7 +77,8 @@ func (s *stack) disownRewound(ctx context.Context, p *Plan, recorded *task.Paren
 		return err
 	}
 	// Whatever the parent has beyond the trunk and these would be a new version of its work.
-	if added, err := repo.Commits(slices.Concat([]string{"-1", tip, "--not"}, taken, s.trunk.Tips())...); len(added) > 0 {
+	beyond := slices.Concat([]string{"-1", tip, "--not"}, taken, s.trunk.Tips())
+	if added, err := repo.Commits(beyond...); len(added) > 0 {
 		return err
 	}
 	reflog, err := readReflog(repo, recorded.Branch)

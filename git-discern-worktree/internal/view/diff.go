@@ -41,7 +41,8 @@ func diffSummary(d diff.Result) string {
 	if len(d.Commits)+len(d.Files) == 0 {
 		return "nothing of its own since " + d.Base
 	}
-	return text.Count(len(d.Commits), "commit") + " and " + text.Count(len(d.Files), "changed file") + " since " + d.Base
+	return text.Count(len(d.Commits), "commit") + " and " + text.Count(len(d.Files), "changed file") +
+		" since " + d.Base
 }
 
 func diffHeader(p *page.Page, d diff.Result) {

@@ -83,7 +83,8 @@ func withKept(preview verb.Report, data prune.Result) verb.Report {
 
 // Pruned reports a prune under a title.
 func Pruned(title string, data prune.Result, hints []result.Hint) verb.Report {
-	return verb.Report{Data: data, Message: title + ".", Hints: slices.Concat(hints, data.Offer), Render: func(p *page.Page) {
+	all := slices.Concat(hints, data.Offer)
+	return verb.Report{Data: data, Message: title + ".", Hints: all, Render: func(p *page.Page) {
 		p.Title(title)
 		renderKept(p, data)
 		p.Hints("Next action", hints)
