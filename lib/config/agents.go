@@ -11,7 +11,7 @@ type Agent struct {
 // readAgentNames reads [project].agents. Earlier releases took any value there, so one of another type is no error.
 func (c *Config) readAgentNames(project *table) {
 	if _, ok := asList(project.value("agents")); ok {
-		project.list("agents", &c.Project.Agents)
+		project.list("agents", &c.AgentNames)
 	} else {
 		project.ignore("agents")
 	}

@@ -41,6 +41,9 @@ type Config struct {
 	Agents        []Agent
 	Meta          Meta
 	Setup         Setup
+	// AgentNames is [project].agents: the coding agents whose settings refresh keeps current.
+	// A slice in Project would keep that type from being compared with ==.
+	AgentNames []string
 	// Dependencies are by selector, such as "jobs.test".
 	Dependencies map[string]Dependencies
 
@@ -61,8 +64,6 @@ type Project struct {
 	Name          string
 	Slug          string
 	RecordLogbook bool
-	// Agents names the coding agents whose settings refresh keeps current.
-	Agents []string
 }
 
 // The values of [repository].landing.

@@ -72,7 +72,7 @@ func TestSample(t *testing.T) {
 		{c.Worktree.EnvFiles, []string{"conf/env"}},
 		{c.Worktree.Resources, []Resource{{Name: "z", Required: true}, {Name: "a", Required: true, Prunable: true}}},
 		{c.Jobs, []Job{{"format", "fix", "fmt notes/ ${HOME}", 600}, {"test", "test", "one && eval 'two\nthree'", 600}}},
-		{c.Project.Agents, []string{"x"}},
+		{c.AgentNames, []string{"x"}},
 		{c.Ignored, []string{"skills"}},
 		{len(c.Unknown), 0},
 	} {

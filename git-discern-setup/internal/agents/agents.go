@@ -208,7 +208,7 @@ func (plan *Plan) record(added, removed []string) error {
 	if len(added)+len(removed) > 0 {
 		plan.memory.Agents = without(known(slices.Concat(plan.memory.Agents, added)), removed)
 	}
-	added = without(added, known(p.Config.Project.Agents))
+	added = without(added, known(p.Config.AgentNames))
 	switch {
 	case p.Config.Path == "":
 		// A discern.toml of ours would count as a finished setup, and keep setup begin from writing a real one.
@@ -228,7 +228,7 @@ func (plan *Plan) record(added, removed []string) error {
 	if err := list.apply(d.Document); err != nil {
 		return plan.drafts.cannotEdit(d.Path, err)
 	}
-	for i, name := range slices.Backward(p.Config.Project.Agents) {
+	for i, name := range slices.Backward(p.Config.AgentNames) {
 		if slices.Contains(removed, agent.Canonical(name)) {
 			if err := d.RemoveItem(list.path, i); err != nil {
 				return plan.drafts.cannotEdit(d.Path, err)

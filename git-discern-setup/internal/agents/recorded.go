@@ -9,7 +9,7 @@ import (
 // Listed names the known agents that the project uses.
 func Listed(p *project.Project) ([]string, error) {
 	if p.Config.Path != "" {
-		return known(p.Config.Project.Agents), nil
+		return known(p.Config.AgentNames), nil
 	}
 	m, err := readMemory(p)
 	return known(m.Agents), err

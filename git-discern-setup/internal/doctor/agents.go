@@ -15,7 +15,7 @@ func (e examination) agentSettings() (problems checks) {
 	if e.Here.Path == "" {
 		return nil
 	}
-	for _, name := range e.Config.Project.Agents {
+	for _, name := range e.Config.AgentNames {
 		isDefined := slices.ContainsFunc(e.Config.Agents, func(a config.Agent) bool { return a.Name == name })
 		if !agent.Known(name) && !isDefined {
 			problems.add(Warn, "project.agents lists "+name+", which is no known agent and has no table in [agents]",

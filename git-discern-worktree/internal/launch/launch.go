@@ -72,7 +72,7 @@ func unknown(c *config.Config, name string) error {
 // Default names the agent for a task that has had none: the project's first that is installed,
 // or in a project that names none, the only one that is.
 func Default(c *config.Config) (string, error) {
-	candidates := slices.Clone(c.Project.Agents)
+	candidates := slices.Clone(c.AgentNames)
 	for _, configured := range c.Agents {
 		candidates = append(candidates, configured.Name)
 	}
