@@ -137,7 +137,9 @@ func (s *standIn) gitlabGraphQL(query string, variables gjson.Result) any {
 	for alias, filter := range map[string]string{"byBranch": "branches", "byNumber": "numbers"} {
 		nodes := []object{}
 		for _, pull := range slices.Backward(s.pulls) {
-			fits := func(value gjson.Result) bool { return value.Str == pull.Branch || value.Str == strconv.Itoa(pull.Number) }
+			fits := func(value gjson.Result) bool {
+				return value.Str == pull.Branch || value.Str == strconv.Itoa(pull.Number)
+			}
 			if !slices.ContainsFunc(variables.Get(filter).Array(), fits) {
 				continue
 			}

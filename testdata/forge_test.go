@@ -125,7 +125,8 @@ func (s *standIn) handler(answer func(route string, body gjson.Result) any) http
 		body, _ := io.ReadAll(r.Body)
 		route := r.Method + " " + r.URL.EscapedPath()
 		s.requests = append(s.requests, route)
-		status, reply := http.StatusOK, any(nil)
+		status := http.StatusOK
+		var reply any
 		switch s.trouble {
 		case "logged-out":
 			status, reply = http.StatusUnauthorized, object{"message": "401 Unauthorized"}

@@ -66,8 +66,8 @@ func rewrite(v reflect.Value, change func(string) string) {
 	}
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			rewrite(v.Field(i), change)
+		for _, field := range v.Fields() {
+			rewrite(field, change)
 		}
 	case v.IsZero():
 	case kind == reflect.String:

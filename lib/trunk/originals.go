@@ -8,8 +8,8 @@ import (
 	"git-discern/lib/git"
 )
 
-// OriginalsPrefix, followed by the commit that a squash or a rebase gave the trunk, is a ref to
-// the commit that the task had submitted.
+// OriginalsPrefix begins the ref to a commit that a task had submitted. The rest of its name is
+// the commit that a squash or a rebase gave the trunk in its place.
 const OriginalsPrefix = "refs/discern/landed/"
 
 // Originals maps each submitted commit that was squashed or rebased onto one of the tips to the commit

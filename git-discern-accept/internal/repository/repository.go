@@ -2,6 +2,10 @@
 package repository
 
 import (
+	"maps"
+	"slices"
+	"strings"
+
 	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
@@ -69,10 +73,7 @@ func (s *State) HasLanded(commit string) (bool, error) {
 	if err != nil || len(originals) == 0 {
 		return false, err
 	}
-	query := commit + "\n"
-	for original := range originals {
-		query += "^" + original + "\n"
-	}
+	query := commit + "\n^" + strings.Join(slices.Collect(maps.Keys(originals)), "\n^") + "\n"
 	unlanded, err := s.Git.ReadFrom(query, "rev-list", "--max-count=1", "--stdin")
 	return err == nil && unlanded == "", err
 }

@@ -42,7 +42,7 @@ func (h History) Last() string {
 
 // Add stores the history with one more start of an agent.
 func (h History) Add(checkout project.Checkout, name string) error {
-	others := slices.DeleteFunc(slices.Clone(h.Agents), func(other string) bool { return other == name })
-	h.SchemaVersion, h.Agents = historyFormat.Version(), append(others, name)
+	h.Agents = slices.DeleteFunc(slices.Clone(h.Agents), func(other string) bool { return other == name })
+	h.SchemaVersion, h.Agents = historyFormat.Version(), append(h.Agents, name)
 	return historyFormat.Write(historyPath(checkout), h)
 }

@@ -34,17 +34,17 @@ func (p Prober) explain(ctx context.Context, stage string, err error, lacked []L
 	if failure.Diagnostics == nil {
 		return failure
 	}
-	output := failure.Message
+	outputs := []string{failure.Message}
 	for i, diagnostic := range failure.Diagnostics {
 		// A command to reproduce it would have to run in the worktree.
 		failure.Hints = slices.DeleteFunc(failure.Hints, func(hint result.Hint) bool {
 			return hint.Command == diagnostic.ReproduceCmd
 		})
 		failure.Diagnostics[i].ReproduceCmd = cmdline.Worktree("probe")
-		output += "\n" + diagnostic.Output
+		outputs = append(outputs, diagnostic.Output)
 	}
 	verdict.Lacked = lacked
-	failure.Hints = append(failure.Hints, lackAdvice(lacked, output, p.Project.Home())...)
+	failure.Hints = append(failure.Hints, lackAdvice(lacked, strings.Join(outputs, "\n"), p.Project.Home())...)
 	return suggestRetry(failure, "When you have committed a fix, try it again.")
 }
 
