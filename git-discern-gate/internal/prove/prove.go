@@ -260,6 +260,9 @@ func (a *attempt) afterFailure(ctx context.Context) {
 	if len(ran.Failed()) == 0 && ctx.Err() != nil {
 		return
 	}
+	if a.outcome.Drift != "" {
+		a.warnIf(a.reuse.HideContradicted(ran), "cannot hide the earlier passes")
+	}
 	stayedClean := false
 	if len(ran.Failed()) > 0 {
 		drift, err := a.baseline.Drift()

@@ -77,6 +77,21 @@ func (d *Decision) Hide(label string) error {
 	return nil
 }
 
+// HideContradicted is for a run that failed because the checkout changed, as when a formatter rewrites
+// a file and exits with 0. Any check that ran may be the cause, so none keeps an earlier pass.
+func (d *Decision) HideContradicted(ran *runner.Result) error {
+	var failures []error
+	for i, c := range d.Checks {
+		if c.key == nil || ran.Jobs[i].StartedAt.IsZero() {
+			continue
+		}
+		if earlier, _ := d.store.find(c.Job.Label, c.key.id()); earlier != nil {
+			failures = append(failures, d.Hide(c.Job.Label))
+		}
+	}
+	return errors.Join(failures...)
+}
+
 // HideFailed is Hide for a run that made no Decision.
 func HideFailed(ctx context.Context, s *checkout.State, labels []string, caller runner.Caller) error {
 	if len(labels) == 0 || !checks.AnyHasInputs(s.Config) {
