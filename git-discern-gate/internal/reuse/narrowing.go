@@ -43,7 +43,11 @@ func (d *Decision) narrowedFoundation(c *Check, trunk *config.Config) string {
 		covered = append(covered, other.Job.Selector)
 	}
 	for _, other := range checks.Foundations(trunk, c.Job.Selector) {
-		if len(trunk.Dependencies[other.Selector].Inputs) > 0 && !slices.Contains(covered, other.Selector) {
+		switch {
+		case c.key.parts[other.Label] == "":
+			// The task's worktree may still hold what that one left, and a new one would not.
+			return "on the trunk it builds on " + other.Label + ", and on this branch it does not"
+		case len(trunk.Dependencies[other.Selector].Inputs) > 0 && !slices.Contains(covered, other.Selector):
 			return "on the trunk it has the inputs of " + other.Label + " too, and on this branch it does not"
 		}
 	}
