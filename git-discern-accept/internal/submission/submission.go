@@ -134,6 +134,10 @@ func requireHonored(s *repository.State, checkout project.Checkout, id string, f
 		failure.Hints = refusal.Hints
 		return failure.Hint("Then run the gate.", s.DiscernIn(checkout, "done"))
 	}
+	if refusal := proof.RefuseFailed(checkout.StateDir(), checkout.Head, id); refusal != nil {
+		refusal.Slug = failure.Slug
+		return refusal
+	}
 	return failure.Hint("Run the gate.", s.DiscernIn(checkout, "done"))
 }
 

@@ -190,6 +190,7 @@ func (p *Plan) requireProof(context.Context) error {
 	failure := result.Errorf(result.PreconditionFailed, "%s has no Proof: %s", p.Task.ID, inspection.Reason)
 	unproven := p.request
 	unproven.Unproven = true
+	failed := proof.RefuseFailed(checkout.StateDir(), p.Task.Head, p.Task.ID)
 	switch quarantine := task.RefuseQuarantined(p.fleet.Project, checkout); {
 	case len(checks.Select(c, scope.Impact{}, nil).Labels()) == 0:
 		return failure.Hint("This project has no checks to prove it by. Publish it without.", p.commandFor(unproven))
@@ -197,8 +198,10 @@ func (p *Plan) requireProof(context.Context) error {
 		failure.Hints = quarantine.Hints
 	case len(changes) > 0:
 		failure.Hints = append(failure.Hints, task.DirtyAdvice(p.fleet.Project, checkout, changes))
+	case failed != nil:
+		failure = failed
 	default:
-		failure.Hint("Prove it, and publish.", checkout.GitCommand("discern", "done")+" && "+p.Command())
+		failure.Hint("Prove it, and publish.", text.Command("git", "discern", "done", p.Task.ID)+" && "+p.Command())
 	}
 	return failure.Hint("Or publish it as it is. The pull request will say so.", p.commandFor(unproven))
 }
