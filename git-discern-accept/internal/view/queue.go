@@ -19,6 +19,9 @@ func Queue(message string, q landing.Queue, checkout, here project.Checkout) ver
 	var hints []result.Hint
 	if entry := q.Of(checkout); entry != nil {
 		hints = []result.Hint{{ID: "land", Text: "The owner can land it from any checkout.", Command: entry.Command()}}
+		if entry.Granted() {
+			hints[0].Text = "It has a grant. Land it."
+		}
 	}
 	return verb.Report{Data: dataOf(q), Message: message + ".", Hints: hints, Render: func(p *page.Page) {
 		p.Title(message)
