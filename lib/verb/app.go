@@ -162,10 +162,14 @@ func (a *App) usageError(parsed *kingpin.ParseContext, options []string, err err
 	return failure.Hint("See what it takes.", u.name+" -h")
 }
 
-// operandAdvice is for the parser's complaint of one operand too few or too many.
+// operandAdvice is for the parser's complaint of an operand that is missing, left over or taken for an option.
 func (u usage) operandAdvice(complaint string) string {
 	if strings.HasPrefix(complaint, "required argument 'task'") {
 		return "Name a task. A dot is the one that you stand in."
+	}
+	takesProgram := func(arg *kingpin.ArgModel) bool { return arg.Name == "command" }
+	if strings.HasPrefix(complaint, "unknown ") && slices.ContainsFunc(u.args, takesProgram) {
+		return "Put -- before the command, so that its options are its own."
 	}
 	if !strings.HasPrefix(complaint, "unexpected ") {
 		return ""

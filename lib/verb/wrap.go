@@ -24,6 +24,11 @@ func (c *Call) tellWrapped(prefix, hanging, message string) {
 		return
 	}
 	for paragraph := range strings.SplitSeq(message, "\n") {
+		// An indented line is a row of a list, or a part of the progress line above it.
+		if strings.HasPrefix(paragraph, " ") {
+			c.tell("", paragraph)
+			continue
+		}
 		for _, line := range wrapWords(paragraph, width-len(hanging)) {
 			c.tell(prefix, line)
 			prefix = hanging
@@ -47,7 +52,7 @@ func wrapWords(paragraph string, room int) (lines []string) {
 	line, used := "", 0
 	for word := range strings.SplitAfterSeq(paragraph, " ") {
 		letters := runewidth.StringWidth(strings.TrimSuffix(word, " "))
-		if letters > 0 && used+letters > room && strings.TrimSpace(line) != "" {
+		if letters > 0 && used+letters > room && line != "" {
 			lines = append(lines, strings.TrimRight(line, " "))
 			line, used = "", 0
 		}

@@ -11,7 +11,7 @@ func TestWrapWords(t *testing.T) {
 		"just fits.":             {"just fits."},
 		"one two three four":     {"one two", "three four"},
 		"in /a/very/long/path b": {"in", "/a/very/long/path", "b"},
-		"  /a/very/long/path":    {"  /a/very/long/path"},
+		"/a/very/long/path":      {"/a/very/long/path"},
 		"日本語 日本語":                {"日本語", "日本語"},
 	} {
 		if got := wrapWords(paragraph, 10); !slices.Equal(got, want) {
