@@ -171,7 +171,7 @@ func advance(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		return newHint("update", catchUpCommand(s, c), "Bring in the %s that %s has gained%s.",
 			text.Count(h.Behind, "commit"), s.Trunk.BaseName(), forOther(c))
 	case !h.HasWork():
-		return newHint("no-work", "", "%s has no work that the trunk lacks.", subject(c))
+		return newHint("no-work", "", "%s has no work that the trunk lacks. Make a change, and commit it.", subject(c))
 	case !c.HasOwnWork() && !c.Proven() && base != nil:
 		return newHint("no-work", "", "%s has no work of its own on top of %s.", subject(c), base.ID)
 	case c.CurrentPullRequest() != nil && s.LandsByPullRequest():

@@ -87,7 +87,7 @@ func (m *move) conflict(paths []string, advice string, command ...string) error 
 	case p.request.Onto != "":
 		failure.Hint("Then record the new base.", text.Command(append(again, p.request.flags()...)...))
 	default:
-		failure.Hint("Then run the ensure commands.", text.Command(again...))
+		failure.Hint("Then update again, for the installs and the ensure commands.", text.Command(again...))
 	}
 	failure.Hints = append(failure.Hints, p.notes...)
 	failure.Data = *r

@@ -66,9 +66,9 @@ func replacement(data update.Result) string {
 	for _, link := range data.Parents {
 		switch link.State {
 		case parent.Landed:
-			return "Its parent " + link.ID + " has landed, so " + data.From + " takes the place of " + commits + "."
+			return "Its parent " + link.ID + " has landed, so " + data.From + " replaces the parent's " + commits + "."
 		case parent.Open:
-			return "Its parent " + link.ID + " was rewritten, so the new version takes the place of " + commits + "."
+			return "Its parent " + link.ID + " was rewritten, so the new version replaces its old " + commits + "."
 		}
 	}
 	return "That leaves out " + commits + " of its former parent."
