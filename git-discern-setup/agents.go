@@ -4,10 +4,12 @@ package main
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"git-discern/git-discern-setup/internal/agents"
 	"git-discern/git-discern-setup/internal/view"
+	"git-discern/lib/git"
 	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
@@ -30,10 +32,23 @@ func setUpAgents(call *verb.Call, names []string, remove bool) (verb.Report, err
 	if call.DryRun() {
 		return view.AgentsPreview(plan, actions, remove), nil
 	}
+	private, err := plan.Uncommitted()
+	if err != nil {
+		return verb.Report{}, err
+	}
 	if err := plan.Run(func() error { return call.Execute(ctx, actions) }); err != nil {
 		return verb.Report{}, err
 	}
 	toCommit, ignored := plan.ToCommit()
+	// A removal may have put a file back as it is committed.
+	if still, err := plan.Uncommitted(); err == nil {
+		private = git.Shared(private, still)
+	}
+	if private = git.Shared(toCommit, private); len(private) > 0 {
+		toCommit = slices.DeleteFunc(toCommit, func(path string) bool { return slices.Contains(private, path) })
+		call.Warn("what was in " + strings.Join(private, ", ") + " before is not committed, and may hold a token. " +
+			"Read that, and commit it yourself if it holds none")
+	}
 	if len(ignored) > 0 && !remove {
 		call.Warn("git ignores " + strings.Join(ignored, ", ") + ", so no task will have that")
 	}

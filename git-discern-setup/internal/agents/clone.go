@@ -86,6 +86,20 @@ func (plan *Plan) Paths() []string {
 	return paths
 }
 
+// Uncommitted names the settings files that the plan edits, and that now hold something which no commit has.
+// People keep tokens in those.
+func (plan *Plan) Uncommitted() ([]string, error) {
+	changes, err := plan.checkout().Changes()
+	var settings []string
+	for _, change := range plan.Changes {
+		isSettings := change.Path != config.FileName && filepath.Ext(change.Path) != ".md"
+		if isSettings && change.Old != "" && !change.Deletes {
+			settings = append(settings, change.Path)
+		}
+	}
+	return git.Shared(settings, git.Paths(changes)), err
+}
+
 // ToCommit sorts the changed files, once they are written, into those that git would take and those that it ignores.
 func (plan *Plan) ToCommit() (paths, ignored []string) {
 	for _, change := range plan.Changes {
