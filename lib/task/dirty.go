@@ -11,7 +11,7 @@ import (
 	"git-discern/lib/text"
 )
 
-// DirtyAdvice is the next step for a checkout with uncommitted changes. It starts no git.
+// DirtyAdvice is the next step for a checkout with uncommitted changes.
 // The hint's ID is "commit" only if it is safe to add everything. Otherwise it is "finish-stopped",
 // "resolve-conflicts", "update-interrupted", "setup-unfinished", "ignore-generated", "ignore-env-file",
 // "restore-generated" or "nested-repository".
@@ -57,7 +57,7 @@ func DirtyAdvice(p *project.Project, checkout project.Checkout, changes []git.Ch
 func uncommittable(p *project.Project, checkout project.Checkout, changes []git.Change) (result.Hint, bool) {
 	stored := readGenerated(checkout)
 	recorded := setOf(stored.Untracked)
-	var untracked, edited, envFiles []string
+	var untracked, edited, secrets []string
 	for _, change := range stored.among(checkout, changes) {
 		if change.Untracked {
 			untracked = append(untracked, entryFor(recorded, change.Path))
@@ -67,8 +67,11 @@ func uncommittable(p *project.Project, checkout project.Checkout, changes []git.
 	}
 	for _, change := range changes {
 		if change.Untracked && slices.Contains(p.Config.Worktree.EnvFiles, change.Path) {
-			envFiles = append(envFiles, change.Path)
+			secrets = append(secrets, change.Path)
 		}
+	}
+	if len(untracked)+len(secrets) == 0 {
+		secrets = copiedFromMain(p, checkout, changes)
 	}
 	untracked = slices.Compact(untracked)
 	switch {
@@ -79,12 +82,12 @@ func uncommittable(p *project.Project, checkout project.Checkout, changes []git.
 				"Ignore what setup makes, in .gitignore or for this clone alone.",
 			Command: p.IgnoreCommand(untracked...),
 		}, true
-	case len(envFiles) > 0:
+	case len(secrets) > 0:
 		return result.Hint{
 			ID: "ignore-env-file",
-			Text: "Git does not ignore " + text.List(envFiles, 5) + ", where secrets may be. " +
-				"Ignore an env file, unless you mean to add it.",
-			Command: p.IgnoreCommand(envFiles...),
+			Text: "Git does not ignore " + text.List(secrets, 5) + ", where secrets may be. " +
+				"Ignore such a file, unless you mean to add it.",
+			Command: p.IgnoreCommand(secrets...),
 		}, true
 	case len(edited) > 0:
 		restore := []string{"--literal-pathspecs", "restore", "--staged", "--worktree", "--"}
@@ -96,4 +99,41 @@ func uncommittable(p *project.Project, checkout project.Checkout, changes []git.
 		}, true
 	}
 	return result.Hint{}, false
+}
+
+// copiedFromMain lists the untracked files that .worktreeinclude brings from the main checkout. Git ignored them
+// when they came, and a merge by hand or a pull request's new commits may have ended that.
+func copiedFromMain(p *project.Project, checkout project.Checkout, changes []git.Change) []string {
+	if checkout.Main || !slices.ContainsFunc(changes, func(change git.Change) bool { return change.Untracked }) {
+		return nil
+	}
+	main, _ := p.Main()
+	if main == nil {
+		return nil
+	}
+	patterns := filepath.Join(main.Path, ".worktreeinclude")
+	if _, err := os.Stat(patterns); err != nil {
+		return nil
+	}
+	var inBoth []string
+	for _, change := range changes {
+		if !change.Untracked {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(main.Path, change.Path)); err == nil {
+			// The prefix keeps a name such as ":a" from being read as pathspec magic.
+			inBoth = append(inBoth, "./"+change.Path)
+		}
+	}
+	if len(inBoth) == 0 {
+		return nil
+	}
+	// No other rule ignores these, so whatever git finds is due to the patterns.
+	client := git.Client{Dir: checkout.Path, Settings: []string{"core.excludesFile=" + patterns}}
+	output, _ := client.ReadFrom(git.Terminated(inBoth), "check-ignore", "-z", "--stdin")
+	paths := git.Records(output)
+	for i := range paths {
+		paths[i] = filepath.Clean(paths[i])
+	}
+	return paths
 }
