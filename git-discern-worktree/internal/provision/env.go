@@ -2,6 +2,8 @@ package provision
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"git-discern/git-discern-worktree/internal/env"
 	"git-discern/git-discern-worktree/internal/plan"
 	"git-discern/lib/config"
+	"git-discern/lib/git"
 	"git-discern/lib/identity"
 	"git-discern/lib/project"
 )
@@ -87,6 +90,34 @@ type exportValues struct {
 
 func (e exportValues) Apply(context.Context) error {
 	return e.files.Export(e.variables, e.mayCreate, e.needsFile)
+}
+
+// removeBareEnvFiles takes away the env files that hold nothing but the worktree's own values, as a setup in
+// quarantine leaves them. They would keep out the copy that .worktreeinclude or a one-time step is to make.
+type removeBareEnvFiles struct{ worktree Worktree }
+
+func (r removeBareEnvFiles) Apply(context.Context) error {
+	root, own := r.worktree.Checkout.Path, namesOf(r.worktree.exported())
+	isOwn := func(line string) bool {
+		key, _, _ := strings.Cut(line, "=")
+		return slices.Contains(own, key)
+	}
+	for _, name := range r.worktree.Settings.Config.Worktree.EnvFiles {
+		path := filepath.Join(root, name)
+		// The branch may have made a link of the file or its folder.
+		if ignored, _ := (git.Client{Dir: root}).Ignores(name); !ignored || project.Resolve(path) != path {
+			continue
+		}
+		content, err := os.ReadFile(path)
+		others := slices.DeleteFunc(slices.Collect(strings.Lines(string(content))), isOwn)
+		if err != nil || len(others) > 0 {
+			continue
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // exported lists the worktree's own values that its config wants in the env files.

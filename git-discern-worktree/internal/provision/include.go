@@ -34,9 +34,9 @@ func writeWithheld(checkout project.Checkout, paths []string) error {
 
 // includeSteps copy the ignored files of the main checkout that .worktreeinclude names.
 // A ready worktree gets only those that were withheld, so that a file which someone deleted stays away.
-func (s *Setup) includeSteps() ([]plan.Step, error) {
+func (s *Setup) includeSteps(opts Options) ([]plan.Step, error) {
 	var only []string
-	if task.IsReady(s.Worktree.Checkout) {
+	if task.IsReady(s.Worktree.Checkout) && !opts.leavesQuarantine {
 		withheld, _ := withheldFormat.Read(withheldPath(s.Worktree.Checkout))
 		if withheld == nil || len(withheld.Paths) == 0 {
 			return nil, nil

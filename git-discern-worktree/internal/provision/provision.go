@@ -111,6 +111,8 @@ type Options struct {
 
 	// newSettings makes a ready worktree run the one-time steps that it has not run yet.
 	newSettings bool
+	// leavesQuarantine makes a ready worktree get the ignored files that it has so far been denied.
+	leavesQuarantine bool
 	// preparation comes before any other step that is listed.
 	preparation []plan.Step
 }
@@ -123,7 +125,7 @@ func (s *Setup) Steps(opts Options) ([]plan.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	includes, err := s.includeSteps()
+	includes, err := s.includeSteps(opts)
 	if err != nil {
 		return nil, err
 	}

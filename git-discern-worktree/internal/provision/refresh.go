@@ -48,11 +48,14 @@ func (p Provisioner) PlanRefresh(request Request) (Refresh, error) {
 		return Refresh{}, err
 	}
 	if settings := s.Worktree.Settings; request.Trust && !settings.Trusted() {
+		if opts.leavesQuarantine = settings.Summary.Quarantined; opts.leavesQuarantine {
+			opts.preparation = []plan.Step{{Unlisted: true, Effect: removeBareEnvFiles{s.Worktree}}}
+		}
 		if s, err = p.OpenAs(checkout, false); err != nil {
 			return Refresh{}, err
 		}
 		opts.newSettings = len(settings.Summary.PassedOver) > 0 || settings.Summary.Quarantined
-		opts.preparation = []plan.Step{trust.GrantStep(checkout, opts.newSettings)}
+		opts.preparation = append(opts.preparation, trust.GrantStep(checkout, opts.newSettings))
 	}
 	s.Worktree.Saved = request.Saved
 	opts.preparation = append(opts.preparation, s.TrackedFiles().Steps()...)
