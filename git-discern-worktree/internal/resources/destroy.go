@@ -26,7 +26,7 @@ func (m Manager) DestroySteps(checkout project.Checkout, advisory bool) (steps [
 	own, err := OwnedBy(m.Project, checkout.Name())
 	sortLastFirst(own)
 	for _, entry := range own {
-		steps = append(steps, destroyStep(entry, advisory, destroyResource{m, entry, checkout.Path}))
+		steps = append(steps, destroyStep(entry, advisory, destroyResource{m, entry, checkout}))
 	}
 	return steps, err
 }
@@ -43,13 +43,19 @@ func destroyStep(entry *task.Resource, advisory bool, effect plan.Effect) plan.S
 }
 
 type destroyResource struct {
-	manager Manager
-	entry   *task.Resource
-	dir     string
+	manager  Manager
+	entry    *task.Resource
+	checkout project.Checkout
 }
 
 func (d destroyResource) Apply(ctx context.Context) error {
-	return d.manager.destroy(ctx, d.entry, d.dir)
+	// The resource dates from a time of trust, and its command may run a script that has been replaced since.
+	if d.entry.Destroy != "" && files.Exists(d.checkout.Path) {
+		if refusal := task.RefuseQuarantined(d.manager.Project, d.checkout); refusal != nil {
+			return refusal
+		}
+	}
+	return d.manager.destroy(ctx, d.entry, d.checkout.Path)
 }
 
 // movedTo is an entry for a worktree that is now in dir, so that its command cannot reach the old place.
