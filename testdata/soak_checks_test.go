@@ -137,11 +137,10 @@ func (w *world) checkHistory(strategy string) (landings int) {
 	submitted := map[string]bool{}
 	notes := w.must(w.main, "git log -z --first-parent --notes=discern --format=%N main")
 	for note := range strings.SplitSeq(notes, "\x00") {
-		subject := gjson.Get(note, "subject")
-		if !subject.Exists() {
+		if !gjson.Get(note, "subject").Exists() {
 			continue
 		}
-		original := subject.Get("submitted").Str
+		original := gjson.Get(note, "submitted").Str
 		if submitted[original] {
 			w.t.Errorf("%s landed twice", original)
 		}

@@ -16,18 +16,18 @@ type Note struct {
 	Version int `json:"version"`
 	Subject struct {
 		Commit string `json:"commit"`
-		// Submitted is the task's own commit, and Strategy how that became Commit.
-		Submitted string `json:"submitted,omitempty"`
-		Strategy  string `json:"strategy,omitempty"`
 	} `json:"subject"`
 	Proof      *NotedProof `json:"proof,omitempty"`
 	Exception  *Exception  `json:"exception,omitempty"`
 	Acceptance struct {
 		Consent   logbook.Consent `json:"consent"`
 		Variances []string        `json:"variances,omitempty"`
-		// Parents are the unlanded tasks that this one was built on, and whose commits it brought along.
-		Parents []string `json:"parents,omitempty"`
 	} `json:"acceptance"`
+	// Submitted is the task's own commit, and Strategy how that became the Subject.
+	Submitted string `json:"submitted,omitempty"`
+	Strategy  string `json:"strategy,omitempty"`
+	// Parents are the unlanded tasks that this one was built on, and whose commits it brought along.
+	Parents []string `json:"parents,omitempty"`
 }
 
 // NotedProof is a Proof as a note has it.

@@ -113,7 +113,7 @@ func (a Aftermath) share(ctx context.Context, checkouts []project.Checkout, firs
 		first.Hints = a.submoduleAdvice(*holder)
 		var strategies []string
 		for _, member := range j.Tasks() {
-			strategies = append(strategies, member.Note.Subject.Strategy)
+			strategies = append(strategies, member.Note.Strategy)
 		}
 		err := history.RunPostHooks(ctx, a.State.Project, holder.Path, j.From, strategies, a.Runner.Progress)
 		if err != nil {

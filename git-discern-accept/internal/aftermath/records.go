@@ -23,7 +23,7 @@ func landedOf(member landing.Member) outcome.Landed {
 	note := member.Note
 	landed := outcome.Landed{
 		Effort: member.Effort, Branch: member.Branch, Head: member.Head, Commit: member.Commit(),
-		Strategy: note.Subject.Strategy, Parents: note.Acceptance.Parents, Consent: note.Acceptance.Consent,
+		Strategy: note.Strategy, Parents: note.Parents, Consent: note.Acceptance.Consent,
 	}
 	if note.Proof != nil {
 		landed.ProvenTip = note.Proof.Tip
@@ -57,7 +57,7 @@ func (a Aftermath) remember(checkouts []project.Checkout) error {
 		if err := noteRewriting(member, checkouts); err != nil {
 			a.Runner.Warn("the next update of " + member.Effort + " may conflict with its own work: " + err.Error())
 		}
-		parents := member.Note.Acceptance.Parents
+		parents := member.Note.Parents
 		for _, checkout := range checkouts {
 			if len(parents) == 0 || !slices.Contains(parents, task.ID(p, checkout)) {
 				continue
@@ -74,7 +74,7 @@ func (a Aftermath) remember(checkouts []project.Checkout) error {
 // lines git would take for conflicts.
 func noteRewriting(member landing.Member, checkouts []project.Checkout) error {
 	i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return c.GitDir == member.GitDir })
-	if i < 0 || checkouts[i].Main || !history.Rewrites(member.Note.Subject.Strategy) {
+	if i < 0 || checkouts[i].Main || !history.Rewrites(member.Note.Strategy) {
 		return nil
 	}
 	return parent.NoteOwnLanding(checkouts[i], member.Effort, member.Head)

@@ -150,7 +150,7 @@ func (r *round) authorize(c candidate.Candidate, passed proof.Record) (members [
 			continue
 		}
 		entry.Note.Acceptance.Variances = member.Proof.Unmet()
-		entry.Note.Acceptance.Parents = consent.IDs(request.Parents)
+		entry.Note.Parents = consent.IDs(request.Parents)
 		entry.Note.Proof = notedProof(c, member, passed)
 		members = append(members, entry)
 	}

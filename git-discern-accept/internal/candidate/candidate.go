@@ -203,6 +203,6 @@ func (m Member) Entry() landing.Member {
 		Commits: m.Commits,
 	}
 	entry.Note.Version = landing.NoteVersion
-	entry.Note.Subject.Commit, entry.Note.Subject.Submitted, entry.Note.Subject.Strategy = m.Commit, m.Head, m.How
+	entry.Note.Subject.Commit, entry.Note.Submitted, entry.Note.Strategy = m.Commit, m.Head, m.How
 	return entry
 }
