@@ -115,7 +115,7 @@ func (a *addition) verifySignature() error {
 	if !git.AnsweredNo(err) {
 		return err
 	}
-	return a.refuse(result.PreconditionFailed,
+	return a.refuse(
 		"ends in "+git.ShortID(a.task.Commit)+", which has no trusted signature, and merge.verifySignatures is set",
 		saidBy(err), "Sign it with a key that git trusts.",
 		a.resubmitAfter("commit", "--amend", "--no-edit", "--allow-empty", "--gpg-sign"))

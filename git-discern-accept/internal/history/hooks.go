@@ -10,7 +10,6 @@ import (
 
 	"git-discern/lib/git"
 	"git-discern/lib/project"
-	"git-discern/lib/result"
 	"git-discern/lib/task"
 )
 
@@ -124,7 +123,7 @@ func (a *addition) checkFiles(name string, by author) (staged string, _ error) {
 	if err := runHook(hookClient, a.options.Progress, name); a.ctx.Err() != nil {
 		return "", context.Cause(a.ctx)
 	} else if err != nil {
-		refusal := a.refuse(result.PreconditionFailed, "was refused by the "+name+" hook", saidBy(err),
+		refusal := a.refuse("was refused by the "+name+" hook", saidBy(err),
 			"Mend that in the task and commit. Then prove and submit it again.", a.resubmission())
 		refusal.Failure.Hint("The hook ran in a new worktree. If it lacked a tool, add that to [worktree.setup].", "")
 		return "", refusal
@@ -175,7 +174,7 @@ func (a *addition) refuseMessage(problem, said string) error {
 		strategy = Squash
 	}
 	commits := a.commitsToSquash()
-	return a.refuse(result.PreconditionFailed, problem, said, "Give it another, such as its last commit's subject.",
+	return a.refuse(problem, said, "Give it another, such as its last commit's subject.",
 		a.acceptCommand("--strategy="+strategy, "--message="+commits[len(commits)-1].subject))
 }
 

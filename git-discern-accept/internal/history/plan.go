@@ -57,7 +57,7 @@ func (a *addition) plan() error {
 	}
 	a.result.Commits = len(a.own)
 	if a.result.How == Rebase && a.own.hasRoot() {
-		return a.refuse(result.PreconditionFailed, "holds an unrelated history, which cannot be rebased", "",
+		return a.refuse("holds an unrelated history, which cannot be rebased", "",
 			"Squash it, or merge it.", a.acceptCommand("--strategy=squash"))
 	}
 	if err := a.findTree(); err != nil || len(a.result.Conflicts) > 0 {
@@ -120,7 +120,7 @@ func (a *addition) passPublished() error {
 		if home := a.hooks.home; home != nil && home.Holds(a.options.Trunk.Name) {
 			command = a.requeueAfter(home.GitCommand("merge", "--ff", "--no-edit", remote.Name))
 		}
-		return a.refuse(result.PreconditionFailed,
+		return a.refuse(
 			"has commits of "+name+" that "+a.options.Trunk.Name+" lacks, and a "+a.strategy+" would rewrite them", "",
 			"Let the trunk have them as they are.", command)
 	}
@@ -170,8 +170,8 @@ func (a *addition) mergeTree(ours, theirs string) (tree string, conflicts []stri
 }
 
 // refuse takes a problem that follows the task's name in a sentence, and what git or a hook said about it.
-func (a *addition) refuse(slug result.Slug, problem, said, advice, command string) *Refusal {
-	failure := result.Errorf(slug, "%s", strings.TrimSpace(a.task.ID+" "+problem+"\n"+said))
+func (a *addition) refuse(problem, said, advice, command string) *Refusal {
+	failure := result.Errorf(result.PreconditionFailed, "%s", strings.TrimSpace(a.task.ID+" "+problem+"\n"+said))
 	return &Refusal{Reason: "It " + problem + ".", Failure: failure.Hint(advice, command)}
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"git-discern/lib/git"
-	"git-discern/lib/result"
 	"git-discern/lib/text"
 )
 
@@ -43,7 +42,7 @@ func (a *addition) requireURL(path string) error {
 	if a.ctx.Err() != nil || strings.Contains(listed, "\n"+path+"\x00") {
 		return a.ctx.Err()
 	}
-	return a.refuse(result.PreconditionFailed,
+	return a.refuse(
 		"adds the repository "+path+", which is not in .gitmodules, so no other checkout could get it", "",
 		"Take it out of the index. Then ignore it or add it as a submodule, commit, and run done and accept.",
 		a.task.Checkout.GitCommand("rm", "--cached", "--", ":(literal)"+path))
@@ -65,12 +64,12 @@ func (a *addition) requireObtainable(path, id string, nested bool) error {
 	case !tasks.has(id) && nested:
 		return nil
 	case !tasks.has(id):
-		return a.refuse(result.PreconditionFailed, problem+", which neither it nor the trunk's checkout has", "",
+		return a.refuse(problem+", which neither it nor the trunk's checkout has", "",
 			"Show that the commit can be fetched, and submit the task again.",
 			a.requeueAfter(a.task.Checkout.GitCommand("submodule", "update", "--init", "--", path)))
 	}
 	refspec := id + ":" + git.Heads + cmp.Or(a.task.Branch, a.task.ID)
-	refusal := a.refuse(result.PreconditionFailed, problem+", which only its own worktree has", "",
+	refusal := a.refuse(problem+", which only its own worktree has", "",
 		"Push that commit, and submit the task again.",
 		a.requeueAfter(text.Command("git", "-C", tasks.path, "push", tasks.remote(), refspec)))
 	if trunks.path != "" {
