@@ -44,7 +44,7 @@ func (e ending) report() verb.Report {
 	message, hints := e.message(), e.next()
 	return verb.Report{Data: d, Message: message, Hints: hints, Render: func(p *page.Page) {
 		p.Text(page.Normal, message)
-		p.Hints("Next", hints)
+		p.Hints("Next action", hints)
 	}}
 }
 
