@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Merge is what merging two commits would do to the first.
@@ -30,7 +32,34 @@ func (c Client) MergeTree(ours, theirs string) (tree string, conflicts []string,
 	if err != nil && (!AnsweredNo(err) || len(records) == 0) {
 		return "", nil, err
 	}
+	if err != nil && len(records) == 1 {
+		conflicts, err = c.conflictsInMessages(ours, theirs)
+		return records[0], conflicts, err
+	}
 	return records[0], records[1:], nil
+}
+
+// conflictsInMessages is for a merge that fails and leaves no file unmerged, as when one side splits a folder
+// and the other adds a file to it. Only git's messages then name the paths. It returns some, or an error.
+func (c Client) conflictsInMessages(ours, theirs string) (paths []string, _ error) {
+	output, err := c.Write("merge-tree", "--write-tree", "-z", "--name-only", "--messages", ours, theirs)
+	// After an empty record, each message is a count, that many paths, a type that is never translated, and a text.
+	_, messages, _ := strings.Cut(output, "\x00\x00")
+	for records := Records(messages); len(records) > 0; {
+		count, notCount := strconv.Atoi(records[0])
+		if notCount != nil || len(records) < count+3 {
+			break
+		}
+		if strings.HasPrefix(records[count+1], "CONFLICT") {
+			paths = append(paths, records[1:count+1]...)
+		}
+		records = records[count+3:]
+	}
+	if len(paths) == 0 {
+		return nil, err
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
 }
 
 // TryMerge is Merge, and leaves no object behind.

@@ -32,7 +32,8 @@ func (m *move) merge(client git.Client) error {
 	}
 	changes, err := client.Changes()
 	conflicts := git.Paths(slices.DeleteFunc(changes, func(change git.Change) bool { return !change.Conflicted }))
-	if err == nil && len(conflicts) > 0 && len(checkout.MergeHeads()) > 0 {
+	stopped := len(checkout.MergeHeads()) > 0
+	if err == nil && len(conflicts) > 0 && stopped {
 		// Git knows best here, since rerere may have changed the files in conflict.
 		_, err = client.Write("merge", "--abort")
 	}
@@ -41,6 +42,10 @@ func (m *move) merge(client git.Client) error {
 	}
 	if err != nil {
 		return m.notTakenBack("merge", errors.Join(mergeErr, err))
+	}
+	if len(conflicts) == 0 && stopped {
+		// A conflict over a folder leaves no file unmerged.
+		conflicts = m.trial.Conflicts
 	}
 	if len(conflicts) == 0 {
 		return mergeErr
