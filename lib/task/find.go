@@ -88,7 +88,8 @@ func Find(p *project.Project, name string) (project.Checkout, error) {
 			continue
 		}
 		metadata, _ := ReadMetadata(checkout)
-		checkouts, names = append(checkouts, checkout), append(names, Names{id, checkout.Branch, checkout.Path, metadata.Title})
+		checkouts = append(checkouts, checkout)
+		names = append(names, Names{id, checkout.Branch, checkout.Path, metadata.Title})
 	}
 	found := Match(name, names)
 	switch len(found) {
@@ -102,8 +103,8 @@ func Find(p *project.Project, name string) (project.Checkout, error) {
 		candidates = append(candidates, "  "+names[i].ID+"  "+names[i].Path)
 	}
 	slices.Sort(candidates)
-	return project.Checkout{}, result.Errorf(result.Ambiguous, "%q could be any of:\n%s", name, strings.Join(candidates, "\n")).
-		Hint("Give the whole id, or the path.", "")
+	failure := result.Errorf(result.Ambiguous, "%q could be any of:\n%s", name, strings.Join(candidates, "\n"))
+	return project.Checkout{}, failure.Hint("Give the whole id, or the path.", "")
 }
 
 // explainParked is nil unless name fits one parked task.
@@ -135,5 +136,6 @@ func unknown(name string, tasks []Names) error {
 			break
 		}
 	}
-	return failure.Hint("Name a task by its title, its id or a part of that, its branch or its path.", "git worktree list")
+	return failure.Hint("Name a task by its title, its id or a part of that, its branch or its path.",
+		"git worktree list")
 }
