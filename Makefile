@@ -21,8 +21,11 @@ ROOT := $(DESTDIR)$(PREFIX)
 SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-functions \
 	git-discern.fish:fish/vendor_conf.d discern-cd.sh:git-discern
 
-# HTTP/2 needs TLS, which serve has no use for on loopback.
-compile = CGO_ENABLED=0 go build -tags nethttpomithttp2 -trimpath -buildvcs=false -ldflags='-s -w' -o $(1)/ $(addprefix ./,$(VERBS))
+# These keep the executables small. HTTP/2 needs TLS, which serve has no use for on loopback. Most of our code
+# only waits for git, so it is neither inlined nor padded; the packages that compute are still inlined.
+SMALL := -tags nethttpomithttp2 -ldflags='-s -w -funcalign=8' -gcflags='git-discern/...=-l' \
+	-gcflags='git-discern/git-discern-patterns/...=' -gcflags='git-discern/lib/ancestry='
+compile = CGO_ENABLED=0 go build $(SMALL) -trimpath -buildvcs=false -o $(1)/ $(addprefix ./,$(VERBS))
 
 .PHONY: build man install uninstall dist test test-code test-docs test-kills soak schemas lint demo bench clean
 
