@@ -202,6 +202,9 @@ func (saved *Record) Fate() string {
 	if !known {
 		fate = "undone"
 	}
+	if saved.RemovedBy == ByDrop && saved.Landed && saved.Task.Started {
+		fate = "landed"
+	}
 	return fate + " " + text.Ago(saved.RemovedAt, time.Now())
 }
 
