@@ -1,5 +1,5 @@
-// Package checkpoints works out which review questions a change sets off, which stored
-// answers still hold, and what new answers add. It stores nothing itself.
+// Package checkpoints works out which review questions are still open, and what new answers add. It runs their
+// `when` commands, and stores nothing itself. The triggers that set a question off are in lib/checks.
 package checkpoints
 
 import (

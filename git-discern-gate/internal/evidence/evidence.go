@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"git-discern/git-discern-gate/internal/checkout"
-	"git-discern/git-discern-gate/internal/fingerprint"
+	"git-discern/git-discern-gate/internal/configdigest"
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/lib/config"
 	"git-discern/lib/logbook"
@@ -118,7 +118,7 @@ func describe(p plan.Plan) []logbook.ValidationJob {
 
 func digestExecution(into *logbook.ValidationExecution, key hmacKey, limits budget, c *config.Config, p plan.Plan) {
 	jobs := covered(p)
-	settings, setup := fingerprint.GateSettings(c), fingerprint.SetupSettings(c)
+	settings, setup := configdigest.GateSettings(c), configdigest.SetupSettings(c)
 	if len(jobs) > limits.jobs {
 		into.Incomplete = gap("execution", "entry-limit")
 		return

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"git-discern/git-discern-gate/internal/checkout"
-	"git-discern/git-discern-gate/internal/fingerprint"
+	"git-discern/git-discern-gate/internal/configdigest"
 	"git-discern/lib/git"
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
@@ -49,7 +49,7 @@ func requireOwnCode(s *checkout.State) error {
 }
 
 func conditions(s *checkout.State) string {
-	return fingerprint.Conditions(s.Here.Branch, s.Trunk, s.Config)
+	return configdigest.Conditions(s.Here.Branch, s.Trunk, s.Config)
 }
 
 // inspectProof is for a checkout that is known to be clean.
@@ -61,7 +61,7 @@ func inspectProof(s *checkout.State) proof.Inspection {
 func standingProof(s *checkout.State, request Request) *proof.Record {
 	found := inspectProof(s)
 	if request.Rerun || found.Status != proof.Honored ||
-		!fingerprint.PassHolds(found.Record.Completion.Conditions, s.Here.Branch, s.Trunk, s.Config) {
+		!configdigest.PassHolds(found.Record.Completion.Conditions, s.Here.Branch, s.Trunk, s.Config) {
 		return nil
 	}
 	return found.Record

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"slices"
 
-	"git-discern/git-discern-gate/internal/fingerprint"
+	"git-discern/git-discern-gate/internal/configdigest"
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
@@ -57,7 +57,7 @@ func (k keyer) keyOf(j plan.Job, earlier []*Check) (*key, error) {
 	made := &key{inputs: newInputs(k.tree), parts: parts{
 		declarationPart:        declarationOf(j),
 		"the platform":         runtime.GOOS + "/" + runtime.GOARCH,
-		"the worktree's setup": digest(fingerprint.SetupSettings(k.setup)),
+		"the worktree's setup": digest(configdigest.SetupSettings(k.setup)),
 	}}
 	if j.Version != "" {
 		made.versions = []string{j.Version}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"git-discern/git-discern-gate/internal/fingerprint"
+	"git-discern/git-discern-gate/internal/configdigest"
 	"git-discern/git-discern-gate/internal/plan"
 	"git-discern/lib/checks"
 	"git-discern/lib/config"
@@ -13,7 +13,7 @@ import (
 // setupUnlikeTrunks is a reason to have no key. The checkout was most likely set up before the
 // settings were edited, so a pass in it says nothing of a worktree that is set up by them.
 func setupUnlikeTrunks(own, trunk *config.Config) string {
-	if trunk == nil || fingerprint.SetupSettings(own) == fingerprint.SetupSettings(trunk) {
+	if trunk == nil || configdigest.SetupSettings(own) == configdigest.SetupSettings(trunk) {
 		return ""
 	}
 	return "this branch has other settings for a worktree's setup than the trunk"

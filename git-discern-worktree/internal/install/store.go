@@ -11,7 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"git-discern/git-discern-worktree/internal/clone"
+	"git-discern/git-discern-worktree/internal/fastcopy"
 	"git-discern/git-discern-worktree/internal/files"
 	"git-discern/lib/config"
 	"git-discern/lib/project"
@@ -135,7 +135,7 @@ func copyAll(ctx context.Context, from, to string, paths []string) (reflinked bo
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(to, path)), 0o777); err != nil {
 			return false, err
 		}
-		if reflinked, err = clone.Tree(ctx, filepath.Join(from, path), filepath.Join(to, path)); err != nil {
+		if reflinked, err = fastcopy.Tree(ctx, filepath.Join(from, path), filepath.Join(to, path)); err != nil {
 			return false, err
 		}
 	}

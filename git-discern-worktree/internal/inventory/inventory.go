@@ -1,4 +1,5 @@
-// Package inventory finds what a worktree holds besides its commits, and deletes what is known to be no loss.
+// Package inventory finds what a worktree holds besides its commits, and decides which of that a removal saves.
+// It deletes what is known to be no loss.
 package inventory
 
 import (

@@ -1,6 +1,6 @@
 //go:build !linux && !darwin
 
-package clone
+package fastcopy
 
 import (
 	"errors"

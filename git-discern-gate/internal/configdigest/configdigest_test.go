@@ -1,4 +1,4 @@
-package fingerprint
+package configdigest
 
 import (
 	"crypto/hmac"

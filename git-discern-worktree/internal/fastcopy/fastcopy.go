@@ -1,5 +1,5 @@
-// Package clone copies a tree as fast as the file system allows, into one that shares no edit with it.
-package clone
+// Package fastcopy copies a tree as fast as the file system allows, into one that shares no edit with it.
+package fastcopy
 
 import (
 	"context"

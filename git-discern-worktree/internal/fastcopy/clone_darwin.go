@@ -1,4 +1,4 @@
-package clone
+package fastcopy
 
 import (
 	"errors"

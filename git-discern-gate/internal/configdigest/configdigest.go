@@ -1,10 +1,10 @@
-// Package fingerprint digests the parts of the config that stored records depend on.
+// Package configdigest digests the parts of the config that stored records depend on.
 //
 // The structs here name each field that counts, so that a new key in package config changes no
 // digest, and voids no Proof. The names and the order of their fields are part of the
 // stored format. To cover a new key, add it last, tagged `json:",omitzero"`: a config that does not use
 // the key then keeps its digest.
-package fingerprint
+package configdigest
 
 import (
 	"crypto/sha256"
