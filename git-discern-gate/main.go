@@ -12,7 +12,7 @@
 //	runner       processes, timeouts, test slots and live progress
 //	reuse        which jobs have passed before with the same inputs
 //	evidence     digests by which the logbook tells a flaky check
-//	fingerprint  the frozen digests of the config
+//	configdigest the frozen digests of the config
 //	prove        whether to run, and the verdict that is stored
 //	view         JSON, hints and pages
 package main
