@@ -53,12 +53,15 @@ dist: build
 	scripts/dist $(BUILD)/dist $(TARGETS)
 
 # The scenarios run executables, whose changes go test's cache cannot see.
+# They also wait a lot, so two for each core keep the machine busy.
+go_test = RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -parallel $$((2 * $$(getconf _NPROCESSORS_ONLN)))
+
 test:
-	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -skip '$(KILLS)' work
+	$(go_test) -skip '$(KILLS)' work
 
 # The two halves of test, for the gate.
 test-code:
-	RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -skip '$(KILLS)|$(DOCS_TESTS)' work
+	$(go_test) -skip '$(KILLS)|$(DOCS_TESTS)' work
 
 # It compiles only the packages that have such a test, with the flag that lets it share the build's cache.
 test-docs:
