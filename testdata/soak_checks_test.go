@@ -33,7 +33,7 @@ func (w *world) follow(dir, command string, depth int) {
 		w.shell(dir, command)
 		return
 	}
-	stdout, exit := w.shell(dir, command+" --json")
+	stdout, exit := w.shell(dir, strings.TrimSuffix(command, " --json")+" --json")
 	if exit == 70 {
 		w.t.Errorf("%s crashed in %s", command, dir)
 	}

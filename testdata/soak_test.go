@@ -160,7 +160,11 @@ func (p *person) taskFolder() string {
 	return ""
 }
 
-func (p *person) commit(dir string) { p.shell(dir, "git add --all && git commit -qm Work") }
+// commit waits for git to have put the files there. In a worktree whose start was killed before that, it would
+// commit the deletion of every file, discern.toml too, and the rest of the run would have no gate to test.
+func (p *person) commit(dir string) {
+	p.shell(dir, `test -e "$(git rev-parse --git-path index)" && git add --all && git commit -qm Work`)
+}
 
 // oversee lands what is queued, and tidies up.
 func (p *person) oversee() {
