@@ -3,6 +3,8 @@ DESTDIR ?=
 # TARGET is an OS/ARCH to install for, if it is not this machine's.
 TARGET :=
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+# RELEASES_URL is the page that git discern releases opens. Whoever publishes a build fills it.
+RELEASES_URL :=
 # The soak runs each of the seeds, such as 1-20 or '3 7', for that many seconds.
 SEEDS := 1-20
 SOAK_SECONDS := 30
@@ -23,9 +25,10 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 
 # These keep the executables small. HTTP/2 needs TLS, which serve has no use for on loopback. Most of our code
 # only waits for git, so it is neither inlined nor padded; the packages that compute are still inlined.
-SMALL := -tags nethttpomithttp2 -ldflags='-s -w -funcalign=8' -gcflags='git-discern/...=-l' \
+SMALL := -tags nethttpomithttp2 -gcflags='git-discern/...=-l' \
 	-gcflags='git-discern/git-discern-patterns/...=' -gcflags='git-discern/lib/ancestry='
-compile = CGO_ENABLED=0 go build $(SMALL) -trimpath -buildvcs=false -o $(1)/ $(addprefix ./,$(VERBS))
+LINK = -ldflags='-s -w -funcalign=8 -X git-discern/lib/release.builtInAddress=$(RELEASES_URL)'
+compile = CGO_ENABLED=0 go build $(SMALL) $(LINK) -trimpath -buildvcs=false -o $(1)/ $(addprefix ./,$(VERBS))
 
 .PHONY: build man install uninstall dist test test-code test-docs test-kills soak schemas lint demo bench clean
 

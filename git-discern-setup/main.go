@@ -16,7 +16,7 @@ type options struct {
 
 func main() {
 	app := verb.New("setup", "Adopt a project, and check its health. Without a command, show how far setup has come.")
-	app.ShortForms("doctor", "refresh")
+	app.ShortForms("doctor", "refresh", "releases")
 	var opts options
 	committing := func(name, help string) *kingpin.CmdClause {
 		command := verb.WithDryRun(app.Command(name, help))
@@ -42,6 +42,7 @@ func main() {
 		BoolVar(&opts.remove)
 	verb.WithDryRun(app.Command("refresh",
 		"Write the section of AGENTS.md that teaches coding agents the loop, and keep their settings current."))
+	verb.WithDryRun(app.Command("releases", "Open the release notes in your browser, to check for updates."))
 
 	app.Example("See the config that the repository suggests.", "git discern setup begin --dry-run")
 	app.Example("Adopt a project.", "git discern setup begin && git discern setup done && git discern setup accept")
@@ -65,6 +66,8 @@ func main() {
 			return runDoctor(call)
 		case "refresh":
 			return refresh(call)
+		case "releases":
+			return openReleases(call)
 		}
 		return overview(call)
 	}))

@@ -11,6 +11,7 @@ import (
 	"git-discern/git-discern-worktree/internal/view"
 	"git-discern/lib/git"
 	"git-discern/lib/project"
+	"git-discern/lib/release"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
 	"git-discern/lib/verb"
@@ -94,10 +95,15 @@ func (opts *startOptions) startWithAgent(ctx context.Context, w wiring, request 
 func startTask(ctx context.Context, w wiring, request create.Request) (*create.Draft, error) {
 	request.UndoneAs = recovery.ByFailedStart
 	d, err := w.creator().Start(ctx, request)
-	if err == nil {
-		w.call.Facts.Target, w.call.Facts.From = d.Checkout.Branch, d.From
+	if err != nil {
+		return nil, err
 	}
-	return d, err
+	w.call.Facts.Target, w.call.Facts.From = d.Checkout.Branch, d.From
+	if !w.call.DryRun() {
+		// A failure only puts a reminder off until the next start.
+		_ = release.NoteFirstSight(w.project)
+	}
+	return d, nil
 }
 
 // startedAsPath reports a new task by its path alone.

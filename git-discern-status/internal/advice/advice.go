@@ -40,6 +40,7 @@ func For(s *snapshot.Snapshot, a *assess.Assessment) Advice {
 	attention := slices.Concat(
 		adoptionProblems(s), present(mendConfig(s.Config)), trunkProblems(s), focusProblems(s), leftoverProblems(s),
 		refreshProblems(s), clashProblems(s), fleetProblems(s, a), branchProblems(s, a), landingProblems(s, a),
+		present(ReleaseReminder(s)),
 	)
 	advice.Attention = slices.DeleteFunc(attention, func(hint result.Hint) bool { return hint == advice.Next })
 	advice.ForPrograms = slices.DeleteFunc(advice.ForPrograms, func(hint result.Hint) bool {

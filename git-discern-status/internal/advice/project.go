@@ -11,6 +11,7 @@ import (
 	"git-discern/lib/checks"
 	"git-discern/lib/config"
 	"git-discern/lib/git"
+	"git-discern/lib/release"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
 	"git-discern/lib/trunk"
@@ -135,4 +136,13 @@ func refreshProblems(s *snapshot.Snapshot) []result.Hint {
 			text.List(found.PendingRefresh, 2)))
 	}
 	return nil
+}
+
+// ReleaseReminder invites a look at the release notes. Its Text is empty unless that is due.
+func ReleaseReminder(s *snapshot.Snapshot) result.Hint {
+	if !s.Adoption.ReleaseReminder {
+		return result.Hint{}
+	}
+	return newHint("release-reminder", "git discern releases",
+		"You have not checked for updates in %d days or more. There may be none.", release.ReminderDays)
 }

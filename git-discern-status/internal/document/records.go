@@ -133,6 +133,7 @@ type adoptionState struct {
 	SetupUnfinished *unfinishedSetup  `json:"setup_unfinished,omitempty"`
 	SetupCompletion string            `json:"setup_completion,omitempty"`
 	ManagedVersion  adoption.Versions `json:"managed_version"`
+	ReleaseReminder string            `json:"release_reminder,omitempty"`
 
 	ManagedCurrencyUnavailable bool     `json:"managed_currency_unavailable,omitempty"`
 	PendingTrackedRefresh      []string `json:"pending_tracked_refresh,omitempty"`
@@ -149,7 +150,7 @@ func adoptionOf(s *snapshot.Snapshot) adoptionState {
 	observed := s.Adoption
 	found := adoptionState{
 		ManagedVersion: observed.Versions, ManagedCurrencyUnavailable: observed.Versions.Outdated(),
-		PendingTrackedRefresh: observed.PendingRefresh,
+		PendingTrackedRefresh: observed.PendingRefresh, ReleaseReminder: advice.ReleaseReminder(s).Text,
 	}
 	if s.Config.Meta.Unproven {
 		found.SetupCompletion = "unproven"

@@ -11,6 +11,7 @@ import (
 	"git-discern/lib/git"
 	"git-discern/lib/landing"
 	"git-discern/lib/project"
+	"git-discern/lib/release"
 	"git-discern/lib/scope"
 )
 
@@ -49,6 +50,8 @@ func pathsForGate(p *project.Project, s *snapshot.Snapshot, focus *snapshot.Chec
 // readAdoption reads the project's setup as seen from the user's own checkout, if that is the focus.
 func readAdoption(p *project.Project, s *snapshot.Snapshot) snapshot.Adoption {
 	found := snapshot.Adoption{Versions: adoption.VersionsOf(s.Config)}
+	// Only the setup verb can end the reminder.
+	found.ReleaseReminder = s.Installed.Setup && release.IsReminderDue(p, s.Now)
 	here := s.Focus
 	if here == nil || !here.Current {
 		return found

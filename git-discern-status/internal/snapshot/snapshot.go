@@ -159,6 +159,8 @@ type Adoption struct {
 	// PendingRefresh are the files that refresh would change, and RefreshErr why it would fail.
 	PendingRefresh []string
 	RefreshErr     error
+	// ReleaseReminder is true if it is time to look at the release notes.
+	ReleaseReminder bool
 }
 
 // Main is the main checkout, or nil.
