@@ -20,6 +20,8 @@ type Entry struct {
 	Clean       Answer
 	MCP, DryRun bool
 	look        Answer
+	// fromDesk marks a run that a person chose in the desk, which gives it no terminal.
+	fromDesk bool
 }
 
 // Extras are the fields that most lines lack.
@@ -72,6 +74,8 @@ func (e *Entry) By() string {
 	switch {
 	case e.MCP:
 		return ByAgent
+	case e.fromDesk:
+		return ByHuman
 	case e.Driver.SpawnedBy != "":
 		return ByAutomation
 	case signalled && !e.Driver.TTY:

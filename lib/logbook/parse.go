@@ -90,7 +90,8 @@ func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 	case "writer":
 		e.Writer = p.name(value)
 	case "surface":
-		e.MCP = p.text(value) == "mcp"
+		surface := p.text(value)
+		e.MCP, e.fromDesk = surface == "mcp", surface == "desk"
 	case "driver":
 		e.Driver = remember(&p.drivers, value.Raw, &p.sound, func() *Driver { return p.driver(value) })
 	case "clean":

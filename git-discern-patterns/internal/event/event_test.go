@@ -30,6 +30,13 @@ func TestALineWithAnInvalidFieldIsSkipped(t *testing.T) {
 	}
 }
 
+func TestARunFromTheDeskIsAPersons(t *testing.T) {
+	h := logtest.Green("a", logtest.By("cursor"), `"surface":"desk"`).History(t)
+	if run := h.Runs[0]; !run.ByPerson || run.Agent != "" || len(h.Unattended) > 0 {
+		t.Errorf("%+v", run)
+	}
+}
+
 func TestWhoIsBehindARun(t *testing.T) {
 	signal := func(agent, source string) string { return `{"agent":"` + agent + `","source":"` + source + `"}` }
 	codex := signal("codex", "process-environment")

@@ -68,8 +68,8 @@ func (p *Parser) Keep() *Event {
 	}
 	by := entry.By()
 	e.ByPerson, e.Automated = by == logbook.ByHuman, by == logbook.ByAutomation
-	// A run that another verb started inherits the agent's environment, but is not the agent's doing.
-	if !e.Automated {
+	// A run that another verb or the desk started may inherit an agent's environment, but is not the agent's doing.
+	if !e.Automated && !e.ByPerson {
 		e.Agent = agent.OfDriver(entry.Driver)
 	}
 	return &e
