@@ -90,7 +90,7 @@ func (v View) Proven(s *checkout.State, request prove.Request, o prove.Outcome) 
 func (v View) NotProven(s *checkout.State, request prove.Request, o prove.Outcome, err error) error {
 	failure := verb.Explain(err)
 	if failure.Slug != result.Interrupted {
-		failure.Hints = append(failure.Hints, findingsFor(s, request)...)
+		failure.Hints = slices.Concat(failure.Hints, tryFixHints(request, o), findingsFor(s, request))
 	}
 	switch {
 	case o.Run != nil:
@@ -101,6 +101,15 @@ func (v View) NotProven(s *checkout.State, request prove.Request, o prove.Outcom
 		return v.Failure(failure, reviewData(o.Forecast.Review))
 	}
 	return v.Failure(failure, nil)
+}
+
+// tryFixHints name the part of the gate that has the failed job, if a command runs that part alone.
+func tryFixHints(request prove.Request, o prove.Outcome) []result.Hint {
+	command := map[string]string{"fix": "prepare", "check": "prepare", "test": "test"}[o.FailedStage()]
+	if command == "" || request.CI {
+		return nil
+	}
+	return []result.Hint{{ID: "try-fix", Text: "Try a fix before you commit it.", Command: "git discern " + command}}
 }
 
 // DonePlan is the report of `done --dry-run`.
