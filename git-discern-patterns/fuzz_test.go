@@ -21,6 +21,8 @@ func FuzzLogbook(f *testing.F) {
 		logtest.Green("a", logtest.Sized(1, 2, 3, 4)), logtest.Land("a", `"consent":{"source":"conversation"}`)).Text())
 	f.Add(logtest.Green("a", `"standards":[{"name":"n","direction":"up","limit":1,"value":2}]`,
 		`"checkpoints":{"fired":[{"id":"c"}]}`).Text() + "{torn\r\n\n")
+	f.Add(logtest.Join(logtest.Ran("desk", "main", "ok", `"look":true,"tip_ids":["dev"]`),
+		logtest.Red("a", `"hint_ids":["try-fix","update"],"driver":{"session":"s"}`)).Text())
 	f.Fuzz(func(t *testing.T, logbook string) {
 		// Repeats give the detectors their evidence.
 		const repeats = 12
@@ -37,8 +39,9 @@ func FuzzLogbook(f *testing.F) {
 				once.Span.Events, once.Unparsed, log.Span.Events, log.Unparsed)
 		}
 
-		h := history.New(log, time.Time{}, "main", config.Default())
-		d := report.Build(log, h, report.Options{AllFindings: true, Stats: true, Installed: verb.Installed})
+		today := history.Project{Trunk: "main", Config: config.Default(), Installed: verb.Installed}
+		h := history.New(log, time.Time{}, today)
+		d := report.Build(log, h, report.Options{AllFindings: true, Stats: true})
 		if _, err := json.Marshal(d); err != nil {
 			t.Error(err)
 		}

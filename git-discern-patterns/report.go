@@ -43,9 +43,8 @@ func runReport(p *project.Project, flags reportFlags, live bool) (verb.Report, e
 	if err != nil {
 		return verb.Report{}, err
 	}
-	data := report.Build(log, history.New(log, since, trunk, p.Config), report.Options{
-		AllFindings: flags.all, Stats: flags.stats, Archive: flags.archive, Installed: verb.Installed,
-	})
+	h := history.New(log, since, history.Project{Trunk: trunk, Config: p.Config, Installed: verb.Installed})
+	data := report.Build(log, h, report.Options{AllFindings: flags.all, Stats: flags.stats, Archive: flags.archive})
 	shown := view.Report{
 		Data:          data,
 		Project:       cmp.Or(p.Config.Project.Name, p.Config.Project.Slug),

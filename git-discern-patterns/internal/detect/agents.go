@@ -10,6 +10,7 @@ import (
 	"git-discern/git-discern-patterns/internal/history"
 	"git-discern/git-discern-patterns/internal/list"
 	"git-discern/git-discern-patterns/internal/number"
+	supported "git-discern/lib/agent"
 	"git-discern/lib/finding"
 	"git-discern/lib/logbook"
 	"git-discern/lib/text"
@@ -49,6 +50,43 @@ func findIdentityGap(h *history.History) (considered int, found []finding.Findin
 			Subject: name, Strength: float64(runs), Summary: summary,
 			Observed: fmt.Sprintf("%d of %d runs with an identity.", runs, considered),
 			Evidence: finding.Evidence{"runs": float64(runs), "identified_runs": float64(considered)},
+		})
+	}
+	return considered, found
+}
+
+var providerFit = detector{find: findProviderFit, commandVerb: "setup", Rule: finding.Rule{
+	ID: "provider-fit", Title: "Agents that are not set up", Family: behavior,
+	Threshold: 5, Unit: "runs by an agent",
+	Limits: "It may have been set up by hand, or have left the project since.",
+}}
+
+func findProviderFit(h *history.History) (considered int, found []finding.Finding) {
+	runsByAgent := map[string]int{}
+	for _, run := range h.Runs {
+		if run.Agent != "" {
+			considered++
+			runsByAgent[run.Agent]++
+		}
+	}
+	// Without a discern.toml, setup keeps the list of agents elsewhere.
+	if h.Config.Path == "" {
+		return considered, nil
+	}
+	listed := list.Map(h.Config.AgentNames, supported.Canonical)
+	for _, id := range supported.Names {
+		runs := runsByAgent[id]
+		if runs < minRepeats || slices.Contains(listed, id) {
+			continue
+		}
+		found = append(found, finding.Finding{
+			// The cap keeps a busy agent from ranking above every other finding.
+			Subject: id, Strength: float64(min(runs, 10)),
+			Summary:  agent.Label(id) + " works here, but [project].agents does not list it.",
+			Observed: fmt.Sprintf("%d of %d runs by an agent.", runs, considered),
+			Evidence: finding.Evidence{"runs": float64(runs), "attributed_runs": float64(considered)},
+			NextStep: "Give it the project's instructions, tools and hooks.",
+			Command:  "git discern setup agents " + id,
 		})
 	}
 	return considered, found

@@ -20,14 +20,19 @@ func conditionsOf(run *event.Event) conditions {
 	return c
 }
 
+// sameConditionsAsNewest needs one run at least.
+func sameConditionsAsNewest(runs []*event.Event) []*event.Event {
+	current := conditionsOf(runs[len(runs)-1])
+	return list.Filter(runs, func(run *event.Event) bool { return conditionsOf(run) == current })
+}
+
 // amongComparable calls find with the runs that were made under the same conditions as the
 // newest. If there are enough runs but too few such, it returns a finding that says so.
 func amongComparable(runs []*event.Event, needed int, find func([]*event.Event) []finding.Finding) []finding.Finding {
 	if len(runs) < needed {
 		return nil
 	}
-	current := conditionsOf(runs[len(runs)-1])
-	alike := list.Filter(runs, func(run *event.Event) bool { return conditionsOf(run) == current })
+	alike := sameConditionsAsNewest(runs)
 	if len(alike) >= needed {
 		return find(alike)
 	}
@@ -41,6 +46,9 @@ func amongComparable(runs []*event.Event, needed int, find func([]*event.Event) 
 		Evidence: finding.Evidence{"comparable_runs": float64(len(alike)), "runs": float64(len(runs))},
 	}}
 }
+
+// isTooFewNote reports the finding with which amongComparable says that it compared nothing.
+func isTooFewNote(f finding.Finding) bool { return f.Evidence["comparable_runs"] > 0 }
 
 // medianOfHalves gives the median of a measure over the earlier half of the runs, and over the later half.
 func medianOfHalves(runs []*event.Event, measure func(*event.Event) float64) (earlier, later float64) {

@@ -30,7 +30,7 @@ type detector struct {
 	find func(*history.History) (considered int, found []finding.Finding)
 	// inline marks a detector whose findings status or done show too.
 	inline bool
-	// commandVerb is the verb that runs the command which its findings advise.
+	// commandVerb is the verb that runs the command which its findings advise, and so must be installed.
 	commandVerb string
 }
 
@@ -38,19 +38,24 @@ type detector struct {
 var registry = []detector{
 	inline(finding.DoneThrash, ""),
 	inline(finding.RefusalLoop, ""),
+	hintFollowThrough,
+	tipAdoption,
 	inline(finding.SkippedPrepare, "gate"),
 	inline(finding.DirtyDoneChurn, ""),
 	trunkEdits,
 	forceHabit,
 	confirmedRerun,
+	dormantVerbs,
 	preAuthorizedLandings,
 	grantSuggestion,
 	abandonedWorktrees,
 	identityGap,
+	providerFit,
 	cohortDoneThrash,
 
 	sequenceAnomaly,
 	dominantStage,
+	generatorGateShare,
 	slotContention,
 	maskedFailures,
 	durationCreep,
@@ -110,8 +115,6 @@ type Result struct {
 	State State
 	// Findings are strongest first.
 	Findings []finding.Finding
-	// CommandVerb is the verb that must be installed for the findings' commands to work.
-	CommandVerb string
 }
 
 // All runs every detector.
@@ -124,6 +127,11 @@ func (d detector) run(h *history.History) Result {
 	rule.Scope = cmp.Or(rule.Scope, "project")
 	considered, found := d.find(h)
 	found = rule.Judge(considered, found)
+	if d.commandVerb != "" && len(found) > 0 && !h.Installed(d.commandVerb) {
+		for i := range found {
+			found[i].Command = ""
+		}
+	}
 	state := State{
 		ID: rule.ID, Title: rule.Title, Family: rule.Family, Scope: rule.Scope, Tier: "batch", Status: Quiet,
 		Considered: considered, Threshold: rule.Threshold, Findings: len(found), Unit: rule.Unit,
@@ -136,5 +144,5 @@ func (d detector) run(h *history.History) Result {
 	} else if len(found) > 0 {
 		state.Status = Fired
 	}
-	return Result{State: state, Findings: found, CommandVerb: d.commandVerb}
+	return Result{State: state, Findings: found}
 }

@@ -34,16 +34,18 @@ func runDetector(t *testing.T, id string, logbook lines) (State, []finding.Findi
 	return r.State, r.Findings
 }
 
-func allCases() map[string]detectorCase {
+func allCases(t *testing.T) map[string]detectorCase {
 	cases := map[string]detectorCase{}
-	for _, family := range []map[string]detectorCase{behaviorCases(), gateCases(), funnelCases(), trajectoryCases()} {
+	for _, family := range []map[string]detectorCase{
+		behaviorCases(), adviceCases(t), gateCases(), funnelCases(), trajectoryCases(),
+	} {
 		maps.Copy(cases, family)
 	}
 	return cases
 }
 
 func TestDetectors(t *testing.T) {
-	cases := allCases()
+	cases := allCases(t)
 	if len(cases) != len(registry) {
 		t.Errorf("%d cases for %d detectors", len(cases), len(registry))
 	}
@@ -78,9 +80,10 @@ func TestDetectors(t *testing.T) {
 }
 
 func TestAPersonsHabitsAreNotJudged(t *testing.T) {
-	cases := allCases()
+	cases := allCases(t)
 	for id := range strings.FieldsSeq(`done-thrash refusal-loop skipped-prepare dirty-done-churn trunk-edits force-habit
-		confirmed-rerun abandoned-worktrees recurring-diagnostic loops-to-green giant-commit-landing`) {
+		confirmed-rerun abandoned-worktrees recurring-diagnostic loops-to-green giant-commit-landing
+		hint-follow-through provider-fit`) {
 		if state, _ := runDetector(t, id, cases[id].fires.With(person)); state.Considered != 0 {
 			t.Errorf("%+v", state)
 		}
@@ -88,8 +91,9 @@ func TestAPersonsHabitsAreNotJudged(t *testing.T) {
 }
 
 func TestTimesAreComparedOnlyUnderEqualConditions(t *testing.T) {
-	for _, id := range []string{"dominant-stage", "duration-creep", "fix-stage-idle", "update-friction"} {
-		logbook := allCases()[id].fires
+	for _, id := range strings.Fields(
+		"dominant-stage generator-gate-share duration-creep fix-stage-idle update-friction") {
+		logbook := allCases(t)[id].fires
 		for _, other := range []string{`"epoch":"old"`, `"writer":"old"`,
 			`"driver":{"mcp_client":{"name":"x","version":"old"}}`} {
 			_, found := runDetector(t, id, join(logbook[:1].With(other), logbook[1:]))

@@ -25,34 +25,47 @@ var maskedFailures = detector{find: findMaskedFailures, Rule: finding.Rule{
 
 func findMaskedFailures(h *history.History) (int, []finding.Finding) {
 	retries := gateRetries(h)
-	var masked int
-	var lost, saved float64
-	for _, r := range retries {
-		unmasked, skippedSeconds := r.compare()
-		saved += skippedSeconds
-		if unmasked {
-			masked++
-			lost += workSeconds(r.next)
-		}
-	}
-	if masked < minRepeats {
+	cost := costOfMasking(retries)
+	if cost.masked < minRepeats {
 		return len(retries), nil
 	}
 	const observed = "In %d of %d retries, a job that had been cut short failed. " +
 		"Those runs took %s; stopping early saved at most %s."
 	f := finding.Finding{
-		Strength: float64(masked),
+		Strength: float64(cost.masked),
 		Summary:  "Stopping at the first failure keeps hiding a second one.",
-		Observed: fmt.Sprintf(observed, masked, len(retries), number.Duration(lost), number.Duration(saved)),
+		Observed: fmt.Sprintf(observed, cost.masked, len(retries), number.Duration(cost.lost),
+			number.Duration(cost.saved)),
 		Evidence: finding.Evidence{
-			"masked": float64(masked), "pairs": float64(len(retries)),
-			"lost_s": number.Tenths(lost), "saved_s": number.Tenths(saved),
+			"masked": float64(cost.masked), "pairs": float64(len(retries)),
+			"lost_s": number.Tenths(cost.lost), "saved_s": number.Tenths(cost.saved),
 		},
 	}
-	if saved > lost {
+	if cost.saved > cost.lost {
 		f.Tone = finding.Neutral
 	}
 	return len(retries), []finding.Finding{f}
+}
+
+// masking is what stopping early did to some retries.
+type masking struct {
+	// masked counts the retries that met a failure which had been cut short, and lost sums their seconds.
+	masked int
+	lost   float64
+	// saved is the most seconds that stopping early can have spared.
+	saved float64
+}
+
+func costOfMasking(retries []retry) (cost masking) {
+	for _, r := range retries {
+		unmasked, skippedSeconds := r.compare()
+		cost.saved += skippedSeconds
+		if unmasked {
+			cost.masked++
+			cost.lost += workSeconds(r.next)
+		}
+	}
+	return cost
 }
 
 // retry is a red run of the gate, and the next run on that branch in that session.

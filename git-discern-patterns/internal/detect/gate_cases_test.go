@@ -15,6 +15,7 @@ func gateCases() map[string]detectorCase {
 		return green("a", fmt.Sprintf(`"gate_ran":true,"duration_ms":%d,"waited_ms":%d`, 1000*(seconds+waited),
 			1000*waited), sized(files, 1, 1, 1))
 	}
+	generated := func(jobs ...string) lines { return green("a", steps(jobs...), validated("passed")) }
 	cutShort := red("t#", steps("lint failed", "test cancelled"))
 	masked, plain := join(cutShort, red("t#", steps("lint ok", "test failed 5"))), join(red("p#"), green("p#"))
 	fixer := ran("prepare", "a", "ok", steps("format ok 3 Fix"))
@@ -38,6 +39,20 @@ func gateCases() map[string]detectorCase {
 					`"scopes":["docs"]`).Times(5),
 				"a quick job": green("a", steps("test ok 0.9"), `"scopes":["docs"]`).Times(5),
 				"a generator": green("a", steps("generated:api ok 10"), `"scopes":["docs"]`).Times(5),
+			},
+		},
+		"generator-gate-share": {
+			fires: generated("generated:api ok 6", "generated:docs ok 4", "test ok 10").Times(5),
+			says:  "The generator api takes 30% of the gate's job time, 6s a run.",
+			evidence: `{"generated_mean_seconds":10,"generated_share_pct":50,"group_mean_seconds":6,
+				"group_share_pct":30,"runs":5,"unchanged_reruns":4}`,
+			short: generated("generated:api ok 9").Times(4),
+			quiet: map[string]lines{
+				"under half":        generated("generated:api ok 10", "test ok 10.1").Times(5),
+				"a quick generator": generated("generated:api ok 0.9").Times(5),
+				"new files each time": green("a", steps("generated:api ok 9"),
+					validated("passed", `"tree"`, `"tree#"`)).Times(5),
+				"no generator, and many setups": half.With(`"epoch":"e#"`).Times(5),
 			},
 		},
 		"slot-contention": {

@@ -34,10 +34,14 @@ var dominantStage = detector{find: findDominantStage, Rule: finding.Rule{
 	NextStep: "Remove those needless runs or waits before tuning the job itself.",
 }}
 
-func findDominantStage(h *history.History) (int, []finding.Finding) {
-	timed := list.Filter(h.GateRuns, func(run *event.Event) bool {
+func timedGateRuns(h *history.History) []*event.Event {
+	return list.Filter(h.GateRuns, func(run *event.Event) bool {
 		return slices.ContainsFunc(run.Steps, func(step logbook.Step) bool { return step.DurationS > 0 })
 	})
+}
+
+func findDominantStage(h *history.History) (int, []finding.Finding) {
+	timed := timedGateRuns(h)
 	find := func(runs []*event.Event) []finding.Finding { return findDominantJob(runs, h.Config.Scopes) }
 	return len(timed), amongComparable(timed, minTimedRuns, find)
 }
@@ -55,7 +59,7 @@ func findDominantJob(runs []*event.Event, scopes []config.Scope) []finding.Findi
 	})
 	underHalf := 2*seconds[job] < total
 	underASecondEach := seconds[job] < float64(len(runs))
-	if underHalf || underASecondEach || strings.HasPrefix(job, "generated:") {
+	if underHalf || underASecondEach || strings.HasPrefix(job, config.GeneratorLabel) {
 		return nil
 	}
 	avoidable := countAvoidableRuns(job, runs, scopes)
@@ -129,9 +133,14 @@ var slotContention = detector{find: findSlotContention, Rule: finding.Rule{
 	NextStep: "Raise [gate].concurrent_test_runs if the machine has room.",
 }}
 
+func recentCappedRuns(h *history.History) []*event.Event {
+	const window = 20
+	return list.Last(list.Filter(h.Actions, func(run *event.Event) bool { return run.Capped }), window)
+}
+
 func findSlotContention(h *history.History) (int, []finding.Finding) {
-	const window, minWaitSeconds = 20, 30
-	runs := list.Last(list.Filter(h.Actions, func(run *event.Event) bool { return run.Capped }), window)
+	const minWaitSeconds = 30
+	runs := recentCappedRuns(h)
 	wait := logbook.Median(list.Map(runs, func(run *event.Event) float64 { return run.Waited.Seconds() }))
 	work := logbook.Median(list.Map(runs, workSeconds))
 	if wait < minWaitSeconds || wait < work/4 {

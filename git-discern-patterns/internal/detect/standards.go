@@ -27,11 +27,9 @@ func findStandardTrajectory(h *history.History) (considered int, found []finding
 		if len(measurements) < minReadings {
 			continue
 		}
-		pins := list.Filter(h.Pins, func(pin *event.Event) bool { return pin.Pinned == name })
-		f := describeStandard(name, measurements, len(pins))
-		// The gate refuses to pin a standard that has since been renamed or removed.
-		configured := slices.ContainsFunc(h.Config.Standards, func(s config.Standard) bool { return s.Name == name })
-		if configured && readyToPin(measurements, pins) {
+		pins := list.Count(h.Pins, func(pin *event.Event) bool { return pin.Pinned == name })
+		f := describeStandard(name, measurements, pins)
+		if readyToPin(measurements) && awaitsPin(h, name, measurements[len(measurements)-1]) {
 			f.NextStep = "The gain has held: pin it."
 			f.Command = text.Command("git", "discern", "standards", "--pin", "--", name)
 		}
@@ -71,17 +69,27 @@ func describeStandard(name string, measurements []history.Measurement, pins int)
 	return f
 }
 
-// readyToPin reports a standard that has not fallen back lately, could have been pinned
-// at each of its last three readings, and has not been pinned since the last.
-func readyToPin(measurements []history.Measurement, pins []*event.Event) bool {
+// readyToPin reports a standard that has not fallen back lately, and could have been pinned at its last three readings.
+func readyToPin(measurements []history.Measurement) bool {
 	recent := list.Last(measurements, minReadings)
-	if len(pins) > 0 && !pins[len(pins)-1].At.Before(recent[len(recent)-1].At) {
-		return false
-	}
-	for i, m := range recent {
-		if m.Verdict == "regressed" || i > 0 && m.Gain(recent[i-1].Value, m.Value) < 0 {
-			return false
+	return countSetbacks(recent) == 0 &&
+		!slices.ContainsFunc(list.Last(recent, 3), func(m history.Measurement) bool { return !m.PinEligible })
+}
+
+// countSetbacks counts the readings that broke the limit, or were worse than the one before.
+func countSetbacks(measurements []history.Measurement) (setbacks int) {
+	for i, m := range measurements {
+		if m.Verdict == "regressed" || i > 0 && m.Gain(measurements[i-1].Value, m.Value) < 0 {
+			setbacks++
 		}
 	}
-	return !slices.ContainsFunc(list.Last(recent, 3), func(m history.Measurement) bool { return !m.PinEligible })
+	return setbacks
+}
+
+// awaitsPin reports a standard that has not been pinned since its latest reading, and still
+// can be: the gate refuses one that has since been renamed or removed.
+func awaitsPin(h *history.History, name string, latest history.Measurement) bool {
+	isConfigured := slices.ContainsFunc(h.Config.Standards, func(s config.Standard) bool { return s.Name == name })
+	pinsIt := func(pin *event.Event) bool { return pin.Pinned == name && !pin.At.Before(latest.At) }
+	return isConfigured && !slices.ContainsFunc(h.Pins, pinsIt)
 }

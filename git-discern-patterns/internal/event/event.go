@@ -31,6 +31,7 @@ type Event struct {
 	Agent string
 	// ByPerson and Automated cache Entry.By, which nearly every detector needs for every run.
 	ByPerson, Automated bool
+	advice              Advice
 }
 
 // Details are the optional fields of a line.
@@ -51,6 +52,8 @@ type Details struct {
 	Sections []string
 	// Pinned is the standard whose limit a pin tightened.
 	Pinned string
+	// Tips are the ids of those that the desk showed.
+	Tips []string
 	// CheckUse is set for a completion that is about one check.
 	CheckUse *CheckUse
 	// Rotated sums up each month that a rotation deleted.

@@ -23,6 +23,7 @@ var (
 type Parser struct {
 	entries logbook.Parser
 	details *Details
+	advice  Advice
 	entry   logbook.Entry
 	event   Event
 	// lastLook is the entry of the latest kept run that only looked. The next one shares it if they are equal.
@@ -39,7 +40,7 @@ func NewParser() *Parser {
 // Parse returns nil for a line that cannot be read. The event is valid until the next call.
 func (p *Parser) Parse(line []byte) *Event {
 	var ok bool
-	p.details = noDetails
+	p.details, p.advice = noDetails, 0
 	p.entry, ok = p.entries.Parse(line)
 	if !ok || p.entry.Kind == KindPin && p.details.Pinned == "" {
 		return nil
@@ -48,7 +49,7 @@ func (p *Parser) Parse(line []byte) *Event {
 		// Every detached checkout is logged as HEAD, and they must not count as one task.
 		p.entry.Branch = ""
 	}
-	p.event = Event{Entry: &p.entry, At: p.entry.At, Details: p.details}
+	p.event = Event{Entry: &p.entry, At: p.entry.At, Details: p.details, advice: p.advice}
 	return &p.event
 }
 
@@ -62,7 +63,10 @@ func (p *Parser) Keep() *Event {
 		if p.lastLook == nil || *p.lastLook != entry {
 			p.lastLook = new(entry)
 		}
-		e.Entry, e.Details = p.lastLook, noDetails
+		e.Entry = p.lastLook
+		if len(e.Tips) == 0 {
+			e.Details = noDetails
+		}
 	} else {
 		e.Entry = new(entry)
 	}
@@ -87,6 +91,11 @@ func (p *Parser) writableDetails() *Details {
 func (p *Parser) parseDetail(key string, value gjson.Result) (valid bool) {
 	decode := func(into any) bool { return json.Unmarshal([]byte(value.Raw), into) == nil }
 	switch key {
+	case "hint_ids":
+		p.advice, valid = parseAdvice(value)
+		return valid
+	case "tip_ids":
+		return decode(&p.writableDetails().Tips)
 	case "change":
 		return decode(&p.writableDetails().Change) && canBeSummed(p.details.Change)
 	case "consent":

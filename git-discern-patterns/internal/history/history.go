@@ -30,14 +30,20 @@ type History struct {
 
 	// Since is zero if the whole logbook was read.
 	Since time.Time
-	// Trunk and Config are today's, whatever they were when the events happened.
+	Project
+}
+
+// Project is as it is today, whatever it was when the events happened.
+type Project struct {
 	Trunk  string
 	Config *config.Config
+	// Installed says whether a verb can be run. A report advises no command of one that cannot.
+	Installed func(verb string) bool
 }
 
 // New sorts a logbook's events into a history.
-func New(log *read.Logbook, since time.Time, trunk string, settings *config.Config) *History {
-	h := &History{Since: since, Trunk: trunk, Config: settings, Runs: make([]*event.Event, 0, len(log.Events))}
+func New(log *read.Logbook, since time.Time, project Project) *History {
+	h := &History{Since: since, Project: project, Runs: make([]*event.Event, 0, len(log.Events))}
 	for _, e := range log.Events {
 		switch {
 		case e.Kind == event.KindConfigChange:

@@ -122,7 +122,8 @@ func (l Lines) Text() string {
 	return out.String()
 }
 
-// History reads the lines in a project with a checkpoint, a standard, two scopes and a grant.
+// History reads the lines in a project with a checkpoint, a standard, two scopes, a grant
+// and the agent Claude Code. Every verb but await is installed.
 func (l Lines) History(t *testing.T) *history.History {
 	t.Helper()
 	log, err := read.Lines(time.Time{}, strings.NewReader(l.Text()))
@@ -135,7 +136,9 @@ func (l Lines) History(t *testing.T) *history.History {
 		Scopes:      []config.Scope{{Name: "docs", Neutral: true}, {Name: "code"}},
 	}
 	settings.Acceptance.PreAuthorized = []string{"granted"}
-	return history.New(log, time.Time{}, "main", settings)
+	settings.Path, settings.AgentNames = "discern.toml", []string{"claude_code"}
+	installed := func(verb string) bool { return verb != "await" }
+	return history.New(log, time.Time{}, history.Project{Trunk: "main", Config: settings, Installed: installed})
 }
 
 // WantJSON ignores the white space in want.

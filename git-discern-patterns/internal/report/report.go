@@ -23,7 +23,9 @@ type Data struct {
 	// FindingsTotal is 0 unless some findings were left out.
 	FindingsTotal int            `json:"findings_total,omitempty"`
 	Detectors     []detect.State `json:"detectors"`
-	Stats         *stats.Stats   `json:"stats,omitempty"`
+	// Investigations rest on all findings, those that were left out too.
+	Investigations []detect.Investigation `json:"investigations"`
+	Stats          *stats.Stats           `json:"stats,omitempty"`
 	// HasActions says that some run did more than look.
 	HasActions bool `json:"-"`
 }
@@ -50,15 +52,16 @@ type Options struct {
 	AllFindings, Stats bool
 	// Archive names the archive that was read. It is empty for the active logbook.
 	Archive string
-	// Installed says whether a verb can be run. A finding advises no command of one that cannot.
-	Installed func(verb string) bool
 }
 
 // Build runs the detectors over a logbook's history, and counts the stats if they are asked for.
 func Build(log *read.Logbook, h *history.History, opts Options) *Data {
 	d := &Data{Logbook: describe(log, h, opts.Archive), HasActions: len(h.Actions) > 0}
-	var results []detect.Result
-	runDetectors := func() { results = detect.All(h) }
+	runDetectors := func() {
+		results := detect.All(h)
+		d.addFindings(results, opts)
+		d.Investigations = detect.Investigate(h, results)
+	}
 	count := func() {
 		d.Population = stats.CountPopulation(h)
 		if opts.Stats {
@@ -66,7 +69,6 @@ func Build(log *read.Logbook, h *history.History, opts Options) *Data {
 		}
 	}
 	verb.Together(runDetectors, count)
-	d.addFindings(results, opts)
 	return d
 }
 
@@ -98,12 +100,7 @@ func (d *Data) addFindings(results []detect.Result, opts Options) {
 		if !opts.AllFindings {
 			kept = kept[:min(len(kept), findingsPerDetector)]
 		}
-		for _, f := range kept {
-			if f.Command != "" && !opts.Installed(r.CommandVerb) {
-				f.Command = ""
-			}
-			d.Findings = append(d.Findings, f)
-		}
+		d.Findings = append(d.Findings, kept...)
 	}
 	finding.Sort(d.Findings)
 	if total > len(d.Findings) {

@@ -26,7 +26,8 @@ func TestAReportKeepsEachDetectorsStrongestThree(t *testing.T) {
 func TestACommandIsAdvisedOnlyIfItsVerbIsInstalled(t *testing.T) {
 	h := logtest.Readings("up", 70, 71, 72, 73, 74, 75).History(t)
 	for installed, want := range map[string]string{"gate": "git discern standards --pin -- cover", "status": ""} {
-		d := Build(new(read.Logbook), h, Options{Installed: func(verb string) bool { return verb == installed }})
+		h.Installed = func(verb string) bool { return verb == installed }
+		d := Build(new(read.Logbook), h, Options{})
 		if len(d.Findings) != 1 || d.Findings[0].Command != want {
 			t.Errorf("with only %s: %+v", installed, d.Findings)
 		}

@@ -22,9 +22,12 @@ var toneGroups = []struct {
 	{finding.Neutral, "For information", page.Strong},
 }
 
-// Findings writes a report's findings, by tone and then by detector.
+// Findings writes a report's investigations, and then its findings by tone and by detector.
 func (r Report) Findings(p *page.Page) {
 	r.heading(p, "patterns")
+	for _, investigation := range r.Data.Investigations {
+		writeInvestigation(p, investigation)
+	}
 	titles := map[string]string{}
 	for _, state := range r.Data.Detectors {
 		titles[state.ID] = strings.ToLower(state.Title)
@@ -42,6 +45,19 @@ func (r Report) Findings(p *page.Page) {
 		writeDetectorTable(p, r.Data.Detectors)
 	}
 	p.Hints("Next action", r.Hints)
+}
+
+func writeInvestigation(p *page.Page, i detect.Investigation) {
+	p.Section("To investigate: " + strings.ToLower(i.Title) + " (" + i.ID + ")")
+	p.Item(page.Warn, i.Summary, "")
+	p.Details(
+		page.Field{Label: "Seen", Value: i.Observed},
+		page.Field{Label: "From", Value: strings.Join(i.FindingIDs, ", ")},
+		page.Field{Label: "Limit", Value: i.EvidenceBoundary, Tone: page.Dim},
+		page.Field{Label: "Test", Value: i.Falsifier},
+		page.Field{Label: "Next", Value: i.DiagnosticAction},
+	)
+	p.Command(i.Command)
 }
 
 // detectorsOf lists the detectors behind findings, in the order of each one's first finding.
