@@ -12,11 +12,13 @@ import (
 type options struct {
 	yes, print, noVerify, unproven, remove bool
 	agents                                 []string
+	// name is a key's or a job's, and value what it is set to.
+	name, value, stage string
 }
 
 func main() {
 	app := verb.New("setup", "Adopt a project, and check its health. Without a command, show how far setup has come.")
-	app.ShortForms("doctor", "refresh", "releases")
+	app.ShortForms("doctor", "refresh", "releases", "config", "config get", "config set", "config set-job")
 	var opts options
 	committing := func(name, help string) *kingpin.CmdClause {
 		command := verb.WithDryRun(app.Command(name, help))
@@ -43,11 +45,14 @@ func main() {
 	verb.WithDryRun(app.Command("refresh",
 		"Write the section of AGENTS.md that teaches coding agents the loop, and keep their settings current."))
 	verb.WithDryRun(app.Command("releases", "Open the release notes in your browser, to check for updates."))
+	declareConfig(app, &opts)
 
 	app.Example("See the config that the repository suggests.", "git discern setup begin --dry-run")
 	app.Example("Adopt a project.", "git discern setup begin && git discern setup done && git discern setup accept")
 	app.Example("See what Claude Code needs in order to work in tasks.", "git discern setup agents claude --dry-run")
 	app.Example("Find out why something does not work.", "git discern doctor")
+	app.Example("Have the gate run the tests.", "git discern config set-job test 'go test ./...'")
+	app.Example("Print the trunk's name for a script.", "git discern config get repository.trunk")
 
 	os.Exit(app.Run(os.Args[1:], func(call *verb.Call) (verb.Report, error) {
 		switch call.Command {
@@ -68,6 +73,12 @@ func main() {
 			return refresh(call)
 		case "releases":
 			return openReleases(call)
+		case "config get":
+			return getKey(call, opts.name)
+		case "config set":
+			return setKey(call, opts)
+		case "config set-job":
+			return setJob(call, opts)
 		}
 		return overview(call)
 	}))

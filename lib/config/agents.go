@@ -10,7 +10,7 @@ type Agent struct {
 
 // readAgentNames reads [project].agents. Earlier releases took any value there, so one of another type is no error.
 func (c *Config) readAgentNames(project *table) {
-	if _, ok := asList(project.value("agents")); ok {
+	if _, ok := asList(project.value("agents")); ok || !project.has("agents") {
 		project.list("agents", &c.AgentNames)
 	} else {
 		project.ignore("agents")
@@ -18,7 +18,7 @@ func (c *Config) readAgentNames(project *table) {
 }
 
 func (c *Config) readAgents(root *table) {
-	if !root.isTable("agents") {
+	if root.has("agents") && !root.isTable("agents") {
 		return
 	}
 	agents := root.table("agents")

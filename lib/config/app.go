@@ -30,8 +30,11 @@ type Server struct {
 
 const defaultServerTimeout = 60
 
+// DefaultInstallStoreMB is the size of the store of installs, unless the file sets one.
+const DefaultInstallStoreMB = 10 << 10
+
 func (w *Worktree) readInstalls(t *table) {
-	var megabytes int
+	megabytes := DefaultInstallStoreMB
 	t.count("install_store_mb", &megabytes)
 	if t.has("install_store_mb") {
 		w.InstallStoreMB = &megabytes

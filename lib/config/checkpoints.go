@@ -53,6 +53,7 @@ func (c *Config) readCheckpoint(root, checkpoints *table, name string) {
 	if paths := patterns(t); t.has("paths") || t.has("scope") {
 		checkpoint.Paths = paths
 	}
+	t.noteTarget("paths", &checkpoint.Paths)
 	t.text("scope", &checkpoint.Scope)
 	if t.has("question_file") {
 		checkpoint.Question = ""
@@ -86,17 +87,14 @@ func (r *Trigger) readFilters(t *table) {
 	}
 	t.flag("new_directory", &r.NewDirectory)
 	t.flag("similar_new_file", &r.SimilarNewFile)
-	var binary bool
-	t.flag("binary", &binary)
-	if t.has("binary") {
-		r.Binary = &binary
-	}
+	r.Binary = optional(t, "binary", t.flag)
 }
 
 func (r *Trigger) readConditions(t *table) {
 	if counterparts := patternsAt(t, "unless_changed"); t.has("unless_changed") {
 		r.UnlessChanged = counterparts
 	}
+	t.noteTarget("unless_changed", &r.UnlessChanged)
 	t.count("min_changed_files", &r.MinChangedFiles)
 	t.count("min_changed_lines", &r.MinChangedLines)
 	t.count("min_commits", &r.MinCommits)

@@ -41,6 +41,8 @@ type Config struct {
 	Agents        []Agent
 	Meta          Meta
 	Setup         Setup
+	// WorktreesOff is true for [features].worktrees = false: setup neither proves nor advises them.
+	WorktreesOff bool
 	// AgentNames is [project].agents: the coding agents whose settings refresh keeps current.
 	// A slice in Project would keep that type from being compared with ==.
 	AgentNames []string

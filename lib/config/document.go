@@ -29,6 +29,8 @@ type document struct {
 	checks       []checkTable
 	// used are the keys that are read only because another one draws on them.
 	used []string
+	// targets, unless it is nil, collects for each dotted key a pointer to what it was read into.
+	targets map[string]any
 }
 
 func newDocument(content string) (*document, error) {

@@ -5,14 +5,16 @@ import (
 	"iter"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 )
 
-// Set gives the key at path a value, which is a TOML string, number or boolean.
-// It changes that value or adds that key, and leaves every other byte alone.
+// Set gives the key at path a value, which is in TOML. It changes that value or adds that key, and leaves every
+// other byte alone. A key that the file has under an earlier name is set there. A job's name stands for its
+// command, and a job that is only a command becomes a table when it gets another key.
 //
 // TOML has many ways to spell a key, so each edit that could be right is tried,
 // and the parser judges the result.
@@ -20,29 +22,75 @@ func Set(content, value string, path ...string) (string, error) {
 	if _, err := Parse(FileName, content); err != nil {
 		return "", err
 	}
-	wanted, _ := decode(content)
-	path = formerPath(wanted, path)
-	entry, _ := decode("value = " + value)
-	table, key := wanted, path[len(path)-1]
+	content, path, err := locate(content, path, strings.HasPrefix(value, "{"))
+	if err != nil {
+		return "", err
+	}
+	edited, err := assign(content, path, value)
+	if err != nil {
+		return "", err
+	}
+	_, err = Parse(FileName, edited)
+	return edited, err
+}
+
+// locate gives the path by which the file knows a key, and the content with room for it.
+// With wholeTable, the name of a job that is a table stands for that table.
+func locate(content string, path []string, wholeTable bool) (string, []string, error) {
+	tree, _ := decode(content)
+	path = formerPath(tree, path)
+	if len(path) < 2 || currentName(path[0]) != "jobs" {
+		return content, path, nil
+	}
+	job := path[:2]
+	command := lookUp(tree, job)
+	_, isTable := command.(map[string]any)
+	switch {
+	case isTable && len(path) == 2 && !wholeTable:
+		return content, slices.Concat(job, []string{"run"}), nil
+	case isTable || len(path) == 2:
+		return content, path, nil
+	case len(path) == 3 && path[2] == "run" && slices.Contains(KnownJobs, path[1]):
+		return content, job, nil
+	case command == nil:
+		return content, path, nil
+	}
+	asTable := func(old string) string { return "{ run = " + old + " }" }
+	content, err := choose(replacements(content, job[1], asTable), tree, job, map[string]any{"run": command})
+	return content, path, err
+}
+
+func assign(content string, path []string, value string) (string, error) {
+	tree, _ := decode(content)
+	entry, ok := decode("value = " + value)
+	if !ok {
+		return "", fmt.Errorf("%s is not a value of TOML", value)
+	}
+	present, wanted := lookUp(tree, path), entry["value"]
+	switch {
+	case present == nil:
+		return choose(additions(content, value, path), tree, path, wanted)
+	// In this form 1 is the same as 1.0, and not as "1".
+	case fmt.Sprintf("%#v", present) == fmt.Sprintf("%#v", wanted):
+		return content, nil
+	}
+	inLayoutOf := func(old string) string { return withListLayout(old, value) }
+	return choose(replacements(content, path[len(path)-1], inLayoutOf), tree, path, wanted)
+}
+
+// choose puts a value into the tree, and returns the first candidate that reads as that tree.
+func choose(candidates iter.Seq[string], tree map[string]any, path []string, value any) (string, error) {
+	table := tree
 	for _, name := range path[:len(path)-1] {
 		if _, ok := table[name].(map[string]any); !ok {
 			table[name] = map[string]any{}
 		}
 		table = table[name].(map[string]any)
 	}
-	present, exists := table[key]
-	if exists && fmt.Sprint(present) == fmt.Sprint(entry["value"]) {
-		return content, nil
-	}
-	table[key] = entry["value"]
-	candidates := additions(content, value, path)
-	if exists {
-		candidates = replacements(content, value, key)
-	}
+	table[path[len(path)-1]] = value
 	for edited := range candidates {
-		if got, ok := decode(edited); ok && reflect.DeepEqual(got, wanted) {
-			_, err := Parse(FileName, edited)
-			return edited, err
+		if got, ok := decode(edited); ok && reflect.DeepEqual(got, tree) {
+			return edited, nil
 		}
 	}
 	return "", fmt.Errorf("cannot find the place of %s in %s", toml.Key(path), FileName)
@@ -54,30 +102,40 @@ func decode(content string) (tree map[string]any, ok bool) {
 	return tree, err == nil
 }
 
-func replacements(content, value, key string) iter.Seq[string] {
+// lookUp is nil for a key that is missing.
+func lookUp(tree any, path []string) any {
+	for _, key := range path {
+		table, _ := tree.(map[string]any)
+		tree = table[key]
+	}
+	return tree
+}
+
+func replacements(content, key string, replace func(old string) string) iter.Seq[string] {
 	assignment := regexp.MustCompile(regexp.QuoteMeta(key) + `["']?[ \t]*=[ \t]*`)
-	scalar := regexp.MustCompile(`\A(?:(?s:""".*?"""|'''.*?''')|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[-+.\w]+)`)
 	return func(yield func(string) bool) {
 		for _, match := range assignment.FindAllStringIndex(content, -1) {
 			before, rest := content[:match[1]], content[match[1]:]
-			if !yield(before + value + rest[len(scalar.FindString(rest)):]) {
+			old := leadingValue(rest)
+			if !yield(before + replace(old) + rest[len(old):]) {
 				return
 			}
 		}
 	}
 }
 
-func additions(content, value string, path []string) iter.Seq[string] {
-	const lineStart, blank = `(?m)^\x{feff}?[ \t]*`, `[ \t]*`
-	table := toml.Key(path[:len(path)-1])
-	entry := toml.Key(path[len(table):]).String() + " = " + value
+const lineStart, blank = `(?m)^\x{feff}?[ \t]*`, `[ \t]*`
+
+// keyPattern matches each way to write a dotted key.
+func keyPattern(key []string) string {
 	var parts []string
-	for _, part := range table {
+	for _, part := range key {
 		parts = append(parts, blank+`["']?`+regexp.QuoteMeta(part)+`["']?`+blank)
 	}
-	name := strings.Join(parts, `\.`)
-	header := lineStart + `\[` + name + `\].*\n`
+	return strings.Join(parts, `\.`)
+}
 
+func additions(content, value string, path []string) iter.Seq[string] {
 	newline, lacking := "\n", ""
 	if strings.Contains(content, "\r\n") {
 		newline = "\r\n"
@@ -85,23 +143,36 @@ func additions(content, value string, path []string) iter.Seq[string] {
 	if content != "" && !strings.HasSuffix(content, "\n") {
 		lacking = newline
 	}
-	content += lacking
+	table := path[:len(path)-1]
+	entry := func(from int) string { return toml.Key(path[from:]).String() + " = " + value }
+	line, header := entry(len(table))+newline, lineStart+`\[`+keyPattern(table)+`\].*\n`
+
+	// The addition goes where the pattern's group is.
+	type place struct{ pattern, addition string }
+	places := []place{
+		// Below the keys that follow the header, and above a comment that leads to the next one.
+		{header + `(?:(?:[ \t]*#.*\n)*[ \t]*[^\s#\[].*\n)*()`, line},
+		{header + `()`, line},
+	}
+	for from := range table {
+		places = append(places, place{lineStart + `()` + keyPattern(table[from:]) + `\.`, entry(from) + newline})
+	}
+	section := "[" + toml.Key(table).String() + "]" + newline + line
+	places = append(places, place{`\A\x{feff}?()\z`, section}, place{`()\z`, newline + section})
+
 	return func(yield func(string) bool) {
-		for _, place := range []struct{ pattern, addition string }{
-			// Below the keys that follow the header, and above a comment that leads to the next one.
-			{header + `(?:(?:[ \t]*#.*\n)*[ \t]*[^\s#\[].*\n)*()`, entry + newline},
-			{header + `()`, entry + newline},
-			{lineStart + `()` + name + `\.`, table.String() + "." + entry + newline},
-			{name + `=` + blank + `\{` + blank + `()`, entry + ", "},
-			{`\A\x{feff}?()\z`, "[" + table.String() + "]" + newline + entry + newline},
-			{`()\z`, newline + "[" + table.String() + "]" + newline + entry + newline},
-		} {
-			for _, match := range regexp.MustCompile(place.pattern).FindAllStringSubmatchIndex(content, -1) {
-				addition, rest := place.addition, content[match[2]:]
-				if strings.HasPrefix(rest, "}") {
-					addition = entry
+		// An inline table is closed, so a key below it has no other place.
+		for i, name := range slices.Backward(table) {
+			for edited := range replacements(content, name, func(old string) string { return withEntry(old, entry(i+1)) }) {
+				if edited != content && !yield(edited) {
+					return
 				}
-				if !yield(strings.TrimSuffix(content[:match[2]]+addition+rest, lacking)) {
+			}
+		}
+		lines := content + lacking
+		for _, place := range places {
+			for _, match := range regexp.MustCompile(place.pattern).FindAllStringSubmatchIndex(lines, -1) {
+				if !yield(strings.TrimSuffix(lines[:match[2]]+place.addition+lines[match[2]:], lacking)) {
 					return
 				}
 			}

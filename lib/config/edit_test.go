@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -36,7 +37,8 @@ func TestSetAddsOnlyTheKey(t *testing.T) {
 		"[meta]<\nbootstrapped = true>",
 		"[meta]\n<bootstrapped = true\n>notes = '''\n\n'''\n",
 		"\ufeff<meta.bootstrapped = true\n>meta.schema_version = 1\n[jobs]\n",
-		"meta = { <bootstrapped = true, >schema_version = 1 }\n",
+		"meta = { schema_version = 1<, bootstrapped = true> }\n",
+		"meta = {\n  schema_version = 1<, bootstrapped = true>, # }\n}\n",
 		"meta = {<bootstrapped = true>}",
 		"[meta.mine]\na = 1\n<\n[meta]\nbootstrapped = true\n>",
 		"[meta]\nbootstrapped = true # as it was<>",
@@ -53,6 +55,42 @@ func TestSetRefusesToLeaveABadFile(t *testing.T) {
 	for _, content := range []string{"[standards", "standards = 1", "[jobs]\n"} {
 		if _, err := Set(content, "1", "standards", "b", "limit"); err == nil {
 			t.Errorf("%q was edited", content)
+		}
+	}
+}
+
+// Each edit is a key and a value. Between < and > stands what goes, a bar, and what comes.
+func TestSetFindsEverySpelling(t *testing.T) {
+	for edit, layouts := range map[string][]string{
+		`jobs.test "b"`: {
+			"[jobs]\ntest = <['a', # ]\n'a']|\"b\"> # mine\n",
+			"[jobs.test]\nrun = <\"\"\"\\\"\"\"a\"\"\"\"|\"b\">\ntimeout = 1\n",
+			"[capabilities]\ntest = <'a'|\"b\">\n",
+			"[checks.test]\nstage = 'test'\nrun = <'a'|\"b\">\n",
+		},
+		`jobs.test.run "b"`: {"jobs.test = <'a'|\"b\">", "[jobs]\nlint = 'a'\n<|test = \"b\"\n>"},
+		`jobs.test.timeout 5`: {
+			"[jobs]\ntest = <'a'|{ run = 'a', timeout = 5 }> # mine\n",
+			"[jobs]\ntest = { run = '}'<|, timeout = 5> }\n",
+			"[jobs]\n<|test.timeout = 5\n>test.run = 'a'\n",
+			"jobs = { test.run = 'a'<|, test.timeout = 5> }\n",
+		},
+		`repository.trunk "b"`:       {"[project]\nmain_branch = <'a'|\"b\">\n"},
+		`worktree.export_port true`:  {"worktree.port = <false|true>"},
+		`worktree.setup.steps ["b"]`: {"[worktree]\nsteps = <[]|[\"b\"]>", "worktree = { root = 'r'<|, setup.steps = [\"b\"]> }"},
+		`worktree.caches ["a", "b"]`: {
+			"[worktree]\ncaches = <['a b']|[\"a\", \"b\"]>",
+			"[worktree]\r\ncaches = [ # all\r\n\t# first\r\n\t'a'<|,>  # why\r\n<|\t\"b\",\r\n>\t# last\r\n ]\r\n",
+			"[worktree]\ncaches = [\n  'a',\n<  # above\n  'x', # beside\n  'b',|  'b',\n  # above>\n]",
+		},
+	} {
+		key, value, _ := strings.Cut(edit, " ")
+		for _, layout := range layouts {
+			change := regexp.MustCompile(`<([^|]*)\|([^>]*)>`)
+			before, want := change.ReplaceAllString(layout, "$1"), change.ReplaceAllString(layout, "$2")
+			if got, err := Set(before, value, strings.Split(key, ".")...); got != want || err != nil {
+				t.Errorf("%s in %q: got %q, %v", edit, before, got, err)
+			}
 		}
 	}
 }

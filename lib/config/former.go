@@ -1,5 +1,10 @@
 package config
 
+import (
+	"slices"
+	"strings"
+)
+
 // formerSections maps the earlier names of top-level tables to today's.
 var formerSections = map[string]string{
 	"capabilities": "jobs", "checks": "jobs", "ratchets": "standards", "assurance": "setup",
@@ -102,18 +107,61 @@ func (c *Config) readFormerSetup(root, worktree *table) {
 			c.Setup.NotApplicable = append(current, c.Setup.NotApplicable...)
 		})
 	}
-	// Its switches turned whole verbs off, and here every verb is there if it is installed.
-	if root.has("features") {
-		c.readFormer(root.doc, func() { root.table("features").ignoreRest() })
-	}
 }
 
-// formerPath is the path under which a file has a standard, which may be the earlier one.
+// readFeatures takes one switch. The others turned whole verbs off, and here every verb is there if it is installed.
+func (c *Config) readFeatures(root *table) {
+	c.readFormer(root.doc, func() {
+		features, worktrees := root.table("features"), true
+		features.flag("worktrees", &worktrees)
+		features.ignoreRest()
+		c.WorktreesOff = !worktrees
+	})
+}
+
+// formerKeys pairs today's keys with their earlier places. A * is a name of the user's.
+var formerKeys = [][2]string{
+	{"project.record_logbook", "project.logbook"},
+	{"repository.trunk", "project.main_branch"},
+	{"repository.branch_prefix", "project.branch_prefix"},
+	{"worktree.export_port", "worktree.port"},
+	{"worktree.setup.steps", "worktree.steps"},
+	{"worktree.setup.ensure", "worktree.ensure"},
+	{"worktree.resources.*.prunable", "worktree.resources.*.gc"},
+	{"setup.not_applicable", "assurance.not_applicable"},
+	{"jobs.*", "capabilities.*"},
+	{"jobs.*", "checks.*"},
+	{"standards.*", "ratchets.*"},
+	{"standards.*.run", "standards.*.measure"},
+	{"ratchets.*.run", "ratchets.*.measure"},
+	{"scopes.*.preview", "scopes.*.previewable"},
+}
+
+// formerPath is the path under which a file has a key, which may be an earlier one.
 func formerPath(tree map[string]any, path []string) []string {
-	ratchets, _ := tree["ratchets"].(map[string]any)
-	standards, _ := tree["standards"].(map[string]any)
-	if len(path) > 2 && path[0] == "standards" && standards[path[1]] == nil && ratchets[path[1]] != nil {
-		return append([]string{"ratchets"}, path[1:]...)
+	for _, pair := range formerKeys {
+		current, former := strings.Split(pair[0], "."), strings.Split(pair[1], ".")
+		if len(path) < len(current) {
+			continue
+		}
+		if name := slices.Index(current, "*"); name >= 0 {
+			current[name], former[name] = path[name], path[name]
+		}
+		if slices.Equal(path[:len(current)], current) && lookUp(tree, current) == nil && standsIn(tree, former) {
+			path = slices.Concat(former, path[len(current):])
+		}
 	}
 	return path
+}
+
+// standsIn reports whether the file has a former key in place of today's. Two of them have a second meaning.
+func standsIn(tree map[string]any, former []string) bool {
+	switch value := lookUp(tree, former); former[len(former)-1] {
+	case "measure":
+		return value != nil && value != "gate" && value != "on-demand"
+	case "previewable":
+		return value != nil && value != true && value != false
+	default:
+		return value != nil
+	}
 }

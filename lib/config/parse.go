@@ -37,6 +37,14 @@ func (i Issue) In(file string) string {
 
 // Parse reads the content of a discern.toml. The file's name is for messages.
 func Parse(file, content string) (*Config, error) {
+	doc, err := openDocument(file, content)
+	if err != nil {
+		return nil, err
+	}
+	return readConfig(file, doc)
+}
+
+func openDocument(file, content string) (*document, error) {
 	if len(content) > maxFileSize {
 		return nil, tooLarge(file)
 	}
@@ -53,6 +61,10 @@ func Parse(file, content string) (*Config, error) {
 		}
 		return nil, invalid(result.InvalidTOML, file, []Issue{issue})
 	}
+	return doc, nil
+}
+
+func readConfig(file string, doc *document) (*Config, error) {
 	c := Default()
 	c.Path = file
 	root := doc.root()
@@ -68,6 +80,7 @@ func Parse(file, content string) (*Config, error) {
 	c.readMeta(root.table("meta"))
 	c.readSetup(root.table("setup"))
 	c.readFormerSetup(root, worktree)
+	c.readFeatures(root)
 	root.ignore("instructions", "guidance", "skills", "coupling", "scripts")
 	if len(doc.issues) > 0 {
 		return nil, invalid(result.InvalidConfig, file, doc.issues)
@@ -153,16 +166,17 @@ func (c *Config) readMap(t *table) {
 }
 
 func (c *Config) readMeta(t *table) {
-	var schema int
-	t.count("schema_version", &schema)
 	// The original had counted to 24 when it began again at 1. These are the earlier files whose names we know.
-	if isEarlier := schema >= 20 && schema <= 24; schema > 1 && !isEarlier {
+	schema := optional(t, "schema_version", t.count)
+	if schema != nil && *schema > 1 && (*schema < 20 || *schema > 24) {
 		t.reject("schema_version", "this git discern reads only version 1")
 	}
-	t.flag("bootstrapped", &c.Meta.Bootstrapped)
+	if bootstrapped := optional(t, "bootstrapped", t.flag); bootstrapped != nil {
+		c.Meta.Bootstrapped, c.Meta.Unfinished = *bootstrapped, !*bootstrapped
+	}
 	var completion string
 	t.text("setup_completion", &completion)
-	c.Meta.Unfinished, c.Meta.Unproven = t.has("bootstrapped") && !c.Meta.Bootstrapped, completion == "unproven"
+	c.Meta.Unproven = completion == "unproven"
 	t.text("managed_version", &c.Meta.ManagedVersion)
 	t.ignoreRest()
 }
@@ -179,13 +193,7 @@ func (c *Config) readSetup(t *table) {
 
 func (c *Config) readTrunkDistance(t *table) {
 	d := &c.TrunkDistance
-	for key, limit := range map[string]**int{"warn_behind": &d.WarnBehind, "fail_behind": &d.FailBehind} {
-		var commits int
-		t.count(key, &commits)
-		if t.has(key) {
-			*limit = &commits
-		}
-	}
+	d.WarnBehind, d.FailBehind = optional(t, "warn_behind", t.count), optional(t, "fail_behind", t.count)
 	if d.WarnBehind != nil && d.FailBehind != nil && *d.FailBehind < *d.WarnBehind {
 		t.reject("fail_behind", "must not be less than warn_behind")
 	}

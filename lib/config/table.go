@@ -142,12 +142,31 @@ func (t *table) issue(kind, key, message string) Issue {
 }
 
 func read[T any](t *table, key string, into *T, wanted string, convert func(any) (T, bool)) {
+	t.noteTarget(key, into)
 	if value, present := t.get(key); present {
 		if converted, ok := convert(value); ok {
 			*into = converted
 		} else {
 			t.reject(key, "must be %s", wanted)
 		}
+	}
+}
+
+// optional reads a key that has no default. It returns nil if the key is missing.
+func optional[T any](t *table, key string, read func(key string, into *T)) *T {
+	value := new(T)
+	read(key, value)
+	if !t.has(key) {
+		t.noteTarget(key, nil)
+		return nil
+	}
+	return value
+}
+
+// noteTarget tells Get where a key's value is once the file has been read.
+func (t *table) noteTarget(key string, pointer any) {
+	if t.doc.targets != nil {
+		t.doc.targets[t.dotted(key)] = pointer
 	}
 }
 

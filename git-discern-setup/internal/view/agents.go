@@ -4,11 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"git-discern/git-discern-setup/internal/agents"
 	"git-discern/lib/agent"
-	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -30,22 +27,15 @@ func describeAgents(plan *agents.Plan) agentsData {
 func AgentsPreview(plan *agents.Plan, actions []verb.Action, remove bool) verb.Report {
 	data := describeAgents(plan)
 	for _, change := range plan.Changes {
-		data.Diff += udiff.Unified("a/"+change.Path, "b/"+change.Path, change.Old, change.New)
+		data.Diff += diffOf(change.Edit)
 	}
 	title := "Set up agents"
 	if remove {
 		title = "Remove the settings of agents"
 	}
 	preview := verb.Preview(title, actions, text.Count(len(plan.Changes), "file")+" would change.")
-	renderSteps := preview.Render
-	preview.Data, preview.Render = data, func(p *page.Page) {
-		renderSteps(p)
-		if data.Diff != "" {
-			p.Gap()
-			p.Output(strings.Split(strings.TrimSuffix(strings.ReplaceAll(data.Diff, "\r\n", "\n"), "\n"), "\n"))
-		}
-	}
-	return preview
+	preview.Data = data
+	return withDiff(preview, data.Diff)
 }
 
 // Agents reports a run of `setup agents`. toCommit are the changed files that belong in a commit.

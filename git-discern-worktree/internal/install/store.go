@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	entryFormat    = record.Format[entry](1)
-	defaultLimitMB = 10 << 10
+	entryFormat = record.Format[entry](1)
 	// partial ends the name of an entry's folder while that is being filled or deleted.
 	partial   = ".partial"
 	keyLength = 32
@@ -38,7 +37,7 @@ type Store struct {
 
 // StoreOf makes nothing on disk.
 func StoreOf(p *project.Project, c *config.Config) Store {
-	megabytes := defaultLimitMB
+	megabytes := config.DefaultInstallStoreMB
 	if c.Worktree.InstallStoreMB != nil {
 		megabytes = *c.Worktree.InstallStoreMB
 	}
