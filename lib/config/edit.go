@@ -56,7 +56,7 @@ func locate(content string, path []string, wholeTable bool) (string, []string, e
 		return content, path, nil
 	}
 	asTable := func(old string) string { return "{ run = " + old + " }" }
-	content, err := choose(replacements(content, job[1], asTable), tree, job, map[string]any{"run": command})
+	content, err := choose(replacements(content, job, asTable), tree, job, map[string]any{"run": command})
 	return content, path, err
 }
 
@@ -75,7 +75,7 @@ func assign(content string, path []string, value string) (string, error) {
 		return content, nil
 	}
 	inLayoutOf := func(old string) string { return withListLayout(old, value) }
-	return choose(replacements(content, path[len(path)-1], inLayoutOf), tree, path, wanted)
+	return choose(replacements(content, path, inLayoutOf), tree, path, wanted)
 }
 
 // choose puts a value into the tree, and returns the first candidate that reads as that tree.
@@ -111,10 +111,16 @@ func lookUp(tree any, path []string) any {
 	return tree
 }
 
-func replacements(content, key string, replace func(old string) string) iter.Seq[string] {
-	assignment := regexp.MustCompile(regexp.QuoteMeta(key) + `["']?[ \t]*=[ \t]*`)
+func replacements(content string, path []string, replace func(old string) string) iter.Seq[string] {
+	table, key := path[:len(path)-1], path[len(path)-1]
+	matches := regexp.MustCompile(regexp.QuoteMeta(key)+`["']?[ \t]*=[ \t]*`).FindAllStringIndex(content, -1)
+	// Each try costs a pass over the file, and many tables have a key such as run. So begin at this one's header.
+	if header := regexp.MustCompile(headerPattern(table)).FindStringIndex(content); header != nil {
+		first := max(0, slices.IndexFunc(matches, func(match []int) bool { return match[0] >= header[1] }))
+		matches = slices.Concat(matches[first:], matches[:first])
+	}
 	return func(yield func(string) bool) {
-		for _, match := range assignment.FindAllStringIndex(content, -1) {
+		for _, match := range matches {
 			before, rest := content[:match[1]], content[match[1]:]
 			old := leadingValue(rest)
 			if !yield(before + replace(old) + rest[len(old):]) {
@@ -135,6 +141,8 @@ func keyPattern(key []string) string {
 	return strings.Join(parts, `\.`)
 }
 
+func headerPattern(table []string) string { return lineStart + `\[` + keyPattern(table) + `\].*\n` }
+
 func additions(content, value string, path []string) iter.Seq[string] {
 	newline, lacking := "\n", ""
 	if strings.Contains(content, "\r\n") {
@@ -145,7 +153,7 @@ func additions(content, value string, path []string) iter.Seq[string] {
 	}
 	table := path[:len(path)-1]
 	entry := func(from int) string { return toml.Key(path[from:]).String() + " = " + value }
-	line, header := entry(len(table))+newline, lineStart+`\[`+keyPattern(table)+`\].*\n`
+	line, header := entry(len(table))+newline, headerPattern(table)
 
 	// The addition goes where the pattern's group is.
 	type place struct{ pattern, addition string }
@@ -162,8 +170,9 @@ func additions(content, value string, path []string) iter.Seq[string] {
 
 	return func(yield func(string) bool) {
 		// An inline table is closed, so a key below it has no other place.
-		for i, name := range slices.Backward(table) {
-			for edited := range replacements(content, name, func(old string) string { return withEntry(old, entry(i+1)) }) {
+		for depth := len(table); depth > 0; depth-- {
+			extend := func(old string) string { return withEntry(old, entry(depth)) }
+			for edited := range replacements(content, table[:depth], extend) {
 				if edited != content && !yield(edited) {
 					return
 				}

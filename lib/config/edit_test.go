@@ -75,9 +75,12 @@ func TestSetFindsEverySpelling(t *testing.T) {
 			"[jobs]\n<|test.timeout = 5\n>test.run = 'a'\n",
 			"jobs = { test.run = 'a'<|, test.timeout = 5> }\n",
 		},
-		`repository.trunk "b"`:       {"[project]\nmain_branch = <'a'|\"b\">\n"},
-		`worktree.export_port true`:  {"worktree.port = <false|true>"},
-		`worktree.setup.steps ["b"]`: {"[worktree]\nsteps = <[]|[\"b\"]>", "worktree = { root = 'r'<|, setup.steps = [\"b\"]> }"},
+		`repository.trunk "b"`:      {"[project]\nmain_branch = <'a'|\"b\">\n"},
+		`worktree.export_port true`: {"worktree.port = <false|true>"},
+		`worktree.setup.steps ["b"]`: {
+			"[worktree]\nsteps = <[]|[\"b\"]>",
+			"worktree = { root = 'r'<|, setup.steps = [\"b\"]> }",
+		},
 		`worktree.caches ["a", "b"]`: {
 			"[worktree]\ncaches = <['a b']|[\"a\", \"b\"]>",
 			"[worktree]\r\ncaches = [ # all\r\n\t# first\r\n\t'a'<|,>  # why\r\n<|\t\"b\",\r\n>\t# last\r\n ]\r\n",
