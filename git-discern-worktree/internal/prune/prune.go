@@ -90,6 +90,7 @@ func (p Pruner) Plan(ctx context.Context) (*Plan, error) {
 	found := &Plan{Result: Result{Removed: []removal.Result{}, Kept: []Kept{}}}
 	p.planWorktrees(ctx, found, t)
 	p.planParked(ctx, found, t, refs)
+	p.planSetupBranch(ctx, found, t, refs)
 	p.planOrphans(found)
 	p.planReappeared(found)
 	p.planExpired(found)
