@@ -60,11 +60,16 @@ func requireKnown(names []string) error {
 	return nil
 }
 
-func onPath() ([]string, error) {
-	found := slices.DeleteFunc(slices.Clone(agent.Names), func(name string) bool {
+// Installed keeps those of the known agents whose program is on PATH.
+func Installed(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		_, err := exec.LookPath(agent.Program(name))
 		return err != nil
 	})
+}
+
+func onPath() ([]string, error) {
+	found := Installed(agent.Names)
 	if len(found) == 0 {
 		return nil, result.Errorf(result.PreconditionFailed, "no coding agent is on PATH").
 			Hint("Name any of "+strings.Join(agent.Names, ", ")+". For example:", "git discern setup agents claude")

@@ -64,7 +64,13 @@ func Agents(plan *agents.Plan, remove bool, here project.Checkout, toCommit []st
 	return Titled(title, data, hints)
 }
 
-func startAdvice(names []string) result.Hint {
+// startAdvice has no command if none of the agents is installed. The settings may be for a colleague's.
+func startAdvice(wanted []string) result.Hint {
+	names := agents.Installed(wanted)
+	if len(names) == 0 {
+		return result.Hint{ID: "install-agent", Text: agent.Program(wanted[0]) + " is not on PATH here. " +
+			"Once it is installed, start's option --agent opens it in a new task."}
+	}
 	advice := "Start a task with an agent in it. The first time, the agent asks whether you trust the folder"
 	if slices.Contains(names, agent.Codex) {
 		advice += ", and Codex whether you trust the hook"
