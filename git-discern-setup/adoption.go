@@ -126,7 +126,7 @@ func done(ctx context.Context, call *verb.Call, checkout *adopt.Checkout, opts o
 	switch {
 	case call.DryRun():
 		return verb.Preview("Finish setup", actions, "Coverage: "+covered.String()+"."), nil
-	case plan.Proven:
+	case checkout.Progress.Proven:
 		return view.Done("Setup is proven, and nothing has changed since", outcome(), checkout.State), nil
 	}
 	if err := adoption.ForgetProbe(checkout.Project.Here); err != nil {
@@ -180,5 +180,6 @@ func accept(ctx context.Context, call *verb.Call, checkout *adopt.Checkout, _ op
 	if err != nil {
 		return verb.Report{}, err
 	}
-	return view.Accepted(view.AcceptData{Trunk: checkout.Trunk.Name, Head: checkout.Branch.ID, Commit: tip}), nil
+	data := view.AcceptData{Trunk: checkout.Trunk.Name, Head: checkout.Branch.ID, Commit: tip}
+	return view.Accepted(data, checkout.Project.Config), nil
 }

@@ -35,7 +35,7 @@ type Progress struct {
 	Phase string
 	// Next is empty if nothing is left to do.
 	Next result.Hint
-	// Proven is true if HEAD passed both the probe and the gate, and so can land.
+	// Proven is true if HEAD passed the gate, and the probe unless worktrees are off, and so can land.
 	Proven bool
 }
 

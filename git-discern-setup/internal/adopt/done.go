@@ -19,7 +19,8 @@ type Completion struct {
 	checkout *Checkout
 	Steps    []Step
 	// Head is the commit that carries the marker.
-	Head   string
+	Head string
+	// Proven is true once Head has passed in a fresh worktree, which it never does if those are turned off.
 	Proven bool
 	// Lacked is the probe's list of what the fresh worktree lacked.
 	Lacked json.RawMessage
@@ -41,8 +42,9 @@ func (c *Checkout) PlanDone(unproven bool) (*Completion, error) {
 	if err := c.requireClean("only a commit can be proven", git.Paths(plan.leftovers)...); err != nil {
 		return nil, err
 	}
+	worktreesOff := c.Project.Config.WorktreesOff
 	if c.Progress.Proven {
-		plan.Head, plan.Proven = c.Project.Here.Head, true
+		plan.Head, plan.Proven = c.Project.Here.Head, !worktreesOff
 	} else if !unproven {
 		if err := verb.RequireInstalled("worktree", "gate"); err != nil {
 			return nil, err
@@ -51,11 +53,13 @@ func (c *Checkout) PlanDone(unproven bool) (*Completion, error) {
 	add := func(kind, label, note string) {
 		step := Step{Kind: kind, Label: label, Note: note}
 		switch {
-		case plan.Proven:
+		case c.Progress.Proven:
 			step.Skipped, step.Note = true, "already proven"
 		// The steps of the kind "git" only write. All others are part of the proof.
 		case unproven && kind != "git":
 			step.Skipped, step.Note = true, "--unproven"
+		case worktreesOff && label == stepProbe:
+			step.Skipped, step.Note = true, "features.worktrees is false"
 		}
 		plan.Steps = append(plan.Steps, step)
 	}

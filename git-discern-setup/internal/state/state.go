@@ -57,7 +57,7 @@ func (s State) Next() []result.Hint {
 	if s.Progress.Next.Text != "" {
 		return []result.Hint{s.Progress.Next}
 	}
-	if !verb.Installed("worktree") {
+	if !verb.Installed("worktree") || s.Project.Config.WorktreesOff {
 		return nil
 	}
 	return []result.Hint{{ID: "probe", Command: "git discern worktree probe",

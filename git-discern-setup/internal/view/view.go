@@ -8,6 +8,7 @@ import (
 	"git-discern/git-discern-setup/internal/coverage"
 	"git-discern/git-discern-setup/internal/state"
 	"git-discern/lib/adoption"
+	"git-discern/lib/config"
 	"git-discern/lib/git"
 	"git-discern/lib/page"
 	"git-discern/lib/result"
@@ -41,8 +42,8 @@ var phaseTitles = map[string]string{
 // Overview says how far setup has come.
 func Overview(s state.State) verb.Report {
 	data := overviewData{
-		Phase: s.Progress.Phase, Completion: s.Completion(), Proven: s.Progress.Proven,
-		NextCommand: s.Progress.Next.Command,
+		Phase: s.Progress.Phase, Completion: s.Completion(), NextCommand: s.Progress.Next.Command,
+		Proven: s.Progress.Proven && !s.Project.Config.WorktreesOff,
 	}
 	fields := []page.Field{{Label: "Config", Value: "none; status, start and identity work without one"}}
 	if c := s.Project.Config; c.Path != "" {
@@ -70,6 +71,8 @@ func Done(title string, data DoneData, s state.State) verb.Report {
 	probe := page.Field{Label: "Worktree", Value: "not proven", Tone: page.Warn}
 	if data.Proven {
 		probe = page.Field{Label: "Worktree", Value: "proven at " + git.ShortID(data.Head), Tone: page.Good}
+	} else if s.Project.Config.WorktreesOff {
+		probe = page.Field{Label: "Worktree", Value: "not tried, since features.worktrees is false"}
 	}
 	return Titled(title, data, s.Next(), probe, page.Field{Label: "Coverage", Value: data.Coverage.String()})
 }
@@ -83,9 +86,12 @@ type AcceptData struct {
 }
 
 // Accepted reports a setup that has just landed.
-func Accepted(data AcceptData) verb.Report {
+func Accepted(data AcceptData, c *config.Config) verb.Report {
 	next := result.Hint{ID: "start-task", Text: "Give each new task a worktree of its own.",
 		Command: "git discern start"}
+	if c.WorktreesOff {
+		next = result.Hint{ID: "run-gate", Text: "Commit your work here, and prove it.", Command: "git discern done"}
+	}
 	return Titled("Landed the setup on "+data.Trunk+", and switched back to it", data, []result.Hint{next})
 }
 
