@@ -4,6 +4,7 @@ package main
 
 import (
 	"git-discern/git-discern-setup/internal/doctor"
+	"git-discern/git-discern-setup/internal/improvement"
 	"git-discern/git-discern-setup/internal/proposal"
 	"git-discern/git-discern-setup/internal/state"
 	"git-discern/git-discern-setup/internal/view"
@@ -39,6 +40,30 @@ func runDoctor(call *verb.Call) (verb.Report, error) {
 	}
 	call.Show(report)
 	failure.Data = report.Data
+	return verb.Report{}, failure
+}
+
+func scoreSetup(call *verb.Call, minScore uint) (verb.Report, error) {
+	if minScore > 100 {
+		return verb.Report{}, result.Errorf(result.InvalidValue, "--min-score cannot be above 100")
+	}
+	call.OnlyLooks()
+	p, err := openCheckout(call)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	facts, err := improvement.Observe(p, call.SpawnedBy())
+	if err != nil {
+		return verb.Report{}, err
+	}
+	card := improvement.Score(facts)
+	report := view.Improvement(card)
+	if card.Score >= int(minScore) {
+		return report, nil
+	}
+	call.Show(report)
+	failure := result.Errorf(improvement.BelowMinScore, "the score is %d, which is below %d", card.Score, minScore)
+	failure.Data, failure.Hints = report.Data, report.Hints
 	return verb.Report{}, failure
 }
 

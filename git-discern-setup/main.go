@@ -6,6 +6,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"git-discern/git-discern-setup/internal/view"
 	"git-discern/lib/verb"
 )
 
@@ -14,11 +15,13 @@ type options struct {
 	agents                                 []string
 	// name is a key's or a job's, and value what it is set to.
 	name, value, stage string
+	minScore           uint
 }
 
 func main() {
 	app := verb.New("setup", "Adopt a project, and check its health. Without a command, show how far setup has come.")
-	app.ShortForms("doctor", "refresh", "releases", "config", "config get", "config set", "config set-job")
+	app.ShortForms("doctor", "refresh", "releases", "improvement",
+		"config", "config get", "config set", "config set-job")
 	var opts options
 	committing := func(name, help string) *kingpin.CmdClause {
 		command := verb.WithDryRun(app.Command(name, help))
@@ -35,6 +38,11 @@ func main() {
 	command = committing("done", "Mark the setup complete, and prove it in a fresh worktree and here.")
 	command.Flag("unproven", "Prove nothing, and record that. Such a setup cannot be accepted.").BoolVar(&opts.unproven)
 	verb.WithDryRun(app.Command("accept", "As the owner, land the proven setup, and switch back to the trunk."))
+	app.Command("brief", "Print the page that a coding agent follows to adopt a project.")
+	command = app.Command("improvement",
+		"Score the setup, and name the next step that is worth most. It changes nothing.")
+	command.Flag("min-score", "Exit with 1 if the score is below this, out of 100.").PlaceHolder("N").
+		UintVar(&opts.minScore)
 	app.Command("doctor",
 		"Check the installation and the project, and say how to fix each problem. It changes nothing.")
 	command = verb.WithDryRun(app.Command("agents", "Write the settings that coding agents need to work in tasks."))
@@ -51,6 +59,7 @@ func main() {
 	app.Example("Adopt a project.", "git discern setup begin && git discern setup done && git discern setup accept")
 	app.Example("See what Claude Code needs in order to work in tasks.", "git discern setup agents claude --dry-run")
 	app.Example("Find out why something does not work.", "git discern doctor")
+	app.Example("See what the setup lacks.", "git discern improvement")
 	app.Example("Have the gate run the tests.", "git discern config set-job test 'go test ./...'")
 	app.Example("Print the trunk's name for a script.", "git discern config get repository.trunk")
 
@@ -67,6 +76,10 @@ func main() {
 			return inMainCheckout(call, opts, accept)
 		case "agents":
 			return setUpAgents(call, opts.agents, opts.remove)
+		case "brief":
+			return view.Brief(), nil
+		case "improvement":
+			return scoreSetup(call, opts.minScore)
 		case "doctor":
 			return runDoctor(call)
 		case "refresh":

@@ -134,13 +134,15 @@ func (p Proposal) writeJobs(f *file) {
 	}
 }
 
-// withInputs says what to leave out. A list of what to take would miss a folder that is added later.
+// AllButDocuments are inputs that say what to leave out. A list of what to take would miss a folder added later.
+const AllButDocuments = `["**", "!/*.md", "!docs/**"]`
+
 func withInputs(job string, commands []string) string {
 	run := config.List(commands)
 	if len(commands) == 1 {
 		run = fmt.Sprintf("%q", commands[0])
 	}
-	return fmt.Sprintf(`%s = { run = %s, inputs = ["**", "!/*.md", "!docs/**"] }`, job, run)
+	return fmt.Sprintf("%s = { run = %s, inputs = %s }", job, run, AllButDocuments)
 }
 
 func (p Proposal) writeWorktree(f *file) {
