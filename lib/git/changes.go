@@ -15,17 +15,27 @@ type Change struct {
 	Conflicted bool
 }
 
-// Changes lists what is staged, edited or untracked. The flags overrule every
-// setting that could hide work, and rename detection, which reads blobs.
+// Changes lists what is staged, edited or untracked. It reads every folder, so a verb may act on its answer.
 func (c Client) Changes() ([]Change, error) {
-	// Only settings reach the git that looks into a submodule.
-	c.Settings = append(slices.Clone(c.Settings), "status.showUntrackedFiles=normal", "diff.ignoreSubmodules=none")
-	output, err := c.Read("status", "--porcelain=v2", "-z",
-		"--untracked-files=all", "--ignore-submodules=none", "--no-renames")
+	output, err := c.withoutUntrackedCache().status("--untracked-files=all")
 	if err != nil {
 		return nil, err
 	}
 	return parseChanges(output)
+}
+
+// withoutUntrackedCache holds for submodules too.
+func (c Client) withoutUntrackedCache() Client {
+	c.Settings = append(slices.Clone(c.Settings), "core.untrackedCache=false")
+	return c
+}
+
+// status overrules every setting that could hide work, and rename detection, which reads blobs.
+func (c Client) status(args ...string) (string, error) {
+	// Only settings reach the git that looks into a submodule.
+	c.Settings = append(slices.Clone(c.Settings), "status.showUntrackedFiles=normal", "diff.ignoreSubmodules=none")
+	flags := []string{"status", "--porcelain=v2", "-z", "--ignore-submodules=none", "--no-renames"}
+	return c.Read(append(flags, args...)...)
 }
 
 var fieldsBeforePath = map[string]int{"1": 8, "u": 10, "?": 1}

@@ -119,7 +119,7 @@ func readChanges(c *snapshot.Checkout, gitSettings []string) snapshot.Changes {
 		return snapshot.Changes{Err: errUnlinked}
 	}
 	// Git runs even where the link is wrong, since its own message says more than ours.
-	files, err := git.Client{Dir: c.Path, Settings: gitSettings}.Changes()
+	files, err := git.Client{Dir: c.Path, Settings: gitSettings}.CachedChanges()
 	if err == nil && c.Folder.Unlinked {
 		return snapshot.Changes{Err: errUnlinked}
 	}

@@ -43,7 +43,7 @@ func Look(ctx context.Context, open Opener, asked request.Request) (*snapshot.Sn
 		},
 		func() {
 			if startEarly {
-				early, earlyErr = git.Client{}.Changes()
+				early, earlyErr = git.Client{}.CachedChanges()
 			}
 		},
 	)
@@ -52,7 +52,7 @@ func Look(ctx context.Context, open Opener, asked request.Request) (*snapshot.Sn
 	}
 	if current := currentOf(s.Shown()); current != nil {
 		if !startEarly || earlyErr != nil {
-			early, earlyErr = p.Git.Changes()
+			early, earlyErr = p.Git.CachedChanges()
 		}
 		current.Changes = newChanges(current.Path, early, earlyErr)
 	}

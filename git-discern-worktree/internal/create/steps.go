@@ -118,7 +118,11 @@ func (c checkOut) Apply(context.Context) error {
 			return err
 		}
 	}
-	return populate.Fresh(d.settings.Git(d.Checkout))
+	client := d.settings.Git(d.Checkout)
+	if !d.isTemporary() {
+		client = populate.WithUntrackedCache(client, d.Checkout)
+	}
+	return populate.Fresh(client)
 }
 
 type setUpstream struct {

@@ -162,8 +162,17 @@ func (s *Setup) Steps(opts Options) ([]plan.Step, error) {
 		s.exportSteps(true),
 		again,
 		s.worktreeEnsureSteps(opts.Automatic),
+		s.settleSteps(),
 		[]plan.Step{ready},
 	), nil
+}
+
+// settleSteps are for a worktree that status will look at again and again.
+func (s *Setup) settleSteps() []plan.Step {
+	if s.Worktree.Temporary {
+		return nil
+	}
+	return []plan.Step{s.TrackedFiles().SettleStep()}
 }
 
 // EnsureSteps make a worktree fit files that have changed, as by a merge: its values of [worktree.env],
