@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	git-discern/lib v0.0.0
 	github.com/mattn/go-runewidth v0.0.31
+	golang.org/x/sys v0.50.0
 	golang.org/x/term v0.48.0
 	pgregory.net/rapid v1.3.0
 )
@@ -24,7 +25,6 @@ require (
 	github.com/tidwall/pretty v1.3.0 // indirect
 	github.com/xhit/go-str2duration/v2 v2.1.0 // indirect
 	golang.org/x/mod v0.44.0 // indirect
-	golang.org/x/sys v0.50.0 // indirect
 )
 
 replace git-discern/lib => ../lib

@@ -23,7 +23,7 @@ import (
 
 type options struct {
 	request.Request
-	watch bool
+	watch, stdin bool
 }
 
 func main() {
@@ -33,7 +33,10 @@ func main() {
 	app.Flag("all", "Show every task, also from inside a worktree.").Short('a').BoolVar(&opts.All)
 	app.Flag("local", "Show only this checkout.").BoolVar(&opts.Local)
 	app.Flag("verbose", "Show the evidence, and cut no list short.").Short('v').BoolVar(&opts.Verbose)
-	app.Flag("watch", "Redraw until interrupted.").Short('w').BoolVar(&opts.watch)
+	app.Flag("watch", "Redraw until interrupted. With --json, print a line whenever something changes.").
+		Short('w').BoolVar(&opts.watch)
+	app.Flag("stdin", "With --watch --json: check closely the checkout whose path stdin last gave, until that ends.").
+		BoolVar(&opts.stdin)
 	app.Flag("line", "Print one short line, for a prompt.").BoolVar(&opts.Line)
 	app.Example("Keep an eye on every task, from any checkout.", "git discern status --all --watch")
 	app.Example("Give a script every field of every row.", "git discern status --all --verbose --json")
@@ -51,30 +54,31 @@ func run(call *verb.Call, opts options) (verb.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		return p, opts.check(call.Live())
+		return p, opts.check(call)
+	}
+	opts.EveryMerge = opts.Verbose
+	if opts.watch {
+		return watchUntilStopped(call, open, opts)
 	}
 	s, err := observe.Look(context.Background(), open, opts.Request)
 	if err != nil {
 		return verb.Report{}, err
 	}
 	noteFacts(call, s)
-	first := report(s, call.Dir())
-	if !opts.watch {
-		return first, nil
-	}
-	call.Record(first)
-	return watch(call, opts.Request, first)
+	return report(s, call.Dir()), nil
 }
 
-func (opts options) check(canRedraw bool) error {
+func (opts options) check(call *verb.Call) error {
 	switch {
 	case opts.All && opts.Local:
 		return result.Errorf(result.InvalidArguments, "--all and --local cannot be combined").
 			Hint("--all already includes this checkout.", "git discern status --all")
-	case opts.watch && !canRedraw:
+	case opts.watch && !call.Live() && !call.JSON():
 		return result.Errorf(result.InvalidArguments,
-			"--watch needs a terminal, and none of --json, --markdown and --plain").
+			"--watch needs a terminal or --json, and takes neither --markdown nor --plain").
 			Hint("Ask once instead.", opts.CommandWith())
+	case opts.stdin && (!opts.watch || !call.JSON()):
+		return result.Errorf(result.InvalidArguments, "--stdin goes with --watch --json")
 	}
 	return nil
 }

@@ -1,64 +1,124 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 	"syscall"
-	"time"
 
 	"golang.org/x/term"
 
 	"git-discern/git-discern-status/internal/observe"
-	"git-discern/git-discern-status/internal/request"
+	"git-discern/git-discern-status/internal/watch"
 	"git-discern/lib/page"
 	"git-discern/lib/project"
 	"git-discern/lib/verb"
 )
 
-const watchInterval = 2 * time.Second
+// showFunc puts the outcome of one look before the user. It fails only if it cannot write.
+type showFunc func(verb.Report, error) error
 
-// watch redraws from the top of the screen. It leaves the terminal in no special
-// mode between frames, so there is nothing to undo however it is stopped.
-func watch(call *verb.Call, asked request.Request, shown verb.Report) (verb.Report, error) {
-	stop, redraw := make(chan os.Signal, 1), make(chan os.Signal, 1)
-	signal.Notify(stop, os.Interrupt, syscall.SIGTERM)
-	signal.Notify(redraw, syscall.SIGWINCH, syscall.SIGCONT)
-	fmt.Print("\x1b[2J")
-	for pause := watchInterval; len(stop) == 0; {
-		if _, err := os.Stdout.WriteString(frame(call, shown)); err != nil {
+// watchUntilStopped fails if the first look does. A later failure is shown like an answer, since it may pass.
+func watchUntilStopped(call *verb.Call, open observe.Opener, opts options) (verb.Report, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	watcher := &watch.Watcher{Asked: opts.Request}
+	// A stream's reader gets nothing but its lines, so those leave nothing out.
+	watcher.Asked.Verbose = opts.Verbose || call.JSON()
+	s, err := watcher.Look(ctx, open)
+	if err != nil {
+		return verb.Report{}, err
+	}
+	noteFacts(call, s)
+	answer := report(s, call.Dir())
+	call.Record(answer)
+	if opts.stdin {
+		watcher.Closely = readLines(stop)
+	}
+	show := printLines(call)
+	if !call.JSON() {
+		show = redraw(call)
+	}
+	// A signal that ends a git call would otherwise be shown as that call's failure.
+	for ctx.Err() == nil {
+		if err := show(answer, err); err != nil {
 			return verb.Report{}, err
 		}
-		select {
-		case received := <-stop:
-			stop <- received
-			continue
-		case <-redraw:
-		case <-time.After(pause):
+		if watcher.Wait(ctx) != nil {
+			break
 		}
-		started := time.Now()
-		shown = lookAgain(asked, call.Dir())
-		// A large fleet should not keep the machine busy.
-		pause = max(watchInterval, 4*time.Since(started))
+		if s, err = watcher.Look(ctx, func() (*project.Project, error) { return project.Open("") }); err == nil {
+			answer = report(s, call.Dir())
+		}
 	}
+	call.LeaveStdout()
 	return verb.Report{Render: func(*page.Page) {}}, nil
 }
 
-// lookAgain shows a failure as a frame: a half-saved config is soon whole again.
-func lookAgain(asked request.Request, dir string) verb.Report {
-	open := func() (*project.Project, error) { return project.Open("") }
-	s, err := observe.Look(context.Background(), open, asked)
-	if err != nil {
-		return verb.Report{Render: func(p *page.Page) { p.Text(page.Bad, "error: "+err.Error()) }}
-	}
-	return report(s, dir)
+func readLines(atEnd func()) <-chan string {
+	lines := make(chan string)
+	go func() {
+		defer atEnd()
+		for scanner := bufio.NewScanner(os.Stdin); scanner.Scan(); {
+			lines <- scanner.Text()
+		}
+	}()
+	return lines
 }
 
-func frame(call *verb.Call, shown verb.Report) string {
+// printLines leaves out a line that would repeat the last.
+func printLines(call *verb.Call) showFunc {
+	var last string
+	return func(answer verb.Report, failure error) error {
+		line := call.JSONLine(answer, failure)
+		if line == last {
+			return nil
+		}
+		last = line
+		_, err := os.Stdout.WriteString(line)
+		return err
+	}
+}
+
+// redraw draws from the top of the screen, and again when the terminal changes its size. It leaves
+// the terminal in no special mode between frames, so there is nothing to undo however it is stopped.
+func redraw(call *verb.Call) showFunc {
+	var turn sync.Mutex
+	var render func(*page.Page)
+	draw := func(next func(*page.Page)) error {
+		turn.Lock()
+		defer turn.Unlock()
+		if next != nil {
+			render = next
+		}
+		_, err := os.Stdout.WriteString(frame(call, render))
+		return err
+	}
+	render = func(*page.Page) {}
+	resized := make(chan os.Signal, 1)
+	signal.Notify(resized, syscall.SIGWINCH, syscall.SIGCONT)
+	go func() {
+		for range resized {
+			// The next frame reports a terminal that has gone.
+			_ = draw(nil)
+		}
+	}()
+	fmt.Print("\x1b[2J")
+	return func(answer verb.Report, failure error) error {
+		if failure != nil {
+			return draw(func(p *page.Page) { p.Text(page.Bad, "error: "+failure.Error()) })
+		}
+		return draw(answer.Render)
+	}
+}
+
+func frame(call *verb.Call, render func(*page.Page)) string {
 	p := page.New(call.Style())
-	shown.Render(p)
+	render(p)
 	lines := strings.Split(strings.TrimRight(p.String(), "\n"), "\n")
 	if _, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil && height > 2 && len(lines) >= height {
 		lines = append(lines[:height-2], fmt.Sprintf("(%d more lines)", len(lines)-height+2))

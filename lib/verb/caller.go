@@ -39,12 +39,16 @@ func takeCaller() (caller *Caller) {
 	return caller
 }
 
-// run gives the verb a session of its own, where git cannot ask for a password on
-// the client's terminal. No Ctrl-C reaches that git, so a cancellation must: but
-// only after the verb, which knows when its git is better left to finish.
-func (caller *Caller) run(ctx context.Context, cmd *exec.Cmd) error {
+// adopt names the caller to the verb, and gives that a session of its own, where git
+// cannot ask for a password on the client's terminal.
+func (caller *Caller) adopt(cmd *exec.Cmd) {
 	value, _ := json.Marshal(caller)
 	cmd.Env, cmd.SysProcAttr = append(cmd.Env, callerVariable+"="+string(value)), &syscall.SysProcAttr{Setsid: true}
+}
+
+// runInSession is for an adopted verb. No Ctrl-C reaches its git, so a cancellation must: but
+// only after the verb, which knows when its git is better left to finish.
+func runInSession(ctx context.Context, cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}

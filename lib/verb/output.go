@@ -86,15 +86,37 @@ func (c *Call) Stream(part Report) error {
 	return err
 }
 
+// JSON reports whether the user asked for JSON.
+func (c *Call) JSON() bool { return c.app.json }
+
+// JSONLine is the envelope of a report, or of err if that is not nil. It is one line even
+// on a terminal, for a verb that answers again and again.
+func (c *Call) JSONLine(report Report, err error) string {
+	if err != nil {
+		failure := Explain(err)
+		return c.marshal(envelopeOfFailure(failure), failure.Hints, false)
+	}
+	return c.marshal(envelopeOf(report), report.Hints, false)
+}
+
 // LeaveStdout prints no further result. A failure is then told on stderr.
 func (c *Call) LeaveStdout() { c.stdout, c.app.json, c.app.markdown = io.Discard, false, false }
 
 func (c *Call) render(report Report) string {
 	if c.app.json {
-		envelope := result.Envelope{OK: true, Data: report.Data, Message: report.Message, Plan: report.Plan}
-		return c.marshal(envelope, report.Hints) + c.summary(report.Render)
+		return c.marshal(envelopeOf(report), report.Hints, isTerminal(c.stdout)) + c.summary(report.Render)
 	}
 	return layOut(c.Style(), report.Render)
+}
+
+func envelopeOf(report Report) result.Envelope {
+	return result.Envelope{OK: true, Data: report.Data, Message: report.Message, Plan: report.Plan}
+}
+
+func envelopeOfFailure(failure *result.Error) result.Envelope {
+	return result.Envelope{
+		Error: failure.Slug, Message: failure.Message, Data: failure.Data, Diagnostics: failure.Diagnostics,
+	}
 }
 
 // summary follows the envelope's one line, for a server that passes on both.
@@ -114,7 +136,7 @@ func layOut(style page.Style, render func(*page.Page)) string {
 	return ""
 }
 
-func (c *Call) marshal(envelope result.Envelope, hints []result.Hint) string {
+func (c *Call) marshal(envelope result.Envelope, hints []result.Hint, indented bool) string {
 	envelope.Verb, envelope.DryRun, envelope.Steps, envelope.WaitedMS = c.name, c.dryRun, c.Steps, c.Facts.WaitedMS
 	for _, hint := range hints {
 		envelope.Hints = append(envelope.Hints, hint.String())
@@ -124,7 +146,7 @@ func (c *Call) marshal(envelope result.Envelope, hints []result.Hint) string {
 	var document strings.Builder
 	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)
-	if isTerminal(c.stdout) {
+	if indented {
 		encoder.SetIndent("", "  ")
 	}
 	if err := encoder.Encode(envelope); err != nil {
@@ -137,9 +159,8 @@ func (c *Call) fail(failure *result.Error, exit int) int {
 	render := func(p *page.Page) { c.renderFailure(p, failure) }
 	switch {
 	case c.app.json:
-		envelope := result.Envelope{Error: failure.Slug, Message: failure.Message, Data: failure.Data,
-			Diagnostics: failure.Diagnostics}
-		return c.print(c.marshal(envelope, failure.Hints)+c.summary(render), exit)
+		document := c.marshal(envelopeOfFailure(failure), failure.Hints, isTerminal(c.stdout))
+		return c.print(document+c.summary(render), exit)
 	case c.app.markdown:
 		return c.print(layOut(c.Style(), render), exit)
 	}

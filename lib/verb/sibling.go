@@ -55,7 +55,7 @@ type Sibling struct {
 	Env []string
 	// Progress takes the verb's stderr.
 	Progress io.Writer
-	// For is set by a server, whose client the run belongs to.
+	// For is set by a server or the desk, whose client the run belongs to.
 	For *Caller
 }
 
@@ -78,21 +78,35 @@ type Answer struct {
 	Summary string
 }
 
+// Command prepares the process with Args as they are, for a caller that reads a stream or hands over the terminal.
+func (s Sibling) Command(ctx context.Context) (*exec.Cmd, error) {
+	if err := RequireInstalled(s.Verb); err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, siblingPath(s.Verb), s.Args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = s.Dir, append(project.Environ(), s.Env...), s.Progress
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	if s.For != nil {
+		s.For.adopt(cmd)
+	}
+	return cmd, nil
+}
+
 // Run waits for the verb's answer. If ctx ends, the verb is asked to stop, and is
 // waited for so that it can tidy up.
 func (s Sibling) Run(ctx context.Context) (Answer, error) {
-	if err := RequireInstalled(s.Verb); err != nil {
+	s.Args = append([]string{"--json"}, s.Args...)
+	cmd, err := s.Command(ctx)
+	if err != nil {
 		return Answer{}, err
 	}
 	var stdout strings.Builder
-	cmd := exec.CommandContext(ctx, siblingPath(s.Verb), append([]string{"--json"}, s.Args...)...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.Dir, append(project.Environ(), s.Env...), &stdout, s.Progress
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	run := cmd.Run
+	cmd.Stdout = &stdout
 	if s.For != nil {
-		run = func() error { return s.For.run(ctx, cmd) }
+		err = runInSession(ctx, cmd)
+	} else {
+		err = cmd.Run()
 	}
-	err := run()
 	if answer := parseAnswer(stdout.String()); gjson.Valid(answer.Raw) && answer.Get("ok").IsBool() {
 		return answer, nil
 	}

@@ -33,7 +33,8 @@ type Document struct {
 
 	Operation *operation.Summary `json:"operation,omitempty"`
 	condition
-	NextAction *result.Action `json:"next_action,omitempty"`
+	NextAction *result.Action  `json:"next_action,omitempty"`
+	Attention  []result.Action `json:"attention,omitempty"`
 
 	Scopes         []string              `json:"scopes,omitzero"`
 	PreviewActions []scope.PreviewAction `json:"preview_actions,omitempty"`
@@ -127,6 +128,9 @@ func Build(s *snapshot.Snapshot, a *assess.Assessment, advised advice.Advice, di
 		}
 	}
 	if s.Request.Verbose {
+		for _, hint := range advised.Attention {
+			d.Attention = append(d.Attention, hint.Action(dir))
+		}
 		return d
 	}
 	d.Projection = projection{Mode: "orientation", Omitted: cutLists(d)}

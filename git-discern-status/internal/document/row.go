@@ -129,6 +129,9 @@ type condition struct {
 	Interrupted *run        `json:"interrupted,omitempty"`
 
 	GateProof        *proof.Inspection   `json:"gate_proof,omitempty"`
+	ProvenAt         time.Time           `json:"proven_at,omitzero"`
+	UnmetCheckpoints []string            `json:"unmet_checkpoints,omitempty"`
+	FailedChecks     []string            `json:"failed_checks,omitempty"`
 	LandingAuthority *landing.Authority  `json:"landing_authority,omitempty"`
 	LandedCheckout   *landedCheckout     `json:"landed_checkout,omitempty"`
 	TrialMerge       *history.TrialMerge `json:"trial_merge,omitempty"`
@@ -176,6 +179,12 @@ func conditionOf(s *snapshot.Snapshot, assessed *assess.Row, dir string) conditi
 	}
 	if !c.Main || c.Proof.Status != proof.Missing {
 		found.GateProof = &c.Proof
+	}
+	if c.Proven() {
+		found.ProvenAt, found.UnmetCheckpoints = timestamp(c.Proof.Record.Completion.At), c.UnmetCheckpoints()
+	}
+	if c.GateFailure != nil {
+		found.FailedChecks = c.GateFailure.Failed
 	}
 	if c.Landing.Landed != "" {
 		found.LandedCheckout = &landedCheckout{advice.WhyKept(s, c).String()}

@@ -174,7 +174,7 @@ func tryMerges(p *project.Project, s *snapshot.Snapshot) {
 		followsTrunk := c.Parents().Base() == nil
 		matters := c.Proven() && (followsTrunk || s.CanAccept()) || c.Submission() != nil ||
 			c == s.Focus && !c.Dirty() && followsTrunk && !s.Request.Line
-		if s.Request.Verbose && (s.Fleet || c == s.Focus) || matters && history.MayConflict(h.Files, h.Incoming) {
+		if s.Request.EveryMerge && (s.Fleet || c == s.Focus) || matters && history.MayConflict(h.Files, h.Incoming) {
 			tasks = append(tasks, c)
 			heads = append(heads, c.TaskHead)
 		}

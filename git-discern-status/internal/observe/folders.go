@@ -22,9 +22,8 @@ import (
 	"git-discern/lib/verb"
 )
 
-// readFolders fills in Folder, Settings and Records for every checkout, and Changes
-// for those that are shown, but for the user's own.
-func readFolders(p *project.Project, s *snapshot.Snapshot) {
+// readFolders fills in Folder and Settings for every checkout, and Records and Changes for those that are shown.
+func readFolders(p *project.Project, s *snapshot.Snapshot, changesOf ChangesFunc) {
 	workers := runtime.GOMAXPROCS(0)
 	var gitSettings []string
 	if s.Fleet && len(s.Checkouts) > 4*workers {
@@ -39,12 +38,11 @@ func readFolders(p *project.Project, s *snapshot.Snapshot) {
 			return
 		}
 		readRecords(p, c)
-		if c.Current {
-			return
+		if !c.Current {
+			c.Folder.Unlinked = c.Folder.State == snapshot.Directory && !entryOf(c).Linked()
+			c.Folder.HalfAdded = task.HalfAdded(entryOf(c))
 		}
-		c.Folder.Unlinked = c.Folder.State == snapshot.Directory && !entryOf(c).Linked()
-		c.Folder.HalfAdded = task.HalfAdded(entryOf(c))
-		c.Changes = readChanges(c, gitSettings)
+		c.Changes = changesOf(c, gitSettings)
 	})
 }
 
@@ -109,9 +107,9 @@ func readRecords(p *project.Project, c *snapshot.Checkout) {
 
 var errUnlinked = errors.New("its .git does not lead back to this repository")
 
-// readChanges makes sure that git's answer is about this checkout, and not about
-// a repository around it or one that has taken its place.
-func readChanges(c *snapshot.Checkout, gitSettings []string) snapshot.Changes {
+// ReadChanges asks git for a checkout's uncommitted work. It makes sure that the answer is about
+// this checkout, and not about a repository around it or one that has taken its place.
+func ReadChanges(c *snapshot.Checkout, gitSettings []string) snapshot.Changes {
 	if c.Folder.State != snapshot.Directory {
 		return snapshot.Changes{Err: errors.New(cmp.Or(c.Folder.Reason, "its folder is missing"))}
 	}

@@ -38,7 +38,7 @@ func Look(ctx context.Context, open Opener, asked request.Request) (*snapshot.Sn
 		func() {
 			p, err = open()
 			if err == nil {
-				s, err = readRepository(ctx, p, asked)
+				s, err = readRepository(ctx, p, asked, readOthersChanges)
 			}
 		},
 		func() {
@@ -56,18 +56,46 @@ func Look(ctx context.Context, open Opener, asked request.Request) (*snapshot.Sn
 		}
 		current.Changes = newChanges(current.Path, early, earlyErr)
 	}
-	completeStates(ctx, p, s)
-	if !asked.Line {
-		completePage(p, s)
-		if slices.ContainsFunc(s.Shown(), (*snapshot.Checkout).ConflictsWithTrunk) {
-			s.Trunk.BaseOperand = p.Git.Abbreviate(s.Trunk.Base.Name)
-		}
-	}
+	complete(ctx, p, s)
 	return s, nil
 }
 
-// readRepository reads all that does not depend on the uncommitted work in the user's own checkout.
-func readRepository(ctx context.Context, p *project.Project, asked request.Request) (*snapshot.Snapshot, error) {
+// ChangesFunc supplies a checkout's uncommitted work, and is called for several at once. gitSettings
+// are for ReadChanges.
+type ChangesFunc func(c *snapshot.Checkout, gitSettings []string) snapshot.Changes
+
+// LookWith is Look for a caller that may know some checkouts' uncommitted work already.
+func LookWith(
+	ctx context.Context, p *project.Project, asked request.Request, changesOf ChangesFunc,
+) (*snapshot.Snapshot, error) {
+	s, err := readRepository(ctx, p, asked, changesOf)
+	if err != nil {
+		return nil, err
+	}
+	complete(ctx, p, s)
+	return s, nil
+}
+
+// readOthersChanges leaves the user's own checkout to Look.
+func readOthersChanges(c *snapshot.Checkout, gitSettings []string) snapshot.Changes {
+	if c.Current {
+		return snapshot.Changes{}
+	}
+	return ReadChanges(c, gitSettings)
+}
+
+// complete reads all that depends on the uncommitted work.
+func complete(ctx context.Context, p *project.Project, s *snapshot.Snapshot) {
+	completeStates(ctx, p, s)
+	if !s.Request.Line {
+		completePage(p, s)
+	}
+}
+
+// readRepository reads all that does not depend on the uncommitted work, and meanwhile that work.
+func readRepository(
+	ctx context.Context, p *project.Project, asked request.Request, changesOf ChangesFunc,
+) (*snapshot.Snapshot, error) {
 	s := &snapshot.Snapshot{Request: asked, Now: time.Now(), Config: p.Config}
 	var listErr, refsErr error
 	verb.Together(
@@ -100,7 +128,7 @@ func readRepository(ctx context.Context, p *project.Project, asked request.Reque
 	var reflogs map[*snapshot.Checkout][]git.Move
 	// No two of these write the same field, and none reads what another writes.
 	verb.Together(
-		func() { readFolders(p, s) },
+		func() { readFolders(p, s, changesOf) },
 		func() {
 			readProofs(p, s)
 			readHistory(ctx, p, s, s.Fleet || s.FromMain && !asked.Line)
@@ -165,6 +193,9 @@ func completePage(p *project.Project, s *snapshot.Snapshot) {
 	}
 	if !s.Installed.Worktree {
 		s.FreeWorktree = findFreeWorktree(p, s)
+	}
+	if slices.ContainsFunc(s.Shown(), (*snapshot.Checkout).ConflictsWithTrunk) {
+		s.Trunk.BaseOperand = p.Git.Abbreviate(s.Trunk.Base.Name)
 	}
 }
 

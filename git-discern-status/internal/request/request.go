@@ -11,6 +11,8 @@ type Request struct {
 	// Task is the operand as it was typed. Empty means the checkout that the user stands in.
 	Task                string
 	All, Local, Verbose bool
+	// EveryMerge tries a merge with the trunk also where the outcome would change no state or advice.
+	EveryMerge bool
 	// Line asks for no more than the state of one checkout.
 	Line bool
 }
