@@ -1,11 +1,16 @@
 package main
 
 import (
+	"strings"
+
 	"git-discern/git-discern-accept/internal/batch"
 	"git-discern/git-discern-accept/internal/consent"
 	"git-discern/git-discern-accept/internal/submission"
 	"git-discern/git-discern-accept/internal/view"
+	"git-discern/lib/git"
 	"git-discern/lib/project"
+	"git-discern/lib/result"
+	"git-discern/lib/text"
 	"git-discern/lib/verb"
 )
 
@@ -65,9 +70,15 @@ func (r *run) order(requests ...consent.Request) batch.Order {
 
 func (r *run) requestFor(checkout project.Checkout) (consent.Request, error) {
 	r.log.About(checkout.Branch, checkout.Head)
-	offer, err := submission.ToLand(r.state, checkout, r.opts.task() != "")
+	meansHead := r.opts.task() == "" || r.opts.commit != "" && strings.HasPrefix(checkout.Head, r.opts.commit)
+	offer, err := submission.ToLand(r.state, checkout, !meansHead)
 	if err != nil {
 		return consent.Request{}, err
+	}
+	if !strings.HasPrefix(offer.Head, r.opts.commit) {
+		return consent.Request{}, result.Errorf(result.PreconditionFailed, "%s would land %s, and not %s",
+			offer.EffortID, git.ShortID(offer.Head), git.ShortID(r.opts.commit)).
+			Hint("See what it holds now.", text.Command("git", "discern", "status", offer.EffortID))
 	}
 	request, err := consent.NewRequest(r.ctx, r.state, offer)
 	request.Manner = r.opts.manner
@@ -109,5 +120,6 @@ func (r *run) previewAll() (verb.Report, error) {
 		return verb.Report{}, err
 	}
 	details := append(view.QueueDetails(queue, r.opts.confirmed), view.Foreseen(plan.Refusals...)...)
-	return r.preview("Land the queue", plan.Actions, details...)
+	preview, err := r.preview("Land the queue", plan.Actions, details...)
+	return view.WithToken(preview, queue.Token()), err
 }

@@ -41,6 +41,7 @@ type options struct {
 	manner          waiting.Manner
 	revoke          bool
 	reason, token   string
+	commit          string
 }
 
 func main() {
@@ -63,6 +64,8 @@ func main() {
 	command.Flag("confirmed", "The owner has said yes to this landing.").BoolVar(&opts.confirmed)
 	command.Flag("approval-token", "With --all: refuse unless the list is the one that this token came with.").
 		PlaceHolder("TOKEN").StringVar(&opts.token)
+	command.Flag("commit", "Refuse unless this commit is the task's proven or submitted one, and land that.").
+		PlaceHolder("ID").StringVar(&opts.commit)
 	command.Flag("variance", "The owner waives this unmet checkpoint. May be repeated.").
 		PlaceHolder("ID").StringsVar(&opts.variances)
 	addStrategy(command)

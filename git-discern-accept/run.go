@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"git-discern/git-discern-accept/internal/batch"
 	"git-discern/git-discern-accept/internal/owner"
@@ -31,8 +32,12 @@ func (o options) validate() error {
 			"Options go after the command. A task of that name is given with --target.")
 	case o.operand != "" && o.target != "":
 		return refuse("the task is named twice", "Give either TASK or --target.")
-	case o.all && (o.task() != "" || o.manner.Message != "" || len(o.variances) > 0):
-		return refuse("--all takes no task, --message or --variance", "Those are for a task that you land by name.")
+	case o.all && (o.task() != "" || o.commit != "" || o.manner.Message != "" || len(o.variances) > 0):
+		return refuse("--all takes no task, --commit, --message or --variance",
+			"Those are for a task that you land by name.")
+	case o.commit != "" && (len(o.commit) < 7 || strings.Trim(o.commit, "0123456789abcdef") != ""):
+		return refuse("--commit takes a commit's id, or at least its first 7 digits",
+			"A name would not do, since it can come to mean another commit.")
 	case o.token != "" && !o.all && o.reason == "":
 		return refuse("--approval-token goes with --all, or with an emergency", "For one task, --confirmed is enough.")
 	}

@@ -10,9 +10,12 @@ import (
 
 type queueData struct {
 	Queue []landing.Entry `json:"queue"`
+	Token string          `json:"approval_token,omitempty"`
 }
 
-func dataOf(q landing.Queue) queueData { return queueData{append([]landing.Entry{}, q.Entries...)} }
+func dataOf(q landing.Queue) queueData {
+	return queueData{Queue: append([]landing.Entry{}, q.Entries...)}
+}
 
 // Queue is the answer to a change of the checkout's submission. The user stands in here.
 func Queue(message string, q landing.Queue, checkout, here project.Checkout) verb.Report {
@@ -55,5 +58,13 @@ func WithQueue(report verb.Report, q landing.Queue, here project.Checkout) verb.
 		plan(p)
 		q.Render(p, here, len(q.Entries))
 	}
+	return report
+}
+
+// WithToken adds to a report of WithQueue the token that ties a yes to the tasks of its plan.
+func WithToken(report verb.Report, token string) verb.Report {
+	data := report.Data.(queueData)
+	data.Token = token
+	report.Data = data
 	return report
 }
