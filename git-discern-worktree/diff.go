@@ -25,6 +25,7 @@ type diffOptions struct {
 	request    diff.Request
 	task, base string
 	noPager    bool
+	maxBytes   uint
 	// args is the whole command line. The parser does not tell where the dashes stood, or what will be printed.
 	args []string
 }
@@ -39,6 +40,8 @@ func (c declarations) declareDiff(args []string) {
 	command.Flag("committed", "Leave out uncommitted and untracked files.").BoolVar(&opts.request.Committed)
 	command.Flag("base", "Compare with this commit or task, not the parent or the trunk.").
 		PlaceHolder("REF").StringVar(&opts.base)
+	command.Flag("max-bytes", "Cut the patch after the last line that fits into this size.").
+		PlaceHolder("N").UintVar(&opts.maxBytes)
 	command.Flag("no-pager", "Use no pager.").BoolVar(&opts.noPager)
 }
 
@@ -59,6 +62,9 @@ func (opts *diffOptions) diff(ctx context.Context, w wiring) (verb.Report, error
 	d, err := diff.Read(ctx, w.project, request, t, refs)
 	if err != nil {
 		return verb.Report{}, err
+	}
+	if opts.maxBytes > 0 {
+		d.Cut(opts.maxBytes)
 	}
 	if request.Display == nil {
 		return view.Diff(d), nil

@@ -66,6 +66,8 @@ type Facts struct {
 	Closed []string `json:"closed,omitempty"`
 	// Within are the scopes that hold every file of a landing.
 	Within []string `json:"within,omitempty"`
+	// TipIDs are the tips that the desk showed. Each is the name of the verb that it teaches, with hyphens for spaces.
+	TipIDs []string `json:"tip_ids,omitempty"`
 	GateFacts
 
 	Consent *Consent `json:"consent,omitempty"`

@@ -5,6 +5,7 @@ package diff
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"git-discern/lib/ancestry"
 	"git-discern/lib/git"
@@ -54,6 +55,16 @@ type Result struct {
 	Nested []string `json:"nested_repositories,omitempty"`
 	// Patch is git's own output. For a Display with Stat, it is the stat.
 	Patch string `json:"patch,omitempty"`
+	// OmittedBytes is how much was cut off the end of Patch.
+	OmittedBytes int `json:"omitted_bytes,omitempty"`
+}
+
+// Cut keeps those whole lines of the patch that fit into size bytes.
+func (d *Result) Cut(size uint) {
+	if uint(len(d.Patch)) > size {
+		end := strings.LastIndexByte(d.Patch[:size], '\n') + 1
+		d.Patch, d.OmittedBytes = d.Patch[:end], len(d.Patch)-end
+	}
 }
 
 // Read answers the request. Refs are those that trunk.Read returns.

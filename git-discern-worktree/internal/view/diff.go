@@ -67,6 +67,9 @@ func diffHeader(p *page.Page, d diff.Result) {
 	note("Not committed", edited)
 	note("Untracked", untracked)
 	note("Not shown, since each is a repository of its own", d.Nested)
+	if d.OmittedBytes > 0 {
+		p.Item(page.Warn, "The patch is cut: "+text.Size(int64(d.OmittedBytes))+" more are not shown.", "")
+	}
 	for _, link := range d.Parents {
 		if link.State == parent.Gone && len(link.Commits) > 0 {
 			p.Item(page.Warn, "Its parent "+link.ID+" is gone and has not landed, so that work is shown too.", "")
