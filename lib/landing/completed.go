@@ -19,6 +19,7 @@ type Completed struct {
 	CompletedAt time.Time `json:"completed_at"`
 	ProofLine   string    `json:"proof_line,omitempty"`
 	Effort      string    `json:"effort"`
+	Title       string    `json:"title,omitempty"`
 }
 
 const mostCompleted = 8

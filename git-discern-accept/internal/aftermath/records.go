@@ -41,7 +41,7 @@ func (a Aftermath) remember(checkouts []project.Checkout) error {
 			}
 		}
 		completed := landing.Completed{
-			Effort: member.Effort, Branch: member.Branch, Head: member.Commit(),
+			Effort: member.Effort, Title: member.Title, Branch: member.Branch, Head: member.Commit(),
 			CompletedAt: time.Now().UTC().Truncate(time.Second),
 		}
 		if member.Note.Proof != nil {
