@@ -80,7 +80,15 @@ type Repository struct {
 	BranchPrefix string
 	Landing      string
 	Ensure       []string
+	// ProofNotesMode is NotesLocal or NotesFetch.
+	ProofNotesMode string
 }
+
+// The values of repository.proof_notes_mode.
+const (
+	NotesLocal = "local"
+	NotesFetch = "fetch"
+)
 
 // Map is [map]. Dir ends in a slash.
 type Map struct{ Dir string }
@@ -144,7 +152,7 @@ type Setup struct{ NotApplicable []string }
 func Default() *Config {
 	return &Config{
 		Project:    Project{RecordLogbook: true},
-		Repository: Repository{BranchPrefix: "agent/", Landing: LandLocal},
+		Repository: Repository{BranchPrefix: "agent/", Landing: LandLocal, ProofNotesMode: NotesLocal},
 		Map:        Map{Dir: "discern/map/"},
 		Worktree:   Worktree{EnvFiles: []string{".env", ".env.local"}},
 		Gate:       Gate{Timeout: 600, FailFast: true, ConcurrentTestRuns: 1},

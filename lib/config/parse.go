@@ -156,7 +156,11 @@ func (c *Config) readRepository(t *table) {
 	}
 	t.choice("landing", &r.Landing, LandLocal, LandPullRequest)
 	t.list("ensure", &r.Ensure)
-	t.ignore("proof_notes_mode", "proof_notes", "receipt_notes")
+	// The first release took any value here, so a wrong one is only a warning.
+	c.readFormer(t.doc, func() {
+		t.choice(t.spelling("proof_notes_mode", "proof_notes"), &r.ProofNotesMode, NotesLocal, NotesFetch)
+	})
+	t.ignore("receipt_notes")
 }
 
 func (c *Config) readMap(t *table) {

@@ -48,7 +48,7 @@ func locksOf(args []string, input string) *lockSet {
 	case "branch":
 		return &lockSet{Config: true, Refs: branchesAmong(args[1:])}
 	case "fetch":
-		return &lockSet{Refs: []string{Remotes, "refs/tags/"}}
+		return &lockSet{Refs: []string{Remotes, "refs/tags/", "refs/discern/remotes/"}}
 	case "notes":
 		return &lockSet{Refs: []string{"refs/notes/"}}
 	case "update-ref", "symbolic-ref":

@@ -136,6 +136,9 @@ func (a Aftermath) sharedActions(ctx context.Context, checkouts []project.Checko
 	// The config that counts is the one that has just landed.
 	landed, _ := trunk.ConfigAt(a.State.Git, j.To(), j.Trunk)
 	c := cmp.Or(landed, a.State.Project.Config, config.Default())
+	if c.Repository.ProofNotesMode == config.NotesFetch {
+		actions = append(actions, a.notesFetchActions()...)
+	}
 	holder := project.Holder(checkouts, j.Trunk)
 	if holder == nil || len(c.Repository.Ensure)+len(c.Worktree.Installs) == 0 {
 		return actions

@@ -16,6 +16,7 @@ import (
 	"git-discern/lib/proof"
 	"git-discern/lib/scope"
 	"git-discern/lib/task"
+	"git-discern/lib/verb"
 	"git-discern/lib/trunk"
 )
 
@@ -102,6 +103,23 @@ func (a Aftermath) writeNotes() (failures error) {
 		failures = errors.Join(failures, err)
 	}
 	return failures
+}
+
+// notesFetchActions make a plain fetch bring the notes of other clones' landings, unless it does already.
+func (a Aftermath) notesFetchActions() []verb.Action {
+	remote := a.State.Trunk.RemoteName
+	lacking, err := landing.LackingNotesFetch(a.State.Git, remote)
+	if err != nil {
+		a.Runner.Warn("cannot tell whether a fetch brings Proof notes: " + err.Error())
+	}
+	if lacking == nil {
+		return nil
+	}
+	add := func() error {
+		_, err := a.State.Git.Write(lacking...)
+		return err
+	}
+	return []verb.Action{{Kind: "git", Label: "refspec", Note: "the notes of " + remote, Advisory: true, Do: add}}
 }
 
 // facts are for the logbook, which goes without what git cannot tell.

@@ -114,6 +114,7 @@ func Examine(p *project.Project, spawnedBy string) []Check {
 		{"logbook", e.logbook},
 		{"hook", e.sharedHooks},
 		{"trunk", e.trunkDistance},
+		{"proof-notes", e.proofNotes},
 		{"leftovers", e.leftovers},
 	} {
 		all = append(all, subject.examine().named(subject.name)...)

@@ -65,7 +65,7 @@ func landingsOf(s *snapshot.Snapshot) landings {
 		found.InterruptedLanding = &interruptedLanding{journal.Effort, journal.Phase}
 	}
 	if note := recorded.TipNote; note != nil && note.Proof != nil {
-		found.LandedProof = &landedProof{tip, recorded.TipAt, landing.NotesRef, note.Proof.Summary}
+		found.LandedProof = &landedProof{tip, note.CommitAt, note.Ref, note.Proof.Summary}
 	}
 	for _, e := range recorded.Emergencies {
 		v := validation{

@@ -1,9 +1,7 @@
 package observe
 
 import (
-	"encoding/json"
 	"slices"
-	"time"
 
 	"git-discern/git-discern-status/internal/snapshot"
 	"git-discern/lib/git"
@@ -77,7 +75,7 @@ func readLandings(p *project.Project, s *snapshot.Snapshot) {
 		found.Completed = landing.RecentlyCompleted(p)
 	}
 	if s.Request.Verbose && s.Trunk.Local.ID != "" {
-		found.TipNote, found.TipAt = readNote(p.Git, s.Trunk.Local.ID)
+		found.TipNote = findNote(p.Git, s.Trunk.Local.ID)
 	}
 }
 
@@ -94,19 +92,6 @@ func readEmergencies(p *project.Project, tip string, onTrunk *snapshot.Checkout)
 		}
 	}
 	return emergencies, err
-}
-
-// readNote returns a commit's note, or nil if it has none of ours, and the commit's time.
-func readNote(client git.Client, commit string) (*landing.Note, time.Time) {
-	output, _ := client.Read("log", "-1", "-z", "--no-show-signature", "--encoding=UTF-8",
-		"--no-notes", "--notes="+landing.NotesRef, "--format=%cI%x00%N", commit, "--")
-	var note landing.Note
-	fields := git.Records(output)
-	if len(fields) != 2 || json.Unmarshal([]byte(fields[1]), &note) != nil || note.Subject.Commit != commit {
-		return nil, time.Time{}
-	}
-	at, _ := time.Parse(time.RFC3339, fields[0])
-	return &note, at.UTC()
 }
 
 // judgeAuthority says who may land a task, or is nil for one that could not land yet.

@@ -127,9 +127,16 @@ type Landings struct {
 	// Emergencies are those that still owe checks, and the one that made the trunk's tip.
 	Emergencies    []Emergency
 	EmergenciesErr error
-	// TipNote is the note of the trunk's tip, and TipAt that commit's time. Only --verbose reads them.
-	TipNote *landing.Note
-	TipAt   time.Time
+	// TipNote is the note of the trunk's tip. Only --verbose reads it.
+	TipNote *Note
+}
+
+// Note is the note of a landing, made here or fetched.
+type Note struct {
+	landing.Note
+	// Ref holds the note, and CommitAt is the time of the commit that it is about.
+	Ref      string
+	CommitAt time.Time
 }
 
 // Emergency is a landing without Proof.
