@@ -42,6 +42,7 @@ func main() {
 		case "reset":
 			return change(call, archive.Reset)
 		}
+		flags.json = app.GetFlag("json").Model().Value.String() == "true"
 		return look(call, func(p *project.Project) (verb.Report, error) { return runReport(p, flags, call.Live()) })
 	}))
 }

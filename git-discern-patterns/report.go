@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"git-discern/git-discern-patterns/internal/archive"
@@ -19,8 +18,8 @@ import (
 )
 
 type reportFlags struct {
-	all, stats     bool
-	since, archive string
+	all, stats, json bool
+	since, archive   string
 	// These tell a flag that was left out from one with an empty value, as an unset shell variable gives.
 	hasSince, hasArchive bool
 }
@@ -44,7 +43,9 @@ func runReport(p *project.Project, flags reportFlags, live bool) (verb.Report, e
 		return verb.Report{}, err
 	}
 	h := history.New(log, since, history.Project{Trunk: trunk, Config: p.Config, Installed: verb.Installed})
-	data := report.Build(log, h, report.Options{AllFindings: flags.all, Stats: flags.stats, Archive: flags.archive})
+	data := report.Build(log, h, report.Options{
+		AllFindings: flags.all, Stats: flags.stats, NoFindings: flags.stats && !flags.json, Archive: flags.archive,
+	})
 	shown := view.Report{
 		Data:          data,
 		Project:       cmp.Or(p.Config.Project.Name, p.Config.Project.Slug),
@@ -74,13 +75,8 @@ func (f reportFlags) logbookFiles(stateDir string) ([]string, error) {
 }
 
 func readLogbook(paths []string, since time.Time, live bool) (*read.Logbook, error) {
-	size := read.TotalSize(paths)
-	// Nearly all that is parsed stays in use, at about half the size of the files. Collecting
-	// garbage would cost time and free little, so it waits until memory gets tight.
-	debug.SetGCPercent(800)
-	debug.SetMemoryLimit(max(256<<20, size/4*3))
-
-	progress := view.NewProgress(size, live)
+	collectGarbageLate()
+	progress := view.NewProgress(read.TotalSize(paths), live)
 	defer progress.Erase()
 	return read.Files(paths, since, progress)
 }

@@ -27,6 +27,8 @@ type Parser struct {
 	names   map[string]string
 	drivers map[string]*Driver
 	signals map[string][]Signal
+	// last is the entry of the line before. A line repeats much of it, and comparing is quicker than a lookup.
+	last Entry
 	// sound turns false at the first field of the wrong type.
 	sound bool
 }
@@ -55,6 +57,7 @@ func (p *Parser) Parse(line []byte) (Entry, bool) {
 		}
 		return p.sound
 	})
+	p.last = entry
 	return entry, p.sound && version == schema && dated && entry.complete()
 }
 
@@ -74,21 +77,21 @@ func (e *Entry) complete() bool {
 func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 	switch key {
 	case "kind":
-		e.Kind = p.name(value)
+		e.Kind = p.nameLike(p.last.Kind, value)
 	case "verb":
-		e.Verb = p.name(value)
+		e.Verb = p.nameLike(p.last.Verb, value)
 	case "invocation":
-		e.Invocation = strings.Clone(p.text(value))
+		e.Invocation = p.textLike(p.last.Invocation, value)
 	case "branch":
-		e.Branch = p.name(value)
+		e.Branch = p.nameLike(p.last.Branch, value)
 	case "head":
-		e.Head = strings.Clone(p.text(value))
+		e.Head = p.textLike(p.last.Head, value)
 	case "outcome":
-		e.Outcome = p.name(value)
+		e.Outcome = p.nameLike(p.last.Outcome, value)
 	case "epoch":
-		e.Epoch = p.name(value)
+		e.Epoch = p.nameLike(p.last.Epoch, value)
 	case "writer":
-		e.Writer = p.name(value)
+		e.Writer = p.nameLike(p.last.Writer, value)
 	case "surface":
 		surface := p.text(value)
 		e.MCP, e.fromDesk = surface == "mcp", surface == "desk"
@@ -217,6 +220,22 @@ func (p *Parser) text(value *gjson.Result) string {
 
 func (p *Parser) name(value *gjson.Result) string {
 	return remember(&p.names, p.text(value), &p.sound, func() string { return strings.Clone(value.Str) })
+}
+
+// nameLike is name, for a field that is likely to have a certain value.
+func (p *Parser) nameLike(likely string, value *gjson.Result) string {
+	if p.text(value) == likely {
+		return likely
+	}
+	return p.name(value)
+}
+
+// textLike is the same for a field whose values are too many to remember.
+func (p *Parser) textLike(likely string, value *gjson.Result) string {
+	if p.text(value) == likely {
+		return likely
+	}
+	return strings.Clone(value.Str)
 }
 
 func (p *Parser) number(value *gjson.Result) float64 {

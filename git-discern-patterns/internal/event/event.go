@@ -54,8 +54,6 @@ type Details struct {
 	Pinned string
 	// Tips are the ids of those that the desk showed.
 	Tips []string
-	// CheckUse is set for a completion that is about one check.
-	CheckUse *CheckUse
 	// Rotated sums up each month that a rotation deleted.
 	Rotated []MonthTotals
 
@@ -90,9 +88,13 @@ type MergeAttempt struct {
 }
 
 // CheckUse says whether a check was executed or reused, and how long it took when it ran.
+// A gate logs one for every check, so this is all that is kept of such a line.
 type CheckUse struct {
-	ID, Use    string
-	DurationMS float64
+	// ID is a hash of the observation's id, or 0 if it has none.
+	ID               uint64
+	DurationMS       float64
+	Executed, Reused bool
+	isSet            bool
 }
 
 // MonthTotals counts the outcomes in a month file that is gone.

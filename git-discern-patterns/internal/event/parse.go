@@ -1,10 +1,9 @@
 package event
 
 import (
-	"encoding/json"
+	"hash/maphash"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -21,13 +20,20 @@ var (
 
 // Parser reads lines into one reused Event, so each goroutine needs its own.
 type Parser struct {
-	entries logbook.Parser
-	details *Details
-	advice  Advice
-	entry   logbook.Entry
-	event   Event
+	entries  logbook.Parser
+	details  *Details
+	advice   Advice
+	checkUse CheckUse
+	entry    logbook.Entry
+	event    Event
 	// lastLook is the entry of the latest kept run that only looked. The next one shares it if they are equal.
 	lastLook *logbook.Entry
+
+	consents    memo[*logbook.Consent]
+	landings    memo[logbook.Landing]
+	names       memo[[]string]
+	diagnostics memo[[]Diagnostic]
+	executions  memo[storedExecution]
 }
 
 // NewParser returns a parser that is ready for its first line.
@@ -40,7 +46,7 @@ func NewParser() *Parser {
 // Parse returns nil for a line that cannot be read. The event is valid until the next call.
 func (p *Parser) Parse(line []byte) *Event {
 	var ok bool
-	p.details, p.advice = noDetails, 0
+	p.details, p.advice, p.checkUse = noDetails, 0, CheckUse{}
 	p.entry, ok = p.entries.Parse(line)
 	if !ok || p.entry.Kind == KindPin && p.details.Pinned == "" {
 		return nil
@@ -51,6 +57,11 @@ func (p *Parser) Parse(line []byte) *Event {
 	}
 	p.event = Event{Entry: &p.entry, At: p.entry.At, Details: p.details, advice: p.advice}
 	return &p.event
+}
+
+// CheckUse is what the line that was parsed last says of one check, if it is a completion about one.
+func (p *Parser) CheckUse() (_ CheckUse, ok bool) {
+	return p.checkUse, p.entry.Kind == KindCompletion && p.checkUse.isSet
 }
 
 // Keep returns a lasting copy of the event that was parsed last, with its agent worked out.
@@ -89,68 +100,95 @@ func (p *Parser) writableDetails() *Details {
 
 // parseDetail takes a field that logbook.Parser does not know. An invalid one makes the line unreadable.
 func (p *Parser) parseDetail(key string, value gjson.Result) (valid bool) {
-	decode := func(into any) bool { return json.Unmarshal([]byte(value.Raw), into) == nil }
 	switch key {
 	case "hint_ids":
 		p.advice, valid = parseAdvice(value)
 		return valid
 	case "tip_ids":
-		return decode(&p.writableDetails().Tips)
+		return decode(value, &p.writableDetails().Tips)
 	case "change":
-		return decode(&p.writableDetails().Change) && canBeSummed(p.details.Change)
+		p.writableDetails().Change, valid = parseChange(value)
+		return valid
 	case "consent":
-		return decode(&p.writableDetails().Consent)
+		return p.consents.decode(value, &p.writableDetails().Consent)
 	case "update":
-		return decode(&p.writableDetails().Update)
+		return decode(value, &p.writableDetails().Update)
 	case "landing":
-		return decode(&p.writableDetails().Landing)
+		// History corrects some landings, so each event has its own.
+		p.writableDetails().Landing = new(logbook.Landing)
+		return p.landings.decode(value, p.details.Landing)
 	case "scopes":
-		return decode(&p.writableDetails().Scopes)
+		return p.names.decode(value, &p.writableDetails().Scopes)
 	case "within":
-		return decode(&p.writableDetails().within)
+		return p.names.decode(value, &p.writableDetails().within)
 	case "closed":
-		return decode(&p.writableDetails().Closed)
+		return decode(value, &p.writableDetails().Closed)
 	case "diagnostics":
-		return decode(&p.writableDetails().Diagnostics)
+		return p.diagnostics.decode(value, &p.writableDetails().Diagnostics)
 	case "standards":
-		return decode(&p.writableDetails().Readings) && !slices.ContainsFunc(p.details.Readings, tooLarge)
+		return decode(value, &p.writableDetails().Readings) && !slices.ContainsFunc(p.details.Readings, tooLarge)
 	case "sections":
-		return decode(&p.writableDetails().Sections)
+		return decode(value, &p.writableDetails().Sections)
 	case "standard":
-		return decode(&p.writableDetails().Pinned)
+		return decode(value, &p.writableDetails().Pinned)
 	case "observation":
-		if fact := value.Get("fact"); fact.Get("kind").Str == logbook.CompletionProducer {
-			use := &CheckUse{ID: strings.Clone(value.Get("id").Str), Use: strings.Clone(fact.Get("use").Str)}
-			if ms := fact.Get("duration_ms").Num; ms > 0 && ms <= math.MaxInt32 {
-				use.DurationMS = ms
-			}
-			p.writableDetails().CheckUse = use
-		}
+		p.checkUse = parseCheckUse(value)
 	case "removed":
-		return decode(&p.writableDetails().Rotated)
+		return decode(value, &p.writableDetails().Rotated)
 	case "validation":
-		var stored storedValidation
-		if !decode(&stored) || stored.Version != 1 {
-			return false
-		}
-		p.writableDetails().Validation = stored.compact()
+		p.writableDetails().Validation = p.parseValidation(value)
+		return p.details.Validation != nil
 	case "merges":
 		var stored struct {
 			Version  int
 			Attempts []MergeAttempt
 		}
 		// The format says to ignore a bad merges block and keep the rest of its line.
-		if decode(&stored) && stored.Version == 1 {
+		if decode(value, &stored) && stored.Version == 1 {
 			p.writableDetails().Merges = stored.Attempts
 		}
 	}
 	return true
 }
 
-// canBeSummed reports sizes that are not negative, and too small for their totals to overflow.
-func canBeSummed(c *logbook.Change) bool {
-	return min(c.Files, c.Insertions, c.Deletions, c.Commits) >= 0 &&
-		max(c.Files, c.Insertions, c.Deletions, c.Commits) <= math.MaxInt32
+// parseChange takes only whole sizes that are not negative, and too small for their totals to overflow.
+func parseChange(field gjson.Result) (change *logbook.Change, valid bool) {
+	change = new(logbook.Change)
+	return change, walk(field, func(key string, value gjson.Result) bool {
+		size := int(value.Num)
+		switch key {
+		case "files":
+			change.Files = size
+		case "insertions":
+			change.Insertions = size
+		case "deletions":
+			change.Deletions = size
+		case "commits":
+			change.Commits = size
+		default:
+			return true
+		}
+		return value.Type == gjson.Number && float64(size) == value.Num && size >= 0 && size <= math.MaxInt32
+	})
+}
+
+// parseCheckUse reads a completion's observation. Most kinds are not about one check, and give the zero value.
+func parseCheckUse(observation gjson.Result) (use CheckUse) {
+	walk(observation.Get("fact"), func(key string, value gjson.Result) bool {
+		switch {
+		case key == "kind":
+			use.isSet = value.Str == logbook.CompletionProducer
+		case key == "use":
+			use.Executed, use.Reused = value.Str == logbook.Executed, value.Str == logbook.Reused
+		case key == "duration_ms" && value.Num > 0 && value.Num <= math.MaxInt32:
+			use.DurationMS = value.Num
+		}
+		return true
+	})
+	if id := observation.Get("id").Str; id != "" {
+		use.ID = maphash.String(hashSeed, id)
+	}
+	return use
 }
 
 // tooLarge reports a reading from which a difference could come out infinite, which JSON cannot hold.

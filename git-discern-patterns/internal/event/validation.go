@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"hash/maphash"
 	"slices"
+	"strings"
 	"unique"
+
+	"github.com/tidwall/gjson"
 )
 
 // Validation is what a done or test ran, and on which files. It takes a tenth of
@@ -44,27 +47,15 @@ func (j TestJob) Failed() bool { return j.outcome.Value() == "failed" }
 // Context says how the job was run.
 func (j TestJob) Context() JobContext { return j.context.Value() }
 
-// storedValidation is the "validation" field of a line.
-type storedValidation struct {
-	Version int
-	State   struct {
-		Complete        bool
-		Capture, Digest string
-		Incomplete      []struct{}
-		Counts          struct {
-			Tracked   int `json:"tracked_paths"`
-			Untracked int `json:"untracked_paths"`
-		}
-	}
-	Execution struct {
-		Complete     bool
-		Mode         string
-		Writer       json.RawMessage
-		ConfigDigest string `json:"config_digest"`
-		SetupDigest  string `json:"setup_digest"`
-		Incomplete   []struct{}
-		Jobs         []storedJob
-	}
+// storedExecution is the part of the "validation" field that says how the jobs ran.
+type storedExecution struct {
+	Complete     bool
+	Mode         string
+	Writer       json.RawMessage
+	ConfigDigest string `json:"config_digest"`
+	SetupDigest  string `json:"setup_digest"`
+	Incomplete   []struct{}
+	Jobs         []storedJob
 }
 
 type storedJob struct {
@@ -73,36 +64,94 @@ type storedJob struct {
 	Siblings           json.RawMessage `json:"concurrent_siblings"`
 }
 
-var hashSeed = maphash.MakeSeed()
-
-func (s *storedValidation) complete() bool {
-	state, run := &s.State, &s.Execution
-	return state.Complete && run.Complete && len(state.Incomplete)+len(run.Incomplete) == 0 &&
-		state.Digest != "" && run.ConfigDigest != "" && run.SetupDigest != "" &&
-		!slices.ContainsFunc(run.Jobs, func(job storedJob) bool { return job.Definition == "" })
+func (s *storedExecution) complete() bool {
+	return s.Complete && len(s.Incomplete) == 0 && s.ConfigDigest != "" && s.SetupDigest != "" &&
+		!slices.ContainsFunc(s.Jobs, func(job storedJob) bool { return job.Definition == "" })
 }
 
-func (s *storedValidation) compact() *Validation {
-	state, run := &s.State, &s.Execution
+// storedState is the part that says which files they ran on. Its strings are valid only as long as the line.
+type storedState struct {
+	complete, hasEdits, hasNewFiles bool
+	capture, digest                 string
+	gaps                            int
+}
+
+func (s *storedState) read(key string, value gjson.Result) (valid bool) {
+	switch key {
+	case "complete":
+		s.complete = value.Bool()
+		return value.IsBool()
+	case "capture":
+		s.capture = value.Str
+		return value.Type == gjson.String
+	case "digest":
+		s.digest = value.Str
+		return value.Type == gjson.String
+	case "incomplete":
+		s.gaps = len(value.Array())
+		return value.IsArray()
+	case "counts":
+		return walk(value, s.readCount)
+	}
+	return true
+}
+
+func (s *storedState) readCount(key string, value gjson.Result) (valid bool) {
+	switch key {
+	case "tracked_paths":
+		s.hasEdits = value.Num > 0
+	case "untracked_paths":
+		s.hasNewFiles = value.Num > 0
+	default:
+		return true
+	}
+	return value.Type == gjson.Number
+}
+
+// parseValidation returns nil for a field that is invalid, or of another version.
+func (p *Parser) parseValidation(field gjson.Result) *Validation {
+	var version float64
+	var state storedState
+	var execution storedExecution
+	valid := walk(field, func(key string, value gjson.Result) bool {
+		switch key {
+		case "version":
+			version = value.Num
+		case "state":
+			return walk(value, state.read)
+		case "execution":
+			return p.executions.decode(value, &execution)
+		}
+		return true
+	})
+	if !valid || version != 1 {
+		return nil
+	}
+	return newValidation(&state, &execution)
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func newValidation(state *storedState, run *storedExecution) *Validation {
 	v := &Validation{
-		Complete:    s.complete(),
-		Content:     maphash.String(hashSeed, state.Digest),
+		Complete:    state.complete && state.gaps == 0 && state.digest != "" && run.complete(),
+		Content:     maphash.String(hashSeed, state.digest),
 		Standalone:  run.Mode == "standalone-test",
-		HasEdits:    state.Counts.Tracked > 0,
-		HasNewFiles: state.Counts.Untracked > 0,
+		HasEdits:    state.hasEdits,
+		HasNewFiles: state.hasNewFiles,
 	}
 	for _, job := range run.Jobs {
 		if job.Stage != "test" {
 			continue
 		}
 		inputs := [...]string{
-			state.Digest, run.ConfigDigest, run.SetupDigest, string(run.Writer), job.ID, job.Definition,
+			state.digest, run.ConfigDigest, run.SetupDigest, string(run.Writer), job.ID, job.Definition,
 		}
 		v.TestJobs = append(v.TestJobs, TestJob{
 			Inputs:  maphash.Comparable(hashSeed, inputs),
 			id:      unique.Make(job.ID),
 			outcome: unique.Make(job.Outcome),
-			context: unique.Make(JobContext{run.Mode, state.Capture, string(job.Siblings)}),
+			context: unique.Make(JobContext{run.Mode, strings.Clone(state.capture), string(job.Siblings)}),
 		})
 	}
 	return v

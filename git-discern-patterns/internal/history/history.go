@@ -26,7 +26,7 @@ type History struct {
 
 	ConfigChanges, Pins, Rotations []*event.Event
 	// CheckUses are the completions that are about one check, inside landings too.
-	CheckUses []*event.Event
+	CheckUses []event.CheckUse
 
 	// Since is zero if the whole logbook was read.
 	Since time.Time
@@ -43,15 +43,14 @@ type Project struct {
 
 // New sorts a logbook's events into a history.
 func New(log *read.Logbook, since time.Time, project Project) *History {
-	h := &History{Since: since, Project: project, Runs: make([]*event.Event, 0, len(log.Events))}
+	h := &History{Since: since, Project: project, CheckUses: log.CheckUses}
+	h.Runs = make([]*event.Event, 0, len(log.Events))
 	for _, e := range log.Events {
 		switch {
 		case e.Kind == event.KindConfigChange:
 			h.ConfigChanges = append(h.ConfigChanges, e)
 		case e.Kind == event.KindPin:
 			h.Pins = append(h.Pins, e)
-		case e.Kind == event.KindCompletion:
-			h.CheckUses = append(h.CheckUses, e)
 		case e.Kind == event.KindRotation:
 			h.Rotations = append(h.Rotations, e)
 		case !log.InsideLandingOrProbe(e):
@@ -109,9 +108,11 @@ func ByBranch(runs []*event.Event) map[string][]*event.Event {
 
 // CountBranches says how many branches the runs were about.
 func CountBranches(runs []*event.Event) int {
-	branches := map[string]bool{}
+	branches, previous := map[string]bool{}, ""
 	for _, run := range runs {
-		branches[run.Task()] = true
+		if branch := run.Task(); branch != previous {
+			branches[branch], previous = true, branch
+		}
 	}
 	delete(branches, "")
 	return len(branches)

@@ -43,9 +43,16 @@ func Map[T, U any](items []T, value func(T) U) []U {
 // callers build tables that grow with the logbook.
 func MapParallel[T, U any](items []T, value func(T) U) []U {
 	values := make([]U, len(items))
-	verb.Each(len(items), min(runtime.GOMAXPROCS(0), 4), func(i int) { values[i] = value(items[i]) })
+	verb.Each(len(items), workers(), func(i int) { values[i] = value(items[i]) })
 	return values
 }
+
+// Parallel runs functions as MapParallel would, beginning with the first.
+func Parallel(functions ...func()) {
+	verb.Each(len(functions), workers(), func(i int) { functions[i]() })
+}
+
+func workers() int { return min(runtime.GOMAXPROCS(0), 4) }
 
 // Last returns the last n items, or all if there are fewer.
 func Last[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }

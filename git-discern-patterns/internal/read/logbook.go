@@ -16,6 +16,8 @@ type Logbook struct {
 	// Events are those that findings and stats can use, oldest first. Begin lines,
 	// previews, runs in CI and everything on the setup branch are only counted.
 	Events []*event.Event
+	// CheckUses are what the completions say of single checks, in the order of the files.
+	CheckUses []event.CheckUse
 	// Span covers every readable event, whether or not it is in Events.
 	Span Span
 	// Unparsed counts the unreadable lines, and OnSetupBranch the events made while adopting the project.
@@ -76,6 +78,7 @@ func Lines(since time.Time, sources ...io.Reader) (*Logbook, error) {
 		}
 		whole.addCounts(outcome.part)
 		events = append(events, outcome.part.Events)
+		whole.CheckUses = append(whole.CheckUses, outcome.part.CheckUses...)
 	}
 	whole.Events = slices.Concat(events...)
 	byTime := func(a, b *event.Event) int { return a.At.Compare(b.At) }
@@ -101,6 +104,8 @@ func (l *Logbook) read(source io.Reader, since time.Time) error {
 		l.count(e)
 		if isUsable(e) {
 			l.Events = append(l.Events, parser.Keep())
+		} else if use, ok := parser.CheckUse(); ok && !e.Driver.CI && e.Branch != logbook.SetupBranch {
+			l.CheckUses = append(l.CheckUses, use)
 		}
 	})
 }
@@ -109,8 +114,6 @@ func isUsable(e *event.Event) bool {
 	switch e.Kind {
 	case event.KindConfigChange, event.KindPin, event.KindRotation:
 		return e.Branch != logbook.SetupBranch
-	case event.KindCompletion:
-		return e.CheckUse != nil && !e.Driver.CI && e.Branch != logbook.SetupBranch
 	}
 	return e.Analyzed()
 }

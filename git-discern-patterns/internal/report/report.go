@@ -50,6 +50,8 @@ type Logbook struct {
 // Options choose what a report holds.
 type Options struct {
 	AllFindings, Stats bool
+	// NoFindings spares the detectors' work, for a page that would not show it.
+	NoFindings bool
 	// Archive names the archive that was read. It is empty for the active logbook.
 	Archive string
 }
@@ -58,6 +60,9 @@ type Options struct {
 func Build(log *read.Logbook, h *history.History, opts Options) *Data {
 	d := &Data{Logbook: describe(log, h, opts.Archive), HasActions: len(h.Actions) > 0}
 	runDetectors := func() {
+		if opts.NoFindings {
+			return
+		}
 		results := detect.All(h)
 		d.addFindings(results, opts)
 		d.Investigations = detect.Investigate(h, results)

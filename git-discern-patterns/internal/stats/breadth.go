@@ -1,6 +1,9 @@
 package stats
 
 import (
+	"slices"
+	"time"
+
 	"git-discern/git-discern-patterns/internal/event"
 	"git-discern/git-discern-patterns/internal/history"
 )
@@ -28,17 +31,17 @@ func countBreadth(h *history.History, span calendar) Breadth {
 	if len(days) > 0 {
 		s.FirstDay, s.LastDay = new(span.first), new(span.first+event.Day(span.days-1))
 	}
-	lastRun := map[string]*event.Event{}
+	lastDay := map[string]event.Day{}
 	for _, runs := range days {
 		today := branchesDay{Day: event.DayOf(runs[0].At)}
-		for _, run := range runs {
-			if run.Branch == "" {
+		for i, run := range runs {
+			if run.Branch == "" || i > 0 && run.Branch == runs[i-1].Branch {
 				continue
 			}
-			if before := lastRun[run.Branch]; before == nil || before.At.Before(runs[0].At) {
+			if day, seen := lastDay[run.Branch]; !seen || day != today.Day {
 				today.Branches++
+				lastDay[run.Branch] = today.Day
 			}
-			lastRun[run.Branch] = run
 		}
 		s.BusiestDay = busier(s.BusiestDay, today)
 		if s.BranchesPerDay != nil {
@@ -46,7 +49,7 @@ func countBreadth(h *history.History, span calendar) Breadth {
 			*point = max(*point, today.Branches)
 		}
 	}
-	s.Branches = len(lastRun)
+	s.Branches = len(lastDay)
 	s.PeakInFlight = peakInFlight(h)
 	return s
 }
@@ -61,28 +64,25 @@ func busier(best *branchesDay, other branchesDay) *branchesDay {
 
 // peakInFlight finds when most tasks were between their first run and their last.
 func peakInFlight(h *history.History) (peak *branchesDay) {
-	lastRun := map[string]*event.Event{}
+	var starts, ends []time.Time
+	index := map[string]int{}
 	for _, run := range h.Runs {
-		lastRun[run.Task()] = run
+		task := run.Task()
+		if i, seen := index[task]; seen {
+			ends[i] = run.At
+		} else if h.IsTask(task) {
+			index[task] = len(starts)
+			starts, ends = append(starts, run.At), append(ends, run.At)
+		}
 	}
-	inFlight := map[string]bool{}
-	var ending []*event.Event
-	for _, run := range h.Runs {
+	slices.SortFunc(ends, time.Time.Compare)
+	ended := 0
+	for i, start := range starts {
 		// A task that ends at the very moment another begins overlaps it.
-		for len(ending) > 0 && ending[0].At.Before(run.At) {
-			delete(inFlight, ending[0].Task())
-			ending = ending[1:]
+		for ends[ended].Before(start) {
+			ended++
 		}
-		if !h.IsTask(run.Task()) {
-			continue
-		}
-		if !inFlight[run.Task()] {
-			inFlight[run.Task()] = true
-			peak = busier(peak, branchesDay{event.DayOf(run.At), len(inFlight)})
-		}
-		if lastRun[run.Task()] == run {
-			ending = append(ending, run)
-		}
+		peak = busier(peak, branchesDay{event.DayOf(start), i + 1 - ended})
 	}
 	return peak
 }

@@ -3,7 +3,6 @@ package stats
 import (
 	"git-discern/git-discern-patterns/internal/history"
 	"git-discern/git-discern-patterns/internal/number"
-	"git-discern/lib/logbook"
 )
 
 // Reuse counts the single checks that the gate ran or reused, those of landings too.
@@ -21,17 +20,16 @@ func countReuse(h *history.History) *Reuse {
 	var s Reuse
 	var savedMS float64
 	// A line that was copied twice, as into an archive that was merged by hand, counts once.
-	seen := map[string]bool{}
-	for _, e := range h.CheckUses {
-		use := e.CheckUse
-		if use.ID != "" && seen[use.ID] {
+	seen := make(map[uint64]bool, len(h.CheckUses))
+	for _, use := range h.CheckUses {
+		if use.ID != 0 && seen[use.ID] {
 			continue
 		}
 		seen[use.ID] = true
-		switch use.Use {
-		case logbook.Executed:
+		switch {
+		case use.Executed:
 			s.Executed++
-		case logbook.Reused:
+		case use.Reused:
 			s.Reused++
 			savedMS += use.DurationMS
 		}

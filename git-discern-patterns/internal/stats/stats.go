@@ -1,7 +1,10 @@
 // Package stats counts and times what a history holds. Each section of the card has a file.
 package stats
 
-import "git-discern/git-discern-patterns/internal/history"
+import (
+	"git-discern/git-discern-patterns/internal/history"
+	"git-discern/git-discern-patterns/internal/list"
+)
 
 // Stats is data.stats of a report. A section that is nil has nothing to show.
 type Stats struct {
@@ -20,17 +23,19 @@ type Stats struct {
 // Count works out every section.
 func Count(h *history.History) *Stats {
 	span := newCalendar(h.Runs)
-	s := &Stats{
-		Accepted:    countAccepted(h, span),
-		Gate:        countGate(h, span),
-		Reuse:       countReuse(h),
-		Cycles:      countCycles(h),
-		Workflows:   countWorkflows(h),
-		Standards:   countStandards(h, span),
-		Checkpoints: countCheckpoints(h),
-		Agents:      countAgents(h, span),
-		Breadth:     countBreadth(h, span),
-	}
+	s := new(Stats)
+	// The slowest come first, so that the cores finish together.
+	list.Parallel(
+		func() { s.Workflows = countWorkflows(h) },
+		func() { s.Breadth = countBreadth(h, span) },
+		func() { s.Gate = countGate(h, span) },
+		func() { s.Cycles = countCycles(h) },
+		func() { s.Standards = countStandards(h, span) },
+		func() { s.Checkpoints = countCheckpoints(h) },
+		func() { s.Agents = countAgents(h, span) },
+		func() { s.Accepted = countAccepted(h, span) },
+		func() { s.Reuse = countReuse(h) },
+	)
 	if span.points() > 0 {
 		s.DaysPerPoint = span.daysPerPoint
 	}
