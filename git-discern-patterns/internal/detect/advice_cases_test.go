@@ -46,6 +46,7 @@ func adviceCases(t *testing.T) map[string]detectorCase {
 				"the last is still open": tip("dev").Times(3),
 				"no verb of ours":        tip("read-the-map").Times(9),
 				"other settings":         join(tip("dev"), ran("dev", "a", "ok", `"epoch":"new"`)).Times(3),
+				"run by another verb":    join(tip("dev"), ran("dev", "a", "ok", `"driver":{"spawned_by":"x"}`)).Times(3),
 				"no settings":            tip("dev").With(`"epoch":""`).Times(4),
 				"another release":        tip("dev").With(`"writer":"0.#"`).Times(4),
 			},

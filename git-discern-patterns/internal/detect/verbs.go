@@ -14,8 +14,9 @@ import (
 	"git-discern/lib/text"
 )
 
+// A project need not want what a tip offers, so one that is passed over is no fault.
 var tipAdoption = detector{find: findTipAdoption, Rule: finding.Rule{
-	ID: "tip-adoption", Title: "What comes of the desk's tips", Family: behavior,
+	ID: "tip-adoption", Title: "What comes of the desk's tips", Family: behavior, Tone: finding.Neutral,
 	Threshold: minRepeats, Unit: "tips shown",
 	Limits: "Anyone's run counts, whether or not the tip was its cause.",
 }}
@@ -58,7 +59,9 @@ func countTips(h *history.History) (shown int, byCommand map[command.Command]*ep
 		}
 	}
 	for _, run := range h.Runs {
-		end(run.Verb, run, true)
+		if !run.Automated {
+			end(run.Verb, run, true)
+		}
 		for _, id := range run.Tips {
 			shown++
 			taught, known := byTip[id]
