@@ -26,7 +26,8 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 # These keep the executables small. HTTP/2 needs TLS, which serve has no use for on loopback. Most of our code
 # only waits for git, so it is neither inlined nor padded; the packages that compute are still inlined.
 SMALL := -tags nethttpomithttp2 -gcflags='git-discern/...=-l' \
-	-gcflags='git-discern/git-discern-patterns/...=' -gcflags='git-discern/lib/ancestry='
+	-gcflags='git-discern/git-discern-patterns/...=' -gcflags='git-discern/lib/ancestry=' \
+	-gcflags='git-discern/lib/logbook='
 LINK = -ldflags='-s -w -funcalign=8 -X git-discern/lib/release.builtInAddress=$(RELEASES_URL)'
 compile = CGO_ENABLED=0 go build $(SMALL) $(LINK) -trimpath -buildvcs=false -o $(1)/ $(addprefix ./,$(VERBS))
 

@@ -29,6 +29,9 @@ type Parser struct {
 	signals map[string][]Signal
 	// last is the entry of the line before. A line repeats much of it, and comparing is quicker than a lookup.
 	last Entry
+	// lastDriver is the latest sound one, and lastDriverText its JSON.
+	lastDriver     *Driver
+	lastDriverText []byte
 	// sound turns false at the first field of the wrong type.
 	sound bool
 }
@@ -96,7 +99,7 @@ func (p *Parser) field(e *Entry, key string, value *gjson.Result) {
 		surface := p.text(value)
 		e.MCP, e.fromDesk = surface == "mcp", surface == "desk"
 	case "driver":
-		e.Driver = remember(&p.drivers, value.Raw, &p.sound, func() *Driver { return p.driver(value) })
+		e.Driver = p.sharedDriver(value)
 	case "clean":
 		e.Clean = p.answer(value)
 	case "look":
@@ -138,6 +141,17 @@ func (e *Entry) ownExtras() *Extras {
 		e.Extras = new(Extras)
 	}
 	return e.Extras
+}
+
+func (p *Parser) sharedDriver(object *gjson.Result) *Driver {
+	if object.Raw == string(p.lastDriverText) {
+		return p.lastDriver
+	}
+	driver := remember(&p.drivers, object.Raw, &p.sound, func() *Driver { return p.driver(object) })
+	if p.sound {
+		p.lastDriver, p.lastDriverText = driver, append(p.lastDriverText[:0], object.Raw...)
+	}
+	return driver
 }
 
 func (p *Parser) driver(object *gjson.Result) *Driver {

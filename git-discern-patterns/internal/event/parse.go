@@ -65,27 +65,38 @@ func (p *Parser) CheckUse() (_ CheckUse, ok bool) {
 }
 
 // Keep returns a lasting copy of the event that was parsed last, with its agent worked out.
-// Most lines are of runs that only looked, so it drops from those all that no report uses.
 func (p *Parser) Keep() *Event {
-	e, entry := p.event, p.entry
-	entry.Invocation = ""
-	if entry.Looking() {
-		entry.At, entry.Duration, entry.Head, entry.Extras = time.Time{}, 0, "", noExtras
-		if p.lastLook == nil || *p.lastLook != entry {
-			p.lastLook = new(entry)
-		}
-		e.Entry = p.lastLook
-		if len(e.Tips) == 0 {
-			e.Details = noDetails
-		}
+	var e *Event
+	if p.entry.Looking() {
+		e = p.keepLook()
 	} else {
-		e.Entry = new(entry)
+		// Side by side in memory, the two are quicker to read, and every report reads them many times.
+		both := &struct {
+			event Event
+			entry logbook.Entry
+		}{p.event, p.entry}
+		both.event.Entry, both.entry.Invocation = &both.entry, ""
+		e = &both.event
 	}
-	by := entry.By()
+	by := e.By()
 	e.ByPerson, e.Automated = by == logbook.ByHuman, by == logbook.ByAutomation
 	// A run that another verb or the desk started may inherit an agent's environment, but is not the agent's doing.
 	if !e.Automated && !e.ByPerson {
-		e.Agent = agent.OfDriver(entry.Driver)
+		e.Agent = agent.OfDriver(e.Driver)
+	}
+	return e
+}
+
+// keepLook drops all that no report uses, since most lines are of runs that only looked.
+func (p *Parser) keepLook() *Event {
+	e, entry := p.event, p.entry
+	entry.Invocation, entry.At, entry.Duration, entry.Head, entry.Extras = "", time.Time{}, 0, "", noExtras
+	if p.lastLook == nil || *p.lastLook != entry {
+		p.lastLook = new(entry)
+	}
+	e.Entry = p.lastLook
+	if len(e.Tips) == 0 {
+		e.Details = noDetails
 	}
 	return &e
 }

@@ -13,8 +13,8 @@ import (
 	"git-discern/lib/logbook"
 )
 
-// chunkSize is about how many bytes one core reads at a time.
-const chunkSize = 4 << 20
+// chunkSize is about how many bytes one core reads at a time. While the last chunk is read, the other cores wait.
+const chunkSize = 1 << 20
 
 // MonthPaths lists the month files in a logbook's folder, oldest first.
 func MonthPaths(dir string) (paths []string, _ error) {
