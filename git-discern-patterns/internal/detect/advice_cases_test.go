@@ -43,12 +43,12 @@ func adviceCases(t *testing.T) map[string]detectorCase {
 			evidence: `{"censored":0,"fired":3,"followed":3,"not_followed":0}`,
 			short:    tip("dev").Times(2),
 			quiet: map[string]lines{
-				"the last is still open": tip("dev").Times(3),
-				"no verb of ours":        tip("read-the-map").Times(9),
-				"other settings":         join(tip("dev"), ran("dev", "a", "ok", `"epoch":"new"`)).Times(3),
-				"run by another verb":    join(tip("dev"), ran("dev", "a", "ok", `"driver":{"spawned_by":"x"}`)).Times(3),
-				"no settings":            tip("dev").With(`"epoch":""`).Times(4),
-				"another release":        tip("dev").With(`"writer":"0.#"`).Times(4),
+				"the last is open": tip("dev").Times(3),
+				"no verb of ours":  tip("read-the-map").Times(9),
+				"other settings":   join(tip("dev"), ran("dev", "a", "ok", `"epoch":"new"`)).Times(3),
+				"a verb runs it":   join(tip("dev"), ran("dev", "a", "ok", `"driver":{"spawned_by":"x"}`)).Times(3),
+				"no settings":      tip("dev").With(`"epoch":""`).Times(4),
+				"another release":  tip("dev").With(`"writer":"0.#"`).Times(4),
 			},
 		},
 		"dormant-verbs": {
@@ -66,9 +66,9 @@ func adviceCases(t *testing.T) map[string]detectorCase {
 			evidence: `{"attributed_runs":5,"runs":3}`,
 			short:    join(green("a", by("codex")).Times(4), green("a")),
 			quiet: map[string]lines{
-				"listed, in its other spelling": green("a", by("claude")).Times(5),
-				"one that setup does not know":  green("a", by("amp")).Times(5),
-				"two runs":                      join(green("a", by("codex")).Times(2), green("a", by("claude")).Times(3)),
+				"listed as claude_code": green("a", by("claude")).Times(5),
+				"unknown to setup":      green("a", by("amp")).Times(5),
+				"two runs":              join(green("a", by("codex")).Times(2), green("a", by("claude")).Times(3)),
 			},
 		},
 	}

@@ -91,8 +91,8 @@ func TestAPersonsHabitsAreNotJudged(t *testing.T) {
 }
 
 func TestTimesAreComparedOnlyUnderEqualConditions(t *testing.T) {
-	for _, id := range strings.Fields(
-		"dominant-stage generator-gate-share duration-creep fix-stage-idle update-friction") {
+	const ids = "dominant-stage generator-gate-share duration-creep fix-stage-idle update-friction"
+	for id := range strings.FieldsSeq(ids) {
 		logbook := allCases(t)[id].fires
 		for _, other := range []string{`"epoch":"old"`, `"writer":"old"`,
 			`"driver":{"mcp_client":{"name":"x","version":"old"}}`} {

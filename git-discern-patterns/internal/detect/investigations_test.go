@@ -11,7 +11,7 @@ func TestInvestigations(t *testing.T) {
 	const rerun, otherSettings = `"flags":["rerun"]`, `"epoch":"old"`
 	flake := join(red("a", validated("failed")), green("a", validated("passed")))
 	fixed := func(branch string) lines {
-		return ran("done", branch, "failed", `"failed_stage":"tree_drift","head":"h#"`, steps("format ok 1 Fix")).Times(2)
+		return red(branch, `"failed_stage":"tree_drift","head":"h#"`, steps("format ok 1 Fix")).Times(2)
 	}
 	loop := func(branch string) lines { return join(fixed(branch), red(branch).Times(3)) }
 	// Each retry takes 10 seconds, and stopping early saved as long as its test took.
@@ -50,7 +50,8 @@ func TestInvestigations(t *testing.T) {
 			join(masked("15", otherSettings), green("x", steps("test ok 9"), neutral).Times(5)), ""},
 		{"a note that nothing was compared",
 			join(green("x", steps("test ok 1"), otherSettings).Times(5), masked("15")[:4].With(`"steps":[]`),
-				join(red("m#", steps("lint failed", "test cancelled")), red("m#", steps("test failed 1"))).Times(4)), ""},
+				join(red("m#", steps("lint failed", "test cancelled")), red("m#", steps("test failed 1"))).Times(4)),
+			""},
 
 		{"a reversal", readings("up", 70, 71, 75, 73, 74, 75), "standard-variance/cover: standard-trajectory"},
 		{"a steady gain", readings("up", 70, 71, 72, 73, 74, 75), ""},

@@ -88,8 +88,10 @@ func (s *storedState) read(key string, value gjson.Result) (valid bool) {
 		s.digest = value.Str
 		return value.Type == gjson.String
 	case "incomplete":
-		s.gaps = len(value.Array())
-		return value.IsArray()
+		var gaps []struct{}
+		valid = decode(value, &gaps)
+		s.gaps = len(gaps)
+		return valid
 	case "counts":
 		return walk(value, s.readCount)
 	}
