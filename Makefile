@@ -31,7 +31,7 @@ SMALL := -tags nethttpomithttp2 -gcflags='git-discern/...=-l' \
 LINK = -ldflags='-s -w -funcalign=8 -X git-discern/lib/release.builtInAddress=$(RELEASES_URL)'
 compile = CGO_ENABLED=0 go build $(SMALL) $(LINK) -trimpath -buildvcs=false -o $(1)/ $(addprefix ./,$(VERBS))
 
-.PHONY: build man install uninstall dist test test-code test-docs test-kills soak schemas lint demo bench clean
+.PHONY: build man install uninstall dist test test-code test-docs test-kills soak schemas lint demo picture bench clean
 
 build:
 	$(call compile,$(BIN))
@@ -88,6 +88,11 @@ lint:
 
 demo: build
 	@PATH="$(abspath $(BIN)):$$PATH" scripts/demo
+
+# The README's picture. It needs tmux and perl.
+picture: build
+	PATH="$(abspath $(BIN)):$$PATH" scripts/picture >$(BUILD)/desk.svg
+	mv $(BUILD)/desk.svg docs/
 
 bench: build
 	@PATH="$(abspath $(BIN)):$$PATH" scripts/bench/run $(BENCH)

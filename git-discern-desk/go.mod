@@ -8,6 +8,7 @@ require (
 	git-discern/lib v0.0.0
 	github.com/charmbracelet/colorprofile v0.4.3
 	github.com/charmbracelet/x/ansi v0.12.0
+	pgregory.net/rapid v1.3.0
 )
 
 require (

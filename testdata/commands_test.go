@@ -26,6 +26,7 @@ var commands = map[string]func(ts *testscript.TestScript, negated bool, args []s
 	"kill-each-rename": killEachRename,
 	"killed":           killed,
 	"let":              let,
+	"screen":           screen,
 	"snapshot":         snapshot,
 	"terminal":         terminal,
 }

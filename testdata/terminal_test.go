@@ -23,15 +23,15 @@ func terminal(ts *testscript.TestScript, negated bool, args []string) {
 	steps = steps[:len(steps)-len(program)]
 
 	cmd := command(ts, append([]string{"TERM=xterm"}, program[1:]...)...)
-	screen, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: uint16(columns)})
+	device, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: uint16(columns)})
 	ts.Check(err)
-	defer screen.Close()
-	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill(); screen.Close() }).Stop()
+	defer device.Close()
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill(); device.Close() }).Stop()
 
 	var shown []byte
 	readMore := func() bool {
 		chunk := make([]byte, 4096)
-		n, err := screen.Read(chunk)
+		n, err := device.Read(chunk)
 		shown = append(shown, chunk[:n]...)
 		return err == nil
 	}
@@ -47,7 +47,7 @@ func terminal(ts *testscript.TestScript, negated bool, args []string) {
 		case "type":
 			keys, err := strconv.Unquote(`"` + steps[1] + `"`)
 			ts.Check(err)
-			_, err = screen.WriteString(keys)
+			_, err = device.WriteString(keys)
 			ts.Check(err)
 		case "run":
 			ts.Check(ts.Exec("sh", "-c", steps[1]))

@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # For bash and zsh: source this, and discern-cd TASK goes to a task's worktree.
-# discern-cd --new NAME starts the task first, and takes the options of git discern start.
+# Without a TASK it lets you pick one. discern-cd --new NAME starts the task first, and takes
+# the options of git discern start.
 
 discern-cd () {
 	local folder
@@ -9,6 +10,9 @@ discern-cd () {
 	then
 		shift
 		folder=$(git -C "$folder" discern worktree start --print-path "$@")
+	elif test $# = 0 && test "$folder" = . && test -t 0 && git discern desk --version >/dev/null 2>&1
+	then
+		folder=$(git discern desk --pick)
 	else
 		folder=$(git -C "$folder" discern worktree path -- "$@")
 	fi || return

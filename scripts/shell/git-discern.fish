@@ -21,11 +21,13 @@ function __discern_cd_repository
     end
 end
 
-function discern-cd -d 'Go to the worktree of a task, or with --new start one first'
+function discern-cd -d 'Go to the worktree of a task that you name or pick, or with --new start one first'
     set -l folder (__discern_cd_repository | string collect)
     or return
     if test "$argv[1]" = --new
         set folder (git -C $folder discern worktree start --print-path $argv[2..] | string collect)
+    else if test -z "$argv" -a "$folder" = .; and isatty stdin; and git discern desk --version >/dev/null 2>&1
+        set folder (git discern desk --pick | string collect)
     else
         set folder (git -C $folder discern worktree path -- $argv | string collect)
     end

@@ -54,7 +54,7 @@ var (
 	unlanded = kindIs("needs a task with a branch", fleet.Worktree, fleet.Parked)
 	parked   = kindIs("it is not parked", fleet.Parked)
 	folder   = unless(func(d Desk) bool { return d.Task.HasFolder() }, "its folder is not there")
-	idle     = unless(func(d Desk) bool { return d.Task.Running == nil }, "a command is at work in it")
+	idle     = unless(func(d Desk) bool { return !d.Task.Busy() }, "a command is at work in it")
 	proven   = unless(func(d Desk) bool { return d.Task.Consent != "" }, "it is not ready to land")
 	queued   = unless(func(d Desk) bool { return d.Task.Place > 0 }, "it is not in the queue")
 	granted  = unless(func(d Desk) bool { return d.Task.Authority.Source == landing.EffortGrant }, "it has no grant")
@@ -165,7 +165,7 @@ func (d Desk) Next() Action {
 	switch {
 	case t.Kind == fleet.Completed:
 		return Action{Name: "details", plan: show(detail.Overview)}
-	case t.Running != nil:
+	case t.Busy():
 		return Action{Name: "watch", plan: show(detail.Checks)}
 	case slices.Contains([]string{"exception", "stale", "stale-proven"}, t.State):
 		// These are to be read before anything is done about them.

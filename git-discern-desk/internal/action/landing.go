@@ -69,12 +69,13 @@ func (d Desk) landAll() Plan {
 		return d.landQueue
 	}
 	submit := Background{Title: "Submit " + text.Count(len(outside), "task"), Then: d.landQueue}
-	var titles []string
+	var titles, commands []string
 	for _, t := range outside {
-		submit.Commands = append(submit.Commands, verbs.Command{"accept", "queue", t.Operand})
-		titles = append(titles, t.Title())
+		command := verbs.Command{"accept", "queue", t.Operand}
+		submit.Commands = append(submit.Commands, command)
+		titles, commands = append(titles, t.Title()), append(commands, command.String())
 	}
-	q := Question{Title: submit.Title + " to the queue first?", Command: submit.Commands[0].String(), Yes: just(submit)}
+	q := Question{Title: submit.Title + " to the queue first?", Command: strings.Join(commands, "\n"), Yes: just(submit)}
 	q.Lines.Add(page.Normal, "Proven, but not submitted: "+strings.Join(titles, ", ")+".")
 	q.Lines.Add(page.Normal, "You are asked again before anything lands.")
 	if len(d.Fleet.Queue) == 0 {

@@ -27,7 +27,7 @@ func loadChecks(ctx context.Context, runner verbs.Runner, t *fleet.Task) (Conten
 	var progress struct {
 		Run *operation.Record `json:"operation"`
 	}
-	content := Content{Live: t.Running != nil}
+	content := Content{Live: t.Busy()}
 	if err := runner.Look(ctx, command).Decode(&progress); err != nil {
 		return content, err
 	}

@@ -38,7 +38,7 @@ func Mark(t *fleet.Task) screen.Cell {
 // Note is the little that a row says of its task.
 func Note(t *fleet.Task, now time.Time) screen.Cell {
 	note := screen.Toned(page.Dim, stateWords(t, now))
-	if t.Group == fleet.NeedsAttention || t.Running != nil {
+	if t.Group == fleet.NeedsAttention || t.Busy() {
 		note.Tone = Mark(t).Tone
 	}
 	if t.PullRequest != nil {

@@ -141,8 +141,8 @@ func (t *Task) Title() string {
 // HasFolder reports a checkout in which something can be run.
 func (t *Task) HasFolder() bool { return t.Filesystem.State == "directory" }
 
-// Dirty reports uncommitted files.
-func (t *Task) Dirty() bool { return t.ChangedFiles != nil && *t.ChangedFiles > 0 }
+// Busy reports a task on which a command is at work. One that waits in a landing has no Running of its own.
+func (t *Task) Busy() bool { return t.Group == Working && t.State != "editing" }
 
 // Proven reports a Proof that holds.
 func (t *Task) Proven() bool { return t.Proof.Status == proof.Honored }

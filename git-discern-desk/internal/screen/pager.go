@@ -15,7 +15,7 @@ type Pager struct {
 // Set replaces the text, and keeps the window where it is.
 func (p *Pager) Set(lines Lines) { p.lines, p.wrapped = lines, nil }
 
-// View draws the window.
+// View draws the window. A short text gives fewer rows than the height.
 func (p *Pager) View(width, height int) []string {
 	if p.wrapped == nil || width != p.width {
 		p.wrapped = p.lines.Wrap(width)
@@ -25,7 +25,7 @@ func (p *Pager) View(width, height int) []string {
 		p.top = p.lastTop()
 	}
 	p.top = min(p.top, p.lastTop())
-	return Fill(p.wrapped[p.top:min(len(p.wrapped), p.top+p.height)].Rows(width), width, height)
+	return p.wrapped[p.top:min(len(p.wrapped), p.top+p.height)].Rows(width)
 }
 
 func (p *Pager) lastTop() int { return max(0, len(p.wrapped)-p.height) }

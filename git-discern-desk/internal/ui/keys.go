@@ -41,7 +41,7 @@ func (m *Model) press(msg tea.KeyPressMsg) tea.Cmd {
 		m.Feed.Refresh()
 		m.details.version = ""
 	case "o":
-		m.dialog = newOutput(m.Runs.latest())
+		m.showOutput(m.Runs.latest()...)
 	case "?":
 		m.dialog = newKeysPage()
 	case "q":
@@ -116,6 +116,7 @@ func (m *Model) paste(msg tea.PasteMsg) tea.Cmd {
 
 func (m *Model) act(key string) tea.Cmd {
 	if !m.isRead {
+		m.notice = screen.Toned(page.Dim, "Nothing can be done until the tasks are read.")
 		return nil
 	}
 	switch desk := m.desk(); key {

@@ -184,7 +184,7 @@ func taskRow(t *fleet.Task, width int, isSelected bool, runs *Runs, now time.Tim
 	if isSelected {
 		cursor, title.Tone = screen.Toned(page.Accent, "▸ "), screen.Selected
 	}
-	if t.Running == nil && runs.isAtWorkOn(t) {
+	if !t.Busy() && runs.isAtWorkOn(t) {
 		note = screen.Toned(page.Accent, "working…")
 	}
 	branch := screen.Cell{Text: " "}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strconv"
 
 	tea "charm.land/bubbletea/v2"
@@ -14,23 +15,44 @@ import (
 // output shows what runs said, one at a time. A digit follows a piece of their advice.
 type output struct {
 	textPage
+	runner verbs.Runner
 	// runs are the newest first.
 	runs    []*verbs.Run
 	current int
-	advice  []result.Action
 }
 
-func newOutput(runs []*verbs.Run) dialog {
+func (m *Model) showOutput(runs ...*verbs.Run) {
+	m.dialog = &output{runner: m.Runner, runs: runs}
 	if len(runs) == 0 {
-		return &textPage{title: "Nothing has been run yet"}
+		m.dialog = &textPage{title: "Nothing has been run yet"}
 	}
-	return &output{runs: runs}
+}
+
+// advice is what the shown run advises: the commands that a digit follows, and the rest.
+func (o *output) advice() (commands, others []result.Action) {
+	run := o.runs[o.current]
+	if run.Answer == nil {
+		return nil, nil
+	}
+	all := slices.Clone(run.Answer.Actions)
+	if !run.Answer.OK && run.Command != nil {
+		all = append(all, o.runner.Action("Run it again at the terminal, where git can ask for a password.", run.Command))
+	}
+	for _, step := range all {
+		if len(step.Argv) > 0 && len(commands) < 9 {
+			commands = append(commands, step)
+		} else {
+			others = append(others, step)
+		}
+	}
+	return commands, others
 }
 
 func (o *output) press(m *Model, msg tea.KeyPressMsg) tea.Cmd {
+	commands, _ := o.advice()
 	switch number, _ := strconv.Atoi(msg.String()); {
-	case number > 0 && number <= len(o.advice):
-		return m.begin(m.desk().Follow(o.advice[number-1]))
+	case number > 0 && number <= len(commands):
+		return m.begin(m.desk().Follow(commands[number-1]))
 	case msg.String() == "left":
 		o.current, o.pager = min(o.current+1, len(o.runs)-1), screen.Pager{}
 	case msg.String() == "right":
@@ -44,42 +66,34 @@ func (o *output) press(m *Model, msg tea.KeyPressMsg) tea.Cmd {
 func (o *output) view(m *Model, width, height int) []string {
 	run := o.runs[o.current]
 	var lines screen.Lines
-	o.title, o.advice = run.Title, nil
 	if run.Line != "" {
 		lines.Item(screen.Toned(page.Dim, "$ "), page.Dim, run.Line)
 	}
-	if answer := run.Answer; answer != nil {
+	if run.Answer != nil {
 		lines.Gap()
-		o.addAnswer(&lines, m.Runner, run)
+		o.addAnswer(&lines, run.Answer)
 	}
 	lines.Gap()
 	lines.Output(run.Log.String())
+	o.title, o.pager.Tail = run.Title, run.Answer == nil
 	o.pager.Set(lines)
-	o.pager.Tail = run.Answer == nil
 	return o.textPage.view(m, width, height)
 }
 
-func (o *output) addAnswer(lines *screen.Lines, runner verbs.Runner, run *verbs.Run) {
-	answer := run.Answer
-	advice := answer.Actions
+func (o *output) addAnswer(lines *screen.Lines, answer *verbs.Answer) {
 	if answer.OK {
 		lines.Add(page.Good, answer.Message)
 	} else {
 		lines.Add(page.Bad, answer.Message)
 	}
-	if !answer.OK && run.Command != nil {
-		const why = "Run it again at the terminal, where git can ask for a password."
-		advice = append(advice[:len(advice):len(advice)], runner.Action(why, run.Command))
+	commands, others := o.advice()
+	for _, step := range others {
+		lines.Add(page.Normal, step.Hint(o.runner.Dir).String())
 	}
-	for _, step := range advice {
+	for i, step := range commands {
 		lines.Gap()
-		if len(step.Argv) == 0 || len(o.advice) == 9 {
-			lines.Add(page.Normal, step.Hint(runner.Dir).String())
-			continue
-		}
-		o.advice = append(o.advice, step)
-		lines.Item(screen.Toned(page.Accent, strconv.Itoa(len(o.advice))+"  "), page.Normal, step.Text)
-		lines.Item(screen.Cell{Text: "   "}, page.Dim, step.Hint(runner.Dir).Command)
+		lines.Item(screen.Toned(page.Accent, strconv.Itoa(i+1)+"  "), page.Normal, step.Text)
+		lines.Item(screen.Cell{Text: "   "}, page.Dim, step.Hint(o.runner.Dir).Command)
 	}
 	for _, diagnostic := range answer.Diagnostics {
 		lines.Gap()
@@ -89,10 +103,10 @@ func (o *output) addAnswer(lines *screen.Lines, runner verbs.Runner, run *verbs.
 }
 
 func (o *output) keyHints() (hints []string) {
-	if n := len(o.advice); n == 1 {
+	if commands, _ := o.advice(); len(commands) == 1 {
 		hints = append(hints, "1 follow the advice")
-	} else if n > 1 {
-		hints = append(hints, "1-"+strconv.Itoa(n)+" follow that advice")
+	} else if len(commands) > 1 {
+		hints = append(hints, "1-"+strconv.Itoa(len(commands))+" follow that advice")
 	}
 	if len(o.runs) > 1 {
 		hints = append(hints, "←→ earlier, later")

@@ -67,10 +67,9 @@ func (q *question) view(m *Model, width, height int) []string {
 	if q.peeking = q.peeking && q.canPeek(m); q.peeking {
 		return m.details.view(m.fleet, m.list.selected(), width, height, time.Now())
 	}
-	var prompt []string
+	prompt := []string{screen.Row(width), screen.Row(width, screen.Toned(page.Strong, "Go ahead? [y/N]"))}
 	if q.Typed != "" {
-		var lines screen.Lines
-		lines.Add(page.Warn, "To go ahead, type "+q.Typed)
+		lines := screen.Lines{{}, {Cell: screen.Toned(page.Warn, "To go ahead, type "+q.Typed)}}
 		prompt = append(lines.Wrap(width).Rows(width), inputRow(&q.typed, width))
 	}
 	body := q.pager.View(width, height-2-len(prompt))

@@ -57,7 +57,7 @@ func (m *Model) take(step action.Step) tea.Cmd {
 	case action.Menu:
 		m.dialog = newMenu(step)
 	case action.Refusal:
-		m.dialog = newOutput([]*verbs.Run{{Title: step.Title, Answer: &step.Answer}})
+		m.showOutput(&verbs.Run{Title: step.Title, Answer: &step.Answer})
 	case action.Notice:
 		m.notice = screen.Toned(page.Warn, string(step))
 	case action.Show:
@@ -78,6 +78,10 @@ func (m *Model) take(step action.Step) tea.Cmd {
 func (m *Model) ended(msg endedMsg) tea.Cmd {
 	run, rest := msg.run, msg.rest
 	run.Answer = &msg.answer
+	// This makes status check at once, so that the next key meets what the run has done.
+	if t := m.list.selected(); t != nil {
+		m.Feed.WatchClosely(t.Path)
+	}
 	switch message := strings.TrimSpace(msg.answer.Message); {
 	case !msg.answer.OK:
 		m.notice = screen.Toned(page.Bad, "✗ "+run.Title+" (o shows why): "+message)
@@ -95,7 +99,7 @@ func (m *Model) ended(msg endedMsg) tea.Cmd {
 	case m.dialog != nil:
 		// Nothing may take the place of what the user is answering.
 	case rest.ShowOutcome:
-		m.dialog = newOutput([]*verbs.Run{run})
+		m.showOutput(run)
 	case rest.Then != nil:
 		return m.begin(rest.Then)
 	}

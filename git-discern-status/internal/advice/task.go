@@ -135,6 +135,10 @@ func forMain(s *snapshot.Snapshot) result.Hint {
 }
 
 func startTask(s *snapshot.Snapshot) result.Hint {
+	if s.Config.WorktreesOff {
+		return newHint("work-here", ifInstalled(s.Installed.Gate && s.Config.HasChecks(), "git discern done"),
+			"This project works without worktrees. Commit your change here, and then run its checks.")
+	}
 	command := "git discern start"
 	if free := s.FreeWorktree; !s.Installed.Worktree {
 		command = gitCommand("worktree", "add", "--no-track", "-b", free.Branch, free.Path, s.Trunk.Base.Name)

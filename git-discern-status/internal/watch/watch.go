@@ -82,7 +82,6 @@ func (w *Watcher) Wait(ctx context.Context) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case w.closePath = <-w.Closely:
-			continue
 		case <-ticks:
 		}
 		if time.Now().Before(w.notBefore) {
