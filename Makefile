@@ -5,6 +5,8 @@ TARGET :=
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 # RELEASES_URL is the page that git discern releases opens. Whoever publishes a build fills it.
 RELEASES_URL :=
+# DEMO is a command to run amid the demo's tasks, such as 'git discern desk'.
+DEMO :=
 # The soak runs each of the seeds, such as 1-20 or '3 7', for that many seconds.
 SEEDS := 1-20
 SOAK_SECONDS := 30
@@ -87,7 +89,7 @@ lint:
 	shellcheck .ci/run testdata/bin/* $$(find scripts -type f ! -name '_*' ! -name '*.fish')
 
 demo: build
-	@PATH="$(abspath $(BIN)):$$PATH" scripts/demo
+	@PATH="$(abspath $(BIN)):$$PATH" scripts/demo $(DEMO)
 
 # The README's picture. It needs tmux and perl.
 picture: build

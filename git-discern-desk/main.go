@@ -32,7 +32,7 @@ type desk struct {
 }
 
 func main() {
-	app := verb.New("desk", "Show every task on one live screen, and act on it with one key. The key ? lists the others.")
+	app := verb.New("desk", "Show every task on one live screen, and act on it with one key. Press ? for the keys.")
 	var d desk
 	app.Flag("pick", "Only choose a checkout, and print its path.").BoolVar(&d.pick)
 	app.Example("Go to a task's folder. The shell function discern-cd does this too.",

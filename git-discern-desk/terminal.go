@@ -66,7 +66,8 @@ func show(t terminal, options ui.Options, noColor bool) (picked string, _ error)
 		for received := range signals {
 			isTyped := slices.Contains([]os.Signal{syscall.SIGINT, syscall.SIGQUIT}, received)
 			if !isTyped || !options.Runs.HandedOver.Load() {
-				stop(&result.Error{Slug: result.Interrupted, Message: "interrupted", Exit: 128 + int(received.(syscall.Signal))})
+				exit := 128 + int(received.(syscall.Signal))
+				stop(&result.Error{Slug: result.Interrupted, Message: "interrupted", Exit: exit})
 				program.Quit()
 			}
 		}

@@ -16,8 +16,8 @@ import (
 	"git-discern/lib/proof"
 	"git-discern/lib/scope"
 	"git-discern/lib/task"
-	"git-discern/lib/verb"
 	"git-discern/lib/trunk"
+	"git-discern/lib/verb"
 )
 
 func landedOf(member landing.Member) outcome.Landed {

@@ -75,7 +75,8 @@ func (d Desk) landAll() Plan {
 		submit.Commands = append(submit.Commands, command)
 		titles, commands = append(titles, t.Title()), append(commands, command.String())
 	}
-	q := Question{Title: submit.Title + " to the queue first?", Command: strings.Join(commands, "\n"), Yes: just(submit)}
+	q := Question{Title: submit.Title + " to the queue first?", Yes: just(submit)}
+	q.Command = strings.Join(commands, "\n")
 	q.Lines.Add(page.Normal, "Proven, but not submitted: "+strings.Join(titles, ", ")+".")
 	q.Lines.Add(page.Normal, "You are asked again before anything lands.")
 	if len(d.Fleet.Queue) == 0 {

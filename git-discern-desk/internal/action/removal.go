@@ -20,13 +20,14 @@ func (d Desk) park() Plan {
 func (d Desk) reclaim() Plan {
 	p := proposal{title: "Reclaim the folder of " + d.Task.Title(), task: d.Task}
 	p.command = verbs.Command{"worktree", "park", d.Task.Operand}
-	p.notes.Add(page.Normal, "All of its commits are part of "+d.Task.ContainedIn+". It is parked, and its branch stays.")
+	p.notes.Add(page.Normal, "Its commits are part of "+d.Task.ContainedIn+". It is parked, and its branch stays.")
 	return d.ask(p)
 }
 
 func (d Desk) drop() Plan {
 	p := proposal{title: "Drop " + d.Task.Title(), task: d.Task}
-	return d.remove(p, "drop", "That work goes with it. For 30 days, R can restore it.", cmp.Or(d.Task.Branch, d.Task.ID))
+	const forced = "That work goes with it. For 30 days, R can restore it."
+	return d.remove(p, "drop", forced, cmp.Or(d.Task.Branch, d.Task.ID))
 }
 
 // remove adds --force only where the verb refuses without, and then says what the refusal was for.
@@ -71,9 +72,10 @@ func (d Desk) restore() Plan {
 		}
 		for _, removal := range saved.Recoveries {
 			title := cmp.Or(removal.Title, removal.ID)
+			command := verbs.Command{"worktree", "restore", removal.Name}
 			menu.Options = append(menu.Options, Option{
 				Label: title, Note: screen.Join(removal.RemovedBy, text.Ago(removal.RemovedAt, time.Now())),
-				Plan: d.ask(proposal{title: "Restore " + title, command: verbs.Command{"worktree", "restore", removal.Name}}),
+				Plan: d.ask(proposal{title: "Restore " + title, command: command}),
 			})
 		}
 		if len(menu.Options) == 0 {

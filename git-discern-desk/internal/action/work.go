@@ -81,7 +81,8 @@ func (d Desk) agent() Plan {
 		}
 		menu := Menu{Title: title}
 		for _, name := range d.Agents {
-			menu.Options = append(menu.Options, Option{Label: name, Plan: d.atTerminal(title, command.With("--agent="+name))})
+			open := d.atTerminal(title, command.With("--agent="+name))
+			menu.Options = append(menu.Options, Option{Label: name, Plan: open})
 		}
 		return menu
 	}
@@ -133,5 +134,6 @@ func (d Desk) restartServers() Plan {
 }
 
 func (d Desk) releases() Plan {
-	return just(Background{Title: "Check for updates", Commands: []verbs.Command{{"setup", "releases"}}, ShowOutcome: true})
+	command := verbs.Command{"setup", "releases"}
+	return just(Background{Title: "Check for updates", Commands: []verbs.Command{command}, ShowOutcome: true})
 }

@@ -15,7 +15,9 @@ import (
 
 // Mark stands before a task's title, as in the table of status.
 func Mark(t *fleet.Task) screen.Cell {
-	needsDecision := []string{"stopped", "conflicting", "refused", "stale", "stale-proven", "changes-requested", "pr-closed"}
+	needsDecision := []string{
+		"stopped", "conflicting", "refused", "stale", "stale-proven", "changes-requested", "pr-closed",
+	}
 	switch {
 	case slices.Contains(needsDecision, t.State):
 		return screen.Toned(page.Warn, "!")
@@ -76,11 +78,13 @@ func stateWords(t *fleet.Task, now time.Time) string {
 func Headline(t *fleet.Task, now time.Time) string {
 	switch {
 	case t.Running != nil && t.Running.TypicalMS >= 1000:
-		return stateWords(t, now) + " (usually " + text.Duration(time.Duration(t.Running.TypicalMS)*time.Millisecond) + ")"
+		typical := time.Duration(t.Running.TypicalMS) * time.Millisecond
+		return stateWords(t, now) + " (usually " + text.Duration(typical) + ")"
 	case t.Kind == fleet.Parked || t.Kind == fleet.Completed:
 		return t.State + " " + stateWords(t, now)
 	case t.Consent != "":
-		return screen.Join(verdict(t.Proof.Proof.Line), text.Ago(t.ProvenAt, now), strings.ReplaceAll(t.Consent, "-", " "))
+		consent := strings.ReplaceAll(t.Consent, "-", " ")
+		return screen.Join(verdict(t.Proof.Proof.Line), text.Ago(t.ProvenAt, now), consent)
 	case t.State == "editing":
 		return screen.Join(stateWords(t, now)+" changed", text.Ago(t.LastActivity, now))
 	case t.LastActivity.IsZero():

@@ -104,7 +104,8 @@ func (w Work) commitLines() (lines screen.Lines) {
 	}
 	for _, commit := range slices.Backward(w.Commits[max(0, len(w.Commits)-longestList):]) {
 		lines.Item(screen.Toned(page.Warn, git.ShortID(commit.ID)+" "), page.Normal, commit.Subject)
-		lines.Item(screen.Cell{Text: "        "}, page.Dim, screen.Join(commit.Author, text.Ago(commit.Date, time.Now())))
+		origin := screen.Join(commit.Author, text.Ago(commit.Date, time.Now()))
+		lines.Item(screen.Cell{Text: "        "}, page.Dim, origin)
 	}
 	addRest(&lines, len(w.Commits), "older commit")
 	return lines

@@ -83,11 +83,13 @@ func (f *Feed) follow(ctx context.Context, runner verbs.Runner, closePath *strin
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	ended := make(chan error, 1)
+	var failure error
+	ended := make(chan struct{})
 	go func() {
+		defer close(ended)
 		lastFailure := f.read(output)
 		_ = cmd.Wait()
-		ended <- cmp.Or(lastFailure, fmt.Errorf("status has stopped (%s)", cmd.ProcessState))
+		failure = cmp.Or(lastFailure, fmt.Errorf("status has stopped (%s)", cmd.ProcessState))
 	}()
 	for {
 		if *closePath != "" && !strings.Contains(*closePath, "\n") {
@@ -97,8 +99,8 @@ func (f *Feed) follow(ctx context.Context, runner verbs.Runner, closePath *strin
 		select {
 		case *closePath = <-f.closely:
 			continue
-		case err := <-ended:
-			return err
+		case <-ended:
+			return failure
 		case <-f.restart:
 		case <-ctx.Done():
 		}

@@ -101,11 +101,12 @@ func (f *form) press(m *Model, key tea.KeyPressMsg) tea.Cmd {
 	case "shift+tab", "up":
 		f.current = (f.current + last) % len(f.inputs)
 	case "enter":
-		if values[0] == "" {
+		switch {
+		case values[0] == "":
 			f.current = 0
-		} else if f.current < last {
+		case f.current < last:
 			f.current++
-		} else {
+		default:
 			return m.begin(f.Then(values))
 		}
 	default:

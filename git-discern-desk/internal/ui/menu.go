@@ -64,7 +64,8 @@ func (u *menu) view(_ *Model, width, height int) []string {
 		if option.Note != "" {
 			note = screen.Toned(page.Dim, " · "+option.Note)
 		}
-		rows = append(rows, screen.Row(width, screen.Toned(page.Accent, fmt.Sprintf("%s%-2s ", cursor, option.Key)), label, note))
+		key := screen.Toned(page.Accent, fmt.Sprintf("%s%-2s ", cursor, option.Key))
+		rows = append(rows, screen.Row(width, key, label, note))
 	}
 	if len(u.found) == 0 {
 		rows = append(rows, screen.Row(width, screen.Toned(page.Dim, "  Nothing fits.")))

@@ -36,7 +36,8 @@ func (o *output) advice() (commands, others []result.Action) {
 	}
 	all := slices.Clone(run.Answer.Actions)
 	if !run.Answer.OK && run.Command != nil {
-		all = append(all, o.runner.Action("Run it again at the terminal, where git can ask for a password.", run.Command))
+		const again = "Run it again at the terminal, where git can ask for a password."
+		all = append(all, o.runner.Action(again, run.Command))
 	}
 	for _, step := range all {
 		if len(step.Argv) > 0 && len(commands) < 9 {

@@ -108,7 +108,9 @@ func (h *handover) Run() error {
 }
 
 func (r *Runs) underWay() []*verbs.Run {
-	return slices.DeleteFunc(slices.Clone(r.All), func(run *verbs.Run) bool { return run.Answer != nil || run.Command == nil })
+	return slices.DeleteFunc(slices.Clone(r.All), func(run *verbs.Run) bool {
+		return run.Answer != nil || run.Command == nil
+	})
 }
 
 func (r *Runs) isAtWorkOn(t *fleet.Task) bool {

@@ -29,7 +29,7 @@ func (m *Model) View() tea.View {
 func (m *Model) rows(now time.Time) []string {
 	if m.width < leastWidth || m.height < leastHeight {
 		var lines screen.Lines
-		lines.Add(page.Normal, fmt.Sprintf("The desk needs %d×%d, and has %d×%d.", leastWidth, leastHeight, m.width, m.height))
+		lines.Add(page.Normal, fmt.Sprintf("The desk needs %d×%d or more.", leastWidth, leastHeight))
 		return screen.Fill(lines.Wrap(m.width).Rows(m.width), m.width, m.height)
 	}
 	foot := append(m.noticeRows(now), m.hintRow())
@@ -52,7 +52,8 @@ func (m *Model) body(height int, now time.Time) []string {
 	case m.width < sideBySideWidth:
 		above := m.listRows(m.width, height/2, now)
 		rule := screen.Row(m.width, screen.Toned(page.Dim, strings.Repeat("─", m.width)))
-		return slices.Concat(above, []string{rule}, m.details.view(m.fleet, selected, m.width, height-len(above)-1, now))
+		below := m.details.view(m.fleet, selected, m.width, height-len(above)-1, now)
+		return slices.Concat(above, []string{rule}, below)
 	}
 	listWidth := min(m.width*42/100, 56)
 	rows := screen.Fill(m.listRows(listWidth, height, now), listWidth, height)
