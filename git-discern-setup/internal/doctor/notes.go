@@ -21,8 +21,8 @@ func (e examination) proofNotes() checks {
 	case err != nil:
 		return fromError(Warn, err)
 	case lacking != nil:
-		return problem(Warn, "a fetch from "+t.RemoteName+" does not bring its Proof notes", "Add the refspec for them.",
-			text.Command(append([]string{"git"}, lacking...)...))
+		return problem(Warn, "a fetch from "+t.RemoteName+" does not bring its Proof notes",
+			"Add the refspec for them.", text.Command(append([]string{"git"}, lacking...)...))
 	}
 	return healthy("no refspec is lacking")
 }
