@@ -12,20 +12,23 @@ import (
 )
 
 const (
+	// countingGit begins both stand-ins. It does not count the call that settles an index, since the clock
+	// decides whether setup makes it.
+	countingGit = `#!/bin/sh
+case "$*" in *' --unmerged --refresh') exec '%[2]s' "$@" ;; esac
+`
 	// watchfulGit notes, before each call, a checksum of all that a kill would leave in a folder.
 	// It leaves out what no later run acts on.
-	watchfulGit = `#!/bin/sh
-echo "$(tar -cf - --exclude=git-writes --exclude=locks --exclude=logbook --exclude=objects \
-	-C '%s' . 2>/dev/null | cksum)" >>"$0.calls"
-exec '%s' "$@"
+	watchfulGit = countingGit + `echo "$(tar -cf - --exclude=git-writes --exclude=locks --exclude=logbook --exclude=objects \
+	-C '%[1]s' . 2>/dev/null | cksum)" >>"$0.calls"
+exec '%[2]s' "$@"
 `
 	// deadlyGit kills its whole process group in place of one call.
-	deadlyGit = `#!/bin/sh
-echo >>"$0.calls"
+	deadlyGit = countingGit + `echo >>"$0.calls"
 calls=0
 while read -r _; do calls=$((calls + 1)); done <"$0.calls"
-test $calls -lt %d || kill -9 0
-exec '%s' "$@"
+test $calls -lt %[1]d || kill -9 0
+exec '%[2]s' "$@"
 `
 )
 
