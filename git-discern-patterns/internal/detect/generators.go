@@ -17,7 +17,7 @@ var generatorGateShare = detector{find: findGeneratorGateShare, Rule: finding.Ru
 	ID: "generator-gate-share", Title: "Generators take most of the time", Family: gateFit,
 	Threshold: minTimedRuns, Unit: "timed done runs",
 	Limits:   "Jobs overlap, so job time is more than wall time. A run with --rerun reuses nothing.",
-	NextStep: "Give the generator inputs, so that the gate can reuse it, or split off its slow part.",
+	NextStep: "Declare its inputs on the trunk, so that the gate can reuse it, or split off its slow part.",
 }}
 
 func isGenerator(step logbook.Step) bool { return strings.HasPrefix(step.Label, config.GeneratorLabel) }
