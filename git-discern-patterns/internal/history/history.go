@@ -3,6 +3,7 @@
 package history
 
 import (
+	"slices"
 	"time"
 
 	"git-discern/git-discern-patterns/internal/event"
@@ -108,11 +109,11 @@ func ByBranch(runs []*event.Event) map[string][]*event.Event {
 
 // CountBranches says how many branches the runs were about.
 func CountBranches(runs []*event.Event) int {
-	branches, previous := map[string]bool{}, ""
-	for _, run := range runs {
-		if branch := run.Task(); branch != previous {
-			branches[branch], previous = true, branch
-		}
+	// Growing the set would take longer than filling it.
+	names := slices.Compact(list.Map(runs, func(run *event.Event) string { return run.Task() }))
+	branches := make(map[string]struct{}, len(names))
+	for _, name := range names {
+		branches[name] = struct{}{}
 	}
 	delete(branches, "")
 	return len(branches)
