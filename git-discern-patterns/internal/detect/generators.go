@@ -13,11 +13,13 @@ import (
 	"git-discern/lib/logbook"
 )
 
-var generatorGateShare = detector{find: findGeneratorGateShare, Rule: finding.Rule{
+var generatorGateShare = detector{find: findGeneratorGateShare, commandVerb: "gate", Rule: finding.Rule{
 	ID: "generator-gate-share", Title: "Generators take most of the time", Family: gateFit,
 	Threshold: minTimedRuns, Unit: "timed done runs",
-	Limits:   "Jobs overlap, so job time is more than wall time. A run with --rerun reuses nothing.",
-	NextStep: "Declare its inputs on the trunk, so that the gate can reuse it, or split off its slow part.",
+	Limits: "Jobs overlap, so job time is more than wall time. A run with --rerun reuses nothing.",
+	NextStep: "Split off its slow part, or let the gate reuse it: on the trunk, declare its inputs " +
+		"and what the other checks need. Impact then says why it still runs.",
+	Command: "git discern impact",
 }}
 
 func isGenerator(step logbook.Step) bool { return strings.HasPrefix(step.Label, config.GeneratorLabel) }
