@@ -88,7 +88,7 @@ func (opts *options) start(ctx context.Context, call *verb.Call, t servers.Task,
 			}))
 		}
 		if server.Port != 0 || state == "started" {
-			waits = append(waits, action("await", server, awaited(server), func() error {
+			waits = append(waits, action("wait for", server, awaited(server), func() error {
 				return t.Await(ctx, server, began, time.Duration(declaration.Timeout)*time.Second)
 			}))
 		}
