@@ -52,7 +52,7 @@ func setUpAgents(call *verb.Call, names []string, remove bool) (verb.Report, err
 	if len(ignored) > 0 && !remove {
 		call.Warn("git ignores " + strings.Join(ignored, ", ") + ", so no task will have that")
 	}
-	return view.Agents(plan, remove, p.Here, toCommit), nil
+	return view.Agents(plan, remove, p, toCommit), nil
 }
 
 func refresh(call *verb.Call) (verb.Report, error) {

@@ -11,6 +11,7 @@ import (
 	"git-discern/git-discern-setup/internal/keys"
 	"git-discern/git-discern-setup/internal/view"
 	"git-discern/lib/lock"
+	"git-discern/lib/project"
 	"git-discern/lib/verb"
 )
 
@@ -50,18 +51,23 @@ func getKey(call *verb.Call, key string) (verb.Report, error) {
 }
 
 func setKey(call *verb.Call, opts options) (verb.Report, error) {
-	return editConfig(call, opts.name, func(content string) (string, error) {
+	return editConfig(call, opts.name, func(p *project.Project, content string) (string, error) {
+		if err := keys.RequireReal(p, opts.name, opts.value); err != nil {
+			return "", err
+		}
 		return keys.Set(content, opts.name, opts.value)
 	})
 }
 
 func setJob(call *verb.Call, opts options) (verb.Report, error) {
-	return editConfig(call, "jobs."+opts.name, func(content string) (string, error) {
+	return editConfig(call, "jobs."+opts.name, func(_ *project.Project, content string) (string, error) {
 		return keys.SetJob(content, opts.name, opts.value, opts.stage)
 	})
 }
 
-func editConfig(call *verb.Call, key string, change func(content string) (string, error)) (verb.Report, error) {
+func editConfig(
+	call *verb.Call, key string, change func(p *project.Project, content string) (string, error),
+) (verb.Report, error) {
 	p, err := openCheckout(call)
 	if err != nil {
 		return verb.Report{}, err
@@ -79,7 +85,7 @@ func editConfig(call *verb.Call, key string, change func(content string) (string
 	if err != nil {
 		return verb.Report{}, err
 	}
-	if edit.New, err = change(edit.Old); err != nil {
+	if edit.New, err = change(p, edit.Old); err != nil {
 		return verb.Report{}, err
 	}
 	var actions []verb.Action
@@ -90,5 +96,5 @@ func editConfig(call *verb.Call, key string, change func(content string) (string
 	if call.DryRun() {
 		return view.EditPreview(key, edit, actions), nil
 	}
-	return view.Edited(key, edit, p.Here), call.Execute(ctx, actions)
+	return view.Edited(key, edit, p), call.Execute(ctx, actions)
 }

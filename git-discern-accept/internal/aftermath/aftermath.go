@@ -5,6 +5,9 @@ package aftermath
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -171,7 +174,8 @@ func (a Aftermath) removal(
 		return []verb.Action{a.dropAction(ctx, member.Effort, member.Effort, landed)}
 	}
 	i := slices.IndexFunc(checkouts, func(c project.Checkout) bool { return c.GitDir == member.GitDir })
-	if i < 0 {
+	// A post-merge hook may have pruned it since the checkouts were listed.
+	if _, err := os.Stat(member.GitDir); i < 0 || errors.Is(err, fs.ErrNotExist) {
 		landed.WorktreeRemoved = true
 		return nil
 	}

@@ -14,6 +14,9 @@ import (
 func (d Desk) park() Plan {
 	p := proposal{title: "Park " + d.Task.Title(), task: d.Task}
 	p.notes.Add(page.Normal, "Its folder and its resources go. Its branch and title stay, and Enter resumes it.")
+	if d.Task.Proven() {
+		p.warn("Its Proof, its grant and its place in the queue go too.")
+	}
 	return d.remove(p, "park", "Its uncommitted work is saved, and comes back with it.", "")
 }
 

@@ -104,6 +104,9 @@ func (d Desk) checks() Plan {
 		p.command = p.command.With("--rerun")
 		p.warn("This commit has a verdict already. Every check runs again.")
 	}
+	if t.Untrusted {
+		p.warn("It holds someone else's commits, and the checks run their code as you.")
+	}
 	return d.ask(p)
 }
 

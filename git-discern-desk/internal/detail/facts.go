@@ -46,7 +46,7 @@ func Facts(f *fleet.Fleet, t *fleet.Task, now time.Time) (lines screen.Lines) {
 		add(server.Name, page.Normal, cmp.Or(server.URL, "running"))
 	}
 	if t.Untrusted {
-		add("Trust", page.Warn, "someone else's branch, whose own commands do not run")
+		add("Trust", page.Warn, "holds someone else's commits, so the trunk's settings set it up")
 	}
 	if t.Parent != nil {
 		add("Built on", page.Normal, screen.Join(cmp.Or(t.Parent.Title, t.Parent.ID), t.Parent.State))

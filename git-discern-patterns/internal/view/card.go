@@ -46,7 +46,7 @@ func (c card) headline(s *stats.Stats) {
 		columns = append(columns, page.Column{Heading: c.pad(heading, -labelWidth), Optional: len(columns) > 0})
 		figures = append(figures, page.Cell{Text: figure, Tone: page.Strong})
 	}
-	add("LANDED", number.Count(s.Accepted.Count, "change"))
+	add("LANDED", textIf(s.Accepted.Count > 0, number.Count(s.Accepted.Count, "change")))
 	add("GATE", textIf(s.Gate.Runs > 0, number.Commas(s.Gate.Greens)+" of "+number.Commas(s.Gate.Runs)+" green"))
 	if s.Cycles != nil {
 		add("MEDIAN TASK", number.Duration(s.Cycles.MedianSeconds))
@@ -61,7 +61,7 @@ func (c card) headline(s *stats.Stats) {
 func (c card) accepted(s stats.Accepted) {
 	c.section("Accepted", textIf(s.Count > 0, countSparkline(c.Page, s.PerDay)))
 	if s.Count == 0 {
-		c.row("Landed", "nothing yet")
+		c.row("Landed", "nothing by accept", "pull requests are not counted")
 		return
 	}
 	c.row("Landed", number.Count(s.Count, "change"), number.Count(s.Branches, "branch"),

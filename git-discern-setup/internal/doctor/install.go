@@ -31,7 +31,7 @@ func checkVerbs() (problems checks) {
 	installed := []string{"setup"}
 	var missing []string
 	needed := []string{"status", "identity", "worktree", "gate", "accept"}
-	for _, name := range slices.Concat(needed, []string{"dev", "pr", "await", "patterns", "serve"}) {
+	for _, name := range slices.Concat(needed, []string{"dev", "pr", "await", "desk", "patterns", "serve"}) {
 		if !verb.Installed(name) {
 			if slices.Contains(needed, name) {
 				missing = append(missing, "git-discern-"+name)

@@ -8,6 +8,7 @@ import (
 	"git-discern/git-discern-setup/internal/state"
 	"git-discern/lib/adoption"
 	"git-discern/lib/config"
+	"git-discern/lib/git"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
 	"git-discern/lib/text"
@@ -22,6 +23,19 @@ func Open(p *project.Project) (adoption.Edit, error) {
 			Hint("Run it in the checkout that has one.", text.Command("cd", filepath.Dir(path)))
 	}
 	return adoption.Open(p.Here.Path, config.FileName)
+}
+
+// RequireReal refuses a value that would load, but that names something which the repository lacks.
+func RequireReal(p *project.Project, key, typed string) error {
+	if key != "repository.trunk" || p.Here.Branch == typed {
+		return nil
+	}
+	refs, err := p.Git.Refs(git.Heads+typed, git.Remotes+"*/"+typed)
+	if err == nil && len(refs) == 0 {
+		return result.Errorf(result.InvalidValue, "there is no branch %q, here or on a remote", typed).
+			Hint("See which there are.", "git branch --all")
+	}
+	return err
 }
 
 // Set returns the content with a key set to what the user typed, read as the type that the key has.
@@ -52,6 +66,11 @@ func SetJob(content, name, command, stage string) (string, error) {
 	key := "jobs." + name
 	if name == "" || strings.Contains(name, ".") {
 		return "", result.Errorf(result.InvalidArguments, "%q cannot be the name of a job", name)
+	}
+	if strings.TrimSpace(command) == "" {
+		// In a script this is most often a variable that is not set.
+		return "", result.Errorf(result.InvalidValue, "the command is empty, which would turn %s off", name).
+			Hint("If that is what you mean:", state.SetupCommand("config", "set", key+".run", ""))
 	}
 	if slices.Contains(config.KnownJobs, name) {
 		return setKnownJob(content, name, command, stage)
@@ -144,6 +163,6 @@ func withoutPlaces(err error) (faults []string) {
 func refuse(key string, faults []string) error {
 	return result.Errorf(result.InvalidValue, "cannot set %s; %s stays as it is\n%s", key, config.FileName,
 		strings.Join(faults, "\n")).
-		Hint("See how to write a list, or a table whose keys need each other.",
+		Hint("See how each kind of value is written.",
 			state.SetupCommand("config", "set", "-h"))
 }

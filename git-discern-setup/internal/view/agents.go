@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"git-discern/git-discern-setup/internal/agents"
+	"git-discern/git-discern-setup/internal/commits"
 	"git-discern/lib/agent"
 	"git-discern/lib/project"
 	"git-discern/lib/result"
@@ -39,7 +40,7 @@ func AgentsPreview(plan *agents.Plan, actions []verb.Action, remove bool) verb.R
 }
 
 // Agents reports a run of `setup agents`. toCommit are the changed files that belong in a commit.
-func Agents(plan *agents.Plan, remove bool, here project.Checkout, toCommit []string) verb.Report {
+func Agents(plan *agents.Plan, remove bool, p *project.Project, toCommit []string) verb.Report {
 	data, names := describeAgents(plan), strings.Join(plan.Agents, ", ")
 	title, subject := "Set up "+names, "Set up coding agents"
 	switch {
@@ -52,11 +53,7 @@ func Agents(plan *agents.Plan, remove bool, here project.Checkout, toCommit []st
 	}
 	var hints []result.Hint
 	if len(toCommit) > 0 {
-		command := here.GitCommand(append([]string{"add", "--"}, toCommit...)...) + " && " +
-			here.GitCommand(append([]string{"commit", "--message", subject, "--"}, toCommit...)...)
-		hints = append(hints, result.Hint{
-			ID: "commit-agents", Text: "Review and commit that, so that every new task has it.", Command: command,
-		})
+		hints = append(hints, commits.Advice(p, "commit-agents", subject, toCommit...))
 	}
 	if !remove {
 		hints = append(hints, startAdvice(plan.Agents))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"git-discern/git-discern-setup/internal/commits"
 	"git-discern/git-discern-setup/internal/keys"
 	"git-discern/lib/adoption"
 	"git-discern/lib/page"
@@ -57,7 +58,7 @@ func EditPreview(key string, edit adoption.Edit, actions []verb.Action) verb.Rep
 }
 
 // Edited reports a key that has been set.
-func Edited(key string, edit adoption.Edit, here project.Checkout) verb.Report {
+func Edited(key string, edit adoption.Edit, p *project.Project) verb.Report {
 	data := describeEdit(key, edit)
 	if !data.Changed {
 		return Titled(key+" has that value already", data, nil)
@@ -66,9 +67,5 @@ func Edited(key string, edit adoption.Edit, here project.Checkout) verb.Report {
 	if edit.Creates {
 		title = "Set " + key + " in a new " + edit.Path
 	}
-	return Titled(title, data, []result.Hint{{
-		ID: "commit-config", Text: "Commit that, so that every new task has it.",
-		Command: here.GitCommand("add", "--", edit.Path) + " && " +
-			here.GitCommand("commit", "--message", "Set "+key, "--", edit.Path),
-	}})
+	return Titled(title, data, []result.Hint{commits.Advice(p, "commit-config", "Set "+key, edit.Path)})
 }

@@ -185,6 +185,9 @@ func advance(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 	case awaitsAnswers(c):
 		return newHint("checkpoints-open", gitIn(c, "discern", "checkpoints"),
 			"%s has a checkpoint to answer before the gate runs.", subject(c))
+	case !c.Proven() && c.HasGate() && s.Installed.Gate && c.Records.Metadata.Untrusted:
+		return newHint("done", gitIn(c, "discern", "done"),
+			"%s has work without Proof. Some of it is not trusted, so read that before the gate runs it.", subject(c))
 	case !c.Proven() && c.HasGate() && s.Installed.Gate:
 		return newHint("done", gitIn(c, "discern", "done"), "%s has work without Proof. Run the gate.", subject(c))
 	case s.LandsByPullRequest():

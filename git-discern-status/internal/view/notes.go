@@ -35,7 +35,7 @@ func detailNotes(p *page.Page, s *snapshot.Snapshot, c *snapshot.Checkout) (note
 	case c.Records.Metadata.Quarantined:
 		notes = append(notes, "someone else's pull request: nothing is set up or run until you trust it")
 	case c.Records.Metadata.Untrusted:
-		notes = append(notes, "someone else's branch, set up by the trunk's settings")
+		notes = append(notes, "holds someone else's commits, and is set up by the trunk's settings")
 	}
 	switch {
 	case c.Records.HalfRemoved:
