@@ -63,7 +63,8 @@ func (d *desk) run(call *verb.Call) (verb.Report, error) {
 	p.StepOut()
 	options := ui.Options{
 		Runner: runner, Feed: fleet.NewFeed(), Runs: ui.NewRuns(runner), Agents: action.InstalledAgents(p.Config),
-		Here: p.Here.Path, Pick: d.pick, Names: func() (*fleet.Fleet, error) { return fleet.Names(p) },
+		Here: p.Here.Path, Pick: d.pick, CanSuspend: !d.pick && isShellsJob(),
+		Names: func() (*fleet.Fleet, error) { return fleet.Names(p) },
 	}
 	if !d.pick {
 		// Without its record there is no reminder, and nothing worse.

@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"golang.org/x/sys/unix"
 
 	"git-discern/git-discern-desk/internal/ui"
 	"git-discern/git-discern-desk/internal/verbs"
@@ -45,6 +46,13 @@ func openTerminal(call *verb.Call, pick bool) (terminal, error) {
 	return terminal{os.Stdin, os.Stdout}, nil
 }
 
+// isShellsJob tells whether a shell with job control has started us. Anywhere else the kernel
+// drops the signal of Ctrl-Z, and the desk would wait for good to be continued.
+func isShellsJob() bool {
+	session, _ := unix.Getsid(0)
+	return syscall.Getpgrp() != session && !signal.Ignored(syscall.SIGTSTP)
+}
+
 // show runs the screen until the user or a signal ends it. The terminal is then as it was, and no child is left.
 func show(t terminal, options ui.Options, noColor bool) (picked string, _ error) {
 	ctx, stop := context.WithCancelCause(context.Background())
@@ -66,8 +74,10 @@ func show(t terminal, options ui.Options, noColor bool) (picked string, _ error)
 		for received := range signals {
 			isTyped := slices.Contains([]os.Signal{syscall.SIGINT, syscall.SIGQUIT}, received)
 			if !isTyped || !options.Runs.HandedOver.Load() {
-				exit := 128 + int(received.(syscall.Signal))
-				stop(&result.Error{Slug: result.Interrupted, Message: "interrupted", Exit: exit})
+				failure := result.Errorf(result.Interrupted, "the desk was ended by a signal").
+					Hint("Open it again.", "git discern desk")
+				failure.Exit = 128 + int(received.(syscall.Signal))
+				stop(failure)
 				program.Quit()
 			}
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -10,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"git-discern/git-discern-status/internal/observe"
@@ -39,6 +41,7 @@ func watchUntilStopped(call *verb.Call, open observe.Opener, opts options) (verb
 	if opts.stdin {
 		watcher.Closely = readLines(stop)
 	}
+	go whenReaderLeaves(stop)
 	show := printLines(call)
 	if !call.JSON() {
 		show = redraw(call)
@@ -57,6 +60,19 @@ func watchUntilStopped(call *verb.Call, open observe.Opener, opts options) (verb
 	}
 	call.LeaveStdout()
 	return verb.Report{Render: func(*page.Page) {}}, nil
+}
+
+// whenReaderLeaves matters where nothing changes: with nothing to write, a closed pipe would go unnoticed.
+func whenReaderLeaves(then func()) {
+	// An error and a hangup are reported although no event is asked for.
+	stdout := []unix.PollFd{{Fd: int32(os.Stdout.Fd())}}
+	_, err := unix.Poll(stdout, -1)
+	for errors.Is(err, unix.EINTR) {
+		_, err = unix.Poll(stdout, -1)
+	}
+	if stdout[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0 {
+		then()
+	}
 }
 
 func readLines(atEnd func()) <-chan string {

@@ -21,7 +21,9 @@ type proposal struct {
 	task *fleet.Task
 	// notes come before the command's own plan.
 	notes screen.Lines
-	typed string
+	// diffOptions make `git discern diff` show what the command acts on.
+	diffOptions []string
+	typed       string
 }
 
 func (p *proposal) warn(sentence string) { p.notes.Add(page.Warn, sentence) }
@@ -29,14 +31,12 @@ func (p *proposal) warn(sentence string) { p.notes.Add(page.Warn, sentence) }
 // grounds are all that a yes is given on: the verb's own dry run, and what the task holds.
 type grounds struct {
 	preview verbs.Answer
-	lines   screen.Lines
 	head    string
 	changes []git.Change
 }
 
 func (d Desk) groundsOf(ctx context.Context, p proposal) grounds {
 	g := grounds{preview: d.Runner.Look(ctx, p.command.With("--dry-run"))}
-	g.lines = planLines(g.preview)
 	// Where git cannot read the task, the verb says what that means.
 	if t := p.task; t != nil && t.HasFolder() {
 		g.head, _ = git.Client{Dir: t.Path}.Head()
@@ -49,8 +49,13 @@ func (d Desk) groundsOf(ctx context.Context, p proposal) grounds {
 }
 
 func (g grounds) equal(other grounds) bool {
-	return g.preview.OK == other.preview.OK && g.head == other.head &&
-		slices.Equal(g.changes, other.changes) && slices.Equal(g.lines, other.lines)
+	// A step that is skipped changes nothing, and may name a process that has ended since, such as our own git.
+	effects := func(preview verbs.Answer) screen.Lines {
+		return slices.DeleteFunc(planLines(preview), func(line screen.Line) bool { return line.Tone == page.Dim })
+	}
+	sameText := func(a, b screen.Line) bool { return a.Text == b.Text }
+	return g.preview.OK == other.preview.OK && g.head == other.head && slices.Equal(g.changes, other.changes) &&
+		slices.EqualFunc(effects(g.preview), effects(other.preview), sameText)
 }
 
 // ask shows the command's plan. After a yes it looks again, and runs the command only if nothing has changed.
@@ -59,10 +64,14 @@ func (d Desk) ask(p proposal) Plan {
 }
 
 func (d Desk) question(p proposal, shown grounds, warning string) Step {
+	// The command and the notes were made for the commit that the desk showed, so they cannot be asked about again.
+	if p.task != nil && shown.head != "" && shown.head != p.task.Head {
+		return Notice(p.task.Title() + " has another commit by now, so nothing was done. Look again.")
+	}
 	if !shown.preview.OK {
 		return Refusal{p.title, shown.preview}
 	}
-	q := Question{Title: p.title + "?", Command: p.command.String(), Typed: p.typed}
+	q := Question{Title: p.title + "?", Command: p.command.String(), Typed: p.typed, DiffOptions: p.diffOptions}
 	run := Background{Title: p.title, Commands: []verbs.Command{p.command}}
 	if warning != "" {
 		q.Lines.Add(page.Warn, warning)
@@ -75,7 +84,7 @@ func (d Desk) question(p proposal, shown grounds, warning string) Step {
 		}
 		q.Lines.Add(page.Dim, screen.Join(p.task.Branch, git.ShortID(shown.head), uncommitted))
 	}
-	for _, part := range []screen.Lines{p.notes, shown.lines} {
+	for _, part := range []screen.Lines{p.notes, planLines(shown.preview)} {
 		q.Lines.Gap()
 		q.Lines = append(q.Lines, part...)
 	}
@@ -119,6 +128,13 @@ func planLines(preview verbs.Answer) (lines screen.Lines) {
 
 // Follow asks whether to run a command that a verb has advised. It may be any program, so it gets the terminal.
 func (d Desk) Follow(advice result.Action) Plan {
+	// The advice to leave a checkpoint unmet ends in a blank, for the user to fill.
+	if last := len(advice.Argv) - 1; last > 0 && slices.Equal(advice.Argv[last-1:], []string{"--why", "REASON"}) {
+		return just(Form{Title: advice.Text, Fields: []Field{{Label: "Reason"}}, Then: func(values []string) Plan {
+			advice.Argv = slices.Concat(advice.Argv[:last-1], []string{"--why=" + values[0]})
+			return d.Follow(advice)
+		}})
+	}
 	q := Question{Title: "Run this?", Command: advice.Hint(d.Runner.Dir).Command}
 	q.Lines.Add(page.Normal, advice.Text)
 	q.Yes = just(Foreground{Title: advice.Text, Action: advice, Pause: true})

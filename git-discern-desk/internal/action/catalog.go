@@ -56,7 +56,7 @@ var (
 	folder   = unless(func(d Desk) bool { return d.Task.HasFolder() }, "its folder is not there")
 	idle     = unless(func(d Desk) bool { return !d.Task.Busy() }, "a command is at work in it")
 	proven   = unless(func(d Desk) bool { return d.Task.Consent != "" }, "it is not ready to land")
-	queued   = unless(func(d Desk) bool { return d.Task.Place > 0 }, "it is not in the queue")
+	queued   = unless(func(d Desk) bool { return d.Task.Queued.Position > 0 }, "it is not in the queue")
 	granted  = unless(func(d Desk) bool { return d.Task.Authority.Source == landing.EffortGrant }, "it has no grant")
 	serving  = unless(func(d Desk) bool { return len(d.Task.Servers) > 0 }, "no server runs")
 	within   = unless(func(d Desk) bool { return d.Task.ContainedIn != "" }, "no other branch has all its commits")
@@ -163,8 +163,6 @@ func (d Desk) Next() Action {
 	}
 	name := byAdvice[t.Action.ID]
 	switch {
-	case t.Kind == fleet.Completed:
-		return Action{Name: "details", plan: show(detail.Overview)}
 	case t.Busy():
 		return Action{Name: "watch", plan: show(detail.Checks)}
 	case slices.Contains([]string{"exception", "stale", "stale-proven"}, t.State):
@@ -177,5 +175,8 @@ func (d Desk) Next() Action {
 	case name == "" && len(t.Action.Argv) > 0:
 		return Action{Name: "do as advised", plan: func(d Desk) Plan { return d.Follow(t.Action) }}
 	}
-	return named(cmp.Or(name, "shell"))
+	if next := named(cmp.Or(name, "shell")); next.Obstacle(d) == "" {
+		return next
+	}
+	return Action{Name: "details", plan: show(detail.Overview)}
 }

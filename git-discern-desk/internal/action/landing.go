@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -19,26 +20,28 @@ func (d Desk) land() Plan {
 	t := d.Task
 	p := proposal{
 		title: "Land " + t.Title() + " on " + d.Fleet.Trunk, task: t,
-		command: verbs.Command{"accept", t.Operand, "--confirmed", "--commit=" + t.Head[:12]},
+		command:     verbs.Command{"accept", t.Operand, "--confirmed", fmt.Sprintf("--commit=%.12s", t.Head)},
+		diffOptions: []string{"--committed"},
 	}
-	for _, id := range t.UnmetCheckpoints {
-		p.command = p.command.With("--variance=" + id)
-		p.warn("This waives the checkpoint " + id + ", which is not met.")
+	if t.Parent != nil {
+		// The work of its parents lands with it.
+		p.diffOptions = append(p.diffOptions, "--base="+git.Heads+d.Fleet.Trunk)
+	}
+	for _, checkpoint := range t.UnmetCheckpoints {
+		p.command = p.command.With("--variance=" + checkpoint.ID)
+		p.warn("This waives the checkpoint " + checkpoint.String())
 	}
 	return func(ctx context.Context) Step {
-		p.notes = append(p.notes, d.describeWork(ctx, t)...)
+		p.notes = append(p.notes, d.describeWork(ctx, p)...)
 		return d.ask(p)(ctx)
 	}
 }
 
-// describeWork lists what a task would bring to the trunk, its parents' work included.
-func (d Desk) describeWork(ctx context.Context, t *fleet.Task) (lines screen.Lines) {
+// describeWork lists what a task would bring to the trunk.
+func (d Desk) describeWork(ctx context.Context, p proposal) (lines screen.Lines) {
 	const most = 8
 	var work detail.Work
-	command := verbs.Command{"worktree", "diff", t.Operand, "--stat", "--committed"}
-	if t.Parent != nil {
-		command = command.With("--base=" + git.Heads + d.Fleet.Trunk)
-	}
+	command := verbs.Command{"worktree", "diff", p.task.Operand, "--stat"}.With(p.diffOptions...)
 	if err := d.Runner.Look(ctx, command).Decode(&work); err != nil {
 		lines.Add(page.Warn, "Its changes cannot be listed: "+err.Error())
 		return lines
@@ -63,7 +66,7 @@ func (d Desk) describeWork(ctx context.Context, t *fleet.Task) (lines screen.Lin
 // landAll first offers to submit the proven tasks that are not in the queue, since they are listed as ready too.
 func (d Desk) landAll() Plan {
 	outside := d.Fleet.Select(func(t *fleet.Task) bool {
-		return t.Kind == fleet.Worktree && t.Consent != "" && t.Place == 0 && len(t.UnmetCheckpoints) == 0
+		return t.Kind == fleet.Worktree && t.Consent != "" && t.Queued.Position == 0 && len(t.UnmetCheckpoints) == 0
 	})
 	if len(outside) == 0 {
 		return d.landQueue

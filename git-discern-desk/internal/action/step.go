@@ -28,7 +28,9 @@ type Question struct {
 	Typed string
 	// Task is the key of the task that it is about, whose diff may help to answer it.
 	Task string
-	Yes  Plan
+	// DiffOptions make that diff show what the question is about.
+	DiffOptions []string
+	Yes         Plan
 }
 
 // Form asks for a line of text for each field. The first may not be empty.
@@ -62,7 +64,7 @@ type Background struct {
 	Task string
 	// ShowOutcome opens the page of the last one's answer, which is otherwise a line at the foot.
 	ShowOutcome bool
-	// Then, if it is set, follows their success.
+	// Then, if it is set, follows their success. The desk waits for that, so that no question comes unasked.
 	Then Plan
 }
 

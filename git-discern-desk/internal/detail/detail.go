@@ -8,7 +8,9 @@ import (
 	"git-discern/git-discern-desk/internal/fleet"
 	"git-discern/git-discern-desk/internal/screen"
 	"git-discern/git-discern-desk/internal/verbs"
+	"git-discern/lib/operation"
 	"git-discern/lib/page"
+	"git-discern/lib/result"
 )
 
 // Tab is one view of a task.
@@ -36,8 +38,8 @@ type Content struct {
 	Live bool
 }
 
-// Load runs one verb, or none.
-func Load(ctx context.Context, runner verbs.Runner, t *fleet.Task, tab Tab) Content {
+// Load runs one verb, or none. diffOptions are for `git discern diff`.
+func Load(ctx context.Context, runner verbs.Runner, t *fleet.Task, tab Tab, diffOptions []string) Content {
 	var content Content
 	var err error
 	switch {
@@ -46,12 +48,18 @@ func Load(ctx context.Context, runner verbs.Runner, t *fleet.Task, tab Tab) Cont
 		content.Lines.Add(page.Dim, "It has landed, and its worktree is gone.")
 	case tab.IsOutput() && t.Kind == fleet.Parked:
 		content.Lines.Add(page.Dim, "It is parked, and nothing runs.")
+	case tab == Checks && t.Queued.Log != "" && !t.Busy():
+		// The task's own run passed. The one that failed was the landing's, of the task with the trunk.
+		addOutput(&content.Lines, operation.Job{Label: "landing", State: result.StepFailed, OutputPath: t.Queued.Log})
+		content.Lines.Gap()
+		content.Lines.Add(page.Bad, withTitle(t.Action.Text, t))
 	case tab == Checks:
 		content, err = loadChecks(ctx, runner, t)
 	case tab == Logs:
 		content, err = loadLogs(ctx, runner, t)
 	default:
-		content.Lines, err = loadWork(ctx, runner, t, tab)
+		diff := verbs.Command{"worktree", "diff", t.Operand}.With(diffOptions...)
+		content.Lines, err = loadWork(ctx, runner, diff, tab)
 	}
 	if err != nil {
 		content.Lines.Add(page.Dim, err.Error())
@@ -61,5 +69,5 @@ func Load(ctx context.Context, runner verbs.Runner, t *fleet.Task, tab Tab) Cont
 
 // Version changes whenever what Load gives for the task may have.
 func Version(t *fleet.Task) string {
-	return fmt.Sprint(t.Head, t.State, t.Behind, t.LastActivity, t.Servers, t.Action.Text)
+	return fmt.Sprint(t.Head, t.State, t.Behind, t.ChangesID, t.LastActivity, t.Servers, t.Action.Text)
 }

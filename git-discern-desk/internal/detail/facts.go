@@ -33,9 +33,11 @@ func Facts(f *fleet.Fleet, t *fleet.Task, now time.Time) (lines screen.Lines) {
 			labels, values = append(labels, label), append(values, screen.Toned(tone, value))
 		}
 	}
-	// Where the task goes by its title, the id is noise.
-	add("Next", page.Accent, strings.ReplaceAll(t.Action.Text, cmp.Or(t.ID, t.Title()), t.Title()))
+	add("Next", page.Accent, withTitle(t.Action.Text, t))
 	add("Proof", page.Normal, proofWords(t))
+	for _, checkpoint := range t.UnmetCheckpoints {
+		add("Checkpoint", page.Warn, checkpoint.String())
+	}
 	add("Landing", page.Normal, landingWords(f, t))
 	if conflicts := t.TrialMerge.Conflicts; len(conflicts) > 0 {
 		add("Conflicts", page.Bad, "with "+f.Trunk+" in "+text.List(conflicts, 5))
@@ -53,12 +55,25 @@ func Facts(f *fleet.Fleet, t *fleet.Task, now time.Time) (lines screen.Lines) {
 	} else if from := t.Summary.CreatedFrom; from != nil {
 		add("From", page.Normal, git.ShortName(from.Ref)+" at "+git.ShortID(from.Commit))
 	}
-	add("Commit", page.Normal, screen.Join(git.ShortID(t.Head), driftWords(t)))
+	if t.Head != "" {
+		add("Commit", page.Normal, screen.Join(git.ShortID(t.Head), driftWords(t)))
+	}
 	add("Path", page.Dim, text.Printable(t.Path))
 	for i, label := range screen.Labels(labels) {
 		lines.Item(label, values[i].Tone, values[i].Text)
 	}
 	return lines
+}
+
+// withTitle puts the task's title where a word of the sentence is its id. A path that holds the id stays.
+func withTitle(sentence string, t *fleet.Task) string {
+	words := strings.Split(sentence, " ")
+	for i, word := range words {
+		if t.ID != "" && strings.TrimRight(word, ".,:") == t.ID {
+			words[i] = t.Title() + strings.TrimPrefix(word, t.ID)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func proofWords(t *fleet.Task) string {
@@ -80,8 +95,8 @@ func landingWords(f *fleet.Fleet, t *fleet.Task) string {
 	if consent == "" && t.Authority.Source == landing.EffortGrant {
 		consent = "granted"
 	}
-	if t.Place > 0 {
-		place = strconv.Itoa(t.Place) + " of " + strconv.Itoa(len(f.Queue)) + " in the queue"
+	if t.Queued.Position > 0 {
+		place = strconv.Itoa(t.Queued.Position) + " of " + strconv.Itoa(len(f.Queue)) + " in the queue"
 	}
 	return screen.Join(consent, place)
 }

@@ -61,13 +61,13 @@ func stateWords(t *fleet.Task, now time.Time) string {
 	case t.State == "stopped" && t.Conflicts > 0:
 		return text.Count(t.Conflicts, "conflict")
 	case t.State == "editing":
-		return text.Count(*t.ChangedFiles, "file")
+		return text.Count(t.ChangedFiles, "file")
 	case t.State == "queued":
-		return "place " + strconv.Itoa(t.Place)
+		return "place " + strconv.Itoa(t.Queued.Position)
 	case t.State == fleet.Landed:
 		return "not yet pruned"
-	case slices.Contains([]string{"ready", "awaiting-owner", "approved"}, t.State) && t.Proof.Proof.Diffstat != nil:
-		return size(t.Proof.Proof.Insertions, t.Proof.Proof.Deletions)
+	case slices.Contains([]string{"ready", "awaiting-owner", "approved"}, t.State) && t.ProofSummary().Diffstat != nil:
+		return size(t.ProofSummary().Insertions, t.ProofSummary().Deletions)
 	case t.Kind == fleet.Main && t.Group == fleet.Idle:
 		return ""
 	}
@@ -84,7 +84,7 @@ func Headline(t *fleet.Task, now time.Time) string {
 		return t.State + " " + stateWords(t, now)
 	case t.Consent != "":
 		consent := strings.ReplaceAll(t.Consent, "-", " ")
-		return screen.Join(verdict(t.Proof.Proof.Line), text.Ago(t.ProvenAt, now), consent)
+		return screen.Join(verdict(t.ProofSummary().Line), text.Ago(t.ProvenAt, now), consent)
 	case t.State == "editing":
 		return screen.Join(stateWords(t, now)+" changed", text.Ago(t.LastActivity, now))
 	case t.LastActivity.IsZero():

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"git-discern/git-discern-desk/internal/fleet"
 	"git-discern/git-discern-desk/internal/screen"
 	"git-discern/git-discern-desk/internal/verbs"
 	"git-discern/lib/git"
@@ -45,7 +44,7 @@ type Work struct {
 	OmittedBytes int64    `json:"omitted_bytes"`
 }
 
-func loadWork(ctx context.Context, runner verbs.Runner, t *fleet.Task, tab Tab) (screen.Lines, error) {
+func loadWork(ctx context.Context, runner verbs.Runner, diff verbs.Command, tab Tab) (screen.Lines, error) {
 	extent, lines := "--stat", Work.fileLines
 	switch tab {
 	case Diff:
@@ -54,7 +53,7 @@ func loadWork(ctx context.Context, runner verbs.Runner, t *fleet.Task, tab Tab) 
 		lines = Work.commitLines
 	}
 	var work Work
-	if err := runner.Look(ctx, verbs.Command{"worktree", "diff", t.Operand, extent}).Decode(&work); err != nil {
+	if err := runner.Look(ctx, diff.With(extent)).Decode(&work); err != nil {
 		return nil, err
 	}
 	return lines(work), nil

@@ -108,7 +108,7 @@ func (d *document) identify() {
 	}
 }
 
-// link fills in Place and Collisions.
+// link fills in Queued and Collisions.
 func (d *document) link() {
 	byPath, byBranch := map[string]*Task{}, map[string]*Task{}
 	for _, t := range d.Fleet {
@@ -116,7 +116,7 @@ func (d *document) link() {
 	}
 	for _, entry := range d.Queue {
 		if t := byPath[entry.Path]; t != nil {
-			t.Place = entry.Position
+			t.Queued = entry
 		}
 	}
 	for _, pair := range d.Collisions {
@@ -179,7 +179,7 @@ func sections(tasks []*Task) []Section {
 	}
 	for i, section := range all {
 		if section.Group == ReadyForReview || section.Group == ApprovedToLand {
-			place := func(t *Task) int { return cmp.Or(t.Place, math.MaxInt) }
+			place := func(t *Task) int { return cmp.Or(t.Queued.Position, math.MaxInt) }
 			slices.SortStableFunc(section.Tasks, func(a, b *Task) int { return cmp.Compare(place(a), place(b)) })
 		}
 		all[i].Tasks = nest(section.Tasks)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"git-discern/lib/landing"
 	"git-discern/lib/proof"
 	"git-discern/lib/result"
 	"git-discern/lib/task"
@@ -27,8 +28,10 @@ type Task struct {
 	Kind Kind `json:"-"`
 	// Key stays the same from one snapshot to the next, and Operand names the task to a verb.
 	Key, Operand string `json:"-"`
-	// Place is that in the landing queue, from 1. Depth counts the parents that the task is listed under.
-	Place, Depth int `json:"-"`
+	// Queued is the task's entry in the landing queue. Its Position is 0 if there is none.
+	Queued landing.Entry `json:"-"`
+	// Depth counts the parents that the task is listed under.
+	Depth int `json:"-"`
 	// Head is the commit that is checked out, parked or landed.
 	Head string `json:"head"`
 
@@ -47,8 +50,8 @@ type Task struct {
 		State string `json:"state"`
 	} `json:"filesystem"`
 
-	// ChangedFiles is nil if git cannot read the checkout.
-	ChangedFiles *int      `json:"changed_files"`
+	ChangedFiles int       `json:"changed_files"`
+	ChangesID    string    `json:"changes_id"`
 	Ahead        Count     `json:"ahead"`
 	Behind       Count     `json:"behind"`
 	Conflicts    int       `json:"conflicts"`
@@ -62,7 +65,7 @@ type Task struct {
 	Proof            proof.Inspection `json:"gate_proof"`
 	ProvenAt         time.Time        `json:"proven_at"`
 	FailedChecks     []string         `json:"failed_checks"`
-	UnmetCheckpoints []string         `json:"unmet_checkpoints"`
+	UnmetCheckpoints []Checkpoint     `json:"unmet_checkpoints"`
 	Authority        struct {
 		Source string `json:"source"`
 	} `json:"landing_authority"`
@@ -86,6 +89,15 @@ func (c *Count) UnmarshalJSON(value []byte) error {
 	*c = Count(strings.Trim(string(value), `"`))
 	return nil
 }
+
+// Checkpoint is a question that the task has answered with no.
+type Checkpoint struct {
+	ID       string `json:"id"`
+	Question string `json:"question"`
+	Why      string `json:"why"`
+}
+
+func (c Checkpoint) String() string { return c.ID + ": " + c.Question + "\nNot met, because: " + c.Why }
 
 // Running is a verb at work in a task.
 type Running struct {
@@ -146,6 +158,9 @@ func (t *Task) Busy() bool { return t.Group == Working && t.State != "editing" }
 
 // Proven reports a Proof that holds.
 func (t *Task) Proven() bool { return t.Proof.Status == proof.Honored }
+
+// ProofSummary is empty if there is no Proof.
+func (t *Task) ProofSummary() proof.Summary { return *cmp.Or(t.Proof.Proof, &proof.Summary{}) }
 
 // Drift counts commits against the task's parent while that is open, and else against the trunk.
 func (t *Task) Drift() (ahead, behind Count) {

@@ -36,7 +36,7 @@ var all = []Tip{
 			isGranted := some(func(t *fleet.Task) bool { return t.Authority.Source != "" })
 			return !f.ByPullRequest && len(f.Worktrees()) > 1 && !isGranted(f)
 		}},
-	{"sync", "S asks the forge about every pull request, and clears what has merged.",
+	{"sync", "S asks the forge about every pull request, and finds what has merged.",
 		func(f *fleet.Fleet) bool { return f.ByPullRequest }},
 	{"update", "u brings the trunk into a task, so that conflicts come early and small.",
 		some(func(t *fleet.Task) bool { return t.State == "behind" })},

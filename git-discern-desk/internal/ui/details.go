@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -18,6 +19,8 @@ type details struct {
 	tab    detail.Tab
 	zoomed bool
 	pager  screen.Pager
+	// diffOptions are those of a question, while that shows the diff.
+	diffOptions []string
 
 	// subject is what content is about, and version the state of the task for which it was last asked for.
 	subject subject
@@ -29,8 +32,8 @@ type details struct {
 }
 
 type subject struct {
-	task string
-	tab  detail.Tab
+	task, diffOptions string
+	tab               detail.Tab
 }
 
 type (
@@ -59,7 +62,11 @@ func (m *Model) followSelection() tea.Cmd {
 	if t == nil {
 		return nil
 	}
-	now, version := subject{t.Key, d.tab}, detail.Version(t)
+	d.diffOptions = nil
+	if q, ok := m.dialog.(*question); ok && q.peeking {
+		d.diffOptions = q.DiffOptions
+	}
+	now, version := subject{t.Key, strings.Join(d.diffOptions, " "), d.tab}, detail.Version(t)
 	switch {
 	case now != d.subject:
 		m.Feed.WatchClosely(t.Path)
@@ -82,7 +89,7 @@ func (d *details) loadAfter(pause time.Duration) tea.Cmd {
 }
 
 func (m *Model) load(msg loadMsg) tea.Cmd {
-	t, tab := m.list.selected(), m.details.tab
+	t, tab, diffOptions := m.list.selected(), m.details.tab, m.details.diffOptions
 	if msg.request != m.details.request || t == nil {
 		return nil
 	}
@@ -90,7 +97,7 @@ func (m *Model) load(msg loadMsg) tea.Cmd {
 	m.details.cancel = cancel
 	return func() tea.Msg {
 		defer cancel()
-		return loadedMsg{msg.request, detail.Load(ctx, m.Runner, t, tab)}
+		return loadedMsg{msg.request, detail.Load(ctx, m.Runner, t, tab, diffOptions)}
 	}
 }
 

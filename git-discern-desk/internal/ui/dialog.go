@@ -29,7 +29,11 @@ func titleRows(title string, width int, right string) []string {
 }
 
 // waiting stands in for the dialog that a plan will bring.
-type waiting struct{ cancel context.CancelFunc }
+type waiting struct {
+	cancel context.CancelFunc
+	// holdsRun is true if commands must end before the plan can begin.
+	holdsRun bool
+}
 
 func (*waiting) press(*Model, tea.KeyPressMsg) tea.Cmd { return nil }
 func (*waiting) view(*Model, int, int) []string        { return nil }

@@ -15,8 +15,14 @@ import (
 func (m *Model) press(msg tea.KeyPressMsg) tea.Cmd {
 	key := msg.String()
 	switch {
-	case key == "ctrl+z":
+	case key == "ctrl+z" && m.CanSuspend:
 		return tea.Suspend
+	case m.isTooSmall():
+		// No key may act on what cannot be seen. A command under way is a reason to stay.
+		if (key == "q" || key == "ctrl+c" || key == "esc") && len(m.Runs.underWay()) == 0 {
+			return tea.Quit
+		}
+		return nil
 	case m.dialog != nil && (key == "ctrl+c" || key == "esc"):
 		m.closeDialog()
 		return nil
@@ -84,10 +90,7 @@ func (m *Model) pressInZoom(key string) bool {
 func (m *Model) pressInFilter(msg tea.KeyPressMsg) tea.Cmd {
 	switch key := msg.String(); {
 	case m.Pick && key == "enter":
-		if t := m.list.selected(); t != nil {
-			m.Picked = t.Path
-			return tea.Quit
-		}
+		return m.pick()
 	case m.Pick && key == "esc":
 		return tea.Quit
 	case m.Pick && key == "tab":
@@ -100,6 +103,16 @@ func (m *Model) pressInFilter(msg tea.KeyPressMsg) tea.Cmd {
 		m.move(key)
 	default:
 		m.list.editFilter(msg)
+	}
+	return nil
+}
+
+// pick waits for the list if that has not come yet, so that a name and Enter can be typed ahead.
+func (m *Model) pick() tea.Cmd {
+	m.pickPending = m.fleet == nil
+	if t := m.list.selected(); t != nil {
+		m.Picked = t.Path
+		return tea.Quit
 	}
 	return nil
 }
@@ -146,22 +159,28 @@ func (m *Model) keyHints() []string {
 	}
 	desk := m.desk()
 	next := desk.Next().Name
-	hints := []string{"enter " + next}
-	if m.details.zoomed {
-		hints = append(hints, "esc back", "↑↓ scroll", "←→ tabs")
-		if m.details.tab == detail.Diff {
-			hints = append(hints, "{} files")
-		}
-		return append(hints, ". more")
+	readsDiff := m.details.zoomed && m.details.tab == detail.Diff
+	var hints []string
+	if next != "diff" || !readsDiff {
+		hints = append(hints, "enter "+next)
 	}
-	useful := []string{"diff", "agent", "shell", "new"}
-	if len(m.fleet.Queue) > 1 {
+	useful := []string{"land"}
+	if !m.details.zoomed {
+		useful = append(useful, "diff", "agent", "shell", "new")
+	}
+	if !m.details.zoomed && len(m.fleet.Queue) > 1 {
 		useful = append(useful, "land all")
 	}
 	for _, a := range action.Catalog {
 		if slices.Contains(useful, a.Name) && a.Name != next && a.Obstacle(desk) == "" {
 			hints = append(hints, a.Key+" "+a.Name)
 		}
+	}
+	switch {
+	case readsDiff:
+		return append(hints, "esc back", "↑↓ scroll", "{} files", "←→ tabs", ". more")
+	case m.details.zoomed:
+		return append(hints, "esc back", "↑↓ scroll", "←→ tabs", ". more")
 	}
 	return append(hints, "[] tabs", ". more")
 }

@@ -87,9 +87,13 @@ func (l *list) editFilter(msg tea.Msg) {
 	if l.filter, _ = l.filter.Update(msg); l.filter.Value() != before {
 		l.moved = true
 		l.rebuild()
-		// A title that fits is more likely meant than a branch or a state that does.
-		l.selectFirst(func(t *fleet.Task) bool { return matches(l.filter.Value(), t.Title()) })
+		l.selectBestFit()
 	}
+}
+
+// selectBestFit takes a title that fits the filter as more likely meant than a branch or a state that does.
+func (l *list) selectBestFit() {
+	l.selectFirst(func(t *fleet.Task) bool { return matches(l.filter.Value(), t.Title()) })
 }
 
 func (l *list) clearFilter() {

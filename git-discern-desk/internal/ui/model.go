@@ -28,6 +28,8 @@ type Options struct {
 	Here string
 	// Pick turns every action off. Typing then filters, and Enter chooses.
 	Pick bool
+	// CanSuspend is true if there is a shell to bring the desk back after Ctrl-Z.
+	CanSuspend bool
 }
 
 // Model is the state of the screen.
@@ -48,6 +50,8 @@ type Model struct {
 	details details
 	dialog  dialog
 	notice  screen.Cell
+	// pickPending is true if Enter came before the list.
+	pickPending bool
 	// tickingFast is true while a fast tick is on its way.
 	tickingFast bool
 }
@@ -90,6 +94,9 @@ func (m *Model) awaitUpdate() tea.Msg { return <-m.Feed.Updates }
 // Update implements tea.Model.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := m.handle(msg)
+	if m.pickPending && m.fleet != nil {
+		cmd = tea.Batch(cmd, m.pick())
+	}
 	return m, tea.Batch(cmd, m.followSelection(), m.keepTicking())
 }
 
@@ -139,10 +146,13 @@ func (m *Model) receive(update fleet.Update) {
 }
 
 func (m *Model) show(f *fleet.Fleet) {
-	isFirst := !m.isRead && !m.list.moved
+	wasEmpty := m.fleet == nil
 	m.fleet = f
 	m.list.set(f, m.Pick)
-	if isFirst {
+	switch {
+	case wasEmpty && m.list.moved:
+		m.list.selectBestFit()
+	case !m.isRead && !m.list.moved:
 		// From a task, the desk opens on that task. Whoever picks wants to go elsewhere.
 		m.list.selectFirst(func(t *fleet.Task) bool { return !m.Pick && t.Path == m.Here && t.Kind == fleet.Worktree })
 	}

@@ -41,8 +41,10 @@ func (q *question) canPeek(m *Model) bool {
 
 func (q *question) press(m *Model, msg tea.KeyPressMsg) tea.Cmd {
 	switch key := msg.String(); {
+	case q.peeking && slices.Contains([]string{"v", "q", "enter"}, key):
+		q.peeking = false
 	case q.peeking:
-		q.peeking = m.details.pager.Scroll(key) || key != "v" && key != "q" && key != "enter"
+		m.details.pager.Scroll(key)
 	case q.Typed != "" && key == "enter" && q.typed.Value() == q.Typed, q.Typed == "" && (key == "y" || key == "Y"):
 		return m.begin(q.Yes)
 	case key == "enter" || q.Typed == "" && (key == "n" || key == "N" || key == "q"):
@@ -64,7 +66,10 @@ func (q *question) edit(msg tea.Msg) {
 }
 
 func (q *question) view(m *Model, width, height int) []string {
-	if q.peeking = q.peeking && q.canPeek(m); q.peeking {
+	if !q.canPeek(m) {
+		q.peeking = false
+	}
+	if q.peeking {
 		return m.details.view(m.fleet, m.list.selected(), width, height, time.Now())
 	}
 	prompt := []string{screen.Row(width), screen.Row(width, screen.Toned(page.Strong, "Go ahead? [y/N]"))}

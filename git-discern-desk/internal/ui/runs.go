@@ -3,7 +3,6 @@ package ui
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -70,13 +69,12 @@ func (r *Runs) handOver(step action.Foreground) tea.Cmd {
 	cmd := exec.Command(step.Argv[0], step.Argv[1:]...)
 	cmd.Dir, cmd.Env = step.Dir, append(project.Environ(), verbs.SessionVariable+"=1")
 	return tea.Exec(&handover{cmd, run.Line, step.Pause, &r.HandedOver}, func(err error) tea.Msg {
-		// The program has had its say on the terminal, and a shell ends with the status of whatever it last ran.
-		answer := verbs.Answer{}
-		if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {
-			answer = verbs.Failure(err)
-		} else {
-			answer.OK, answer.Message = true, "It had the terminal, and ended with "+cmd.ProcessState.String()+"."
+		if cmd.ProcessState == nil {
+			return endedMsg{run: run, answer: verbs.Failure(err)}
 		}
+		var answer verbs.Answer
+		// Only advice is judged by its status. A shell ends with that of whatever it last ran.
+		answer.OK, answer.Message = err == nil || !step.Pause, "It ended with "+cmd.ProcessState.String()+"."
 		return endedMsg{run: run, answer: answer}
 	})
 }

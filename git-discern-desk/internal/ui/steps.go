@@ -64,6 +64,9 @@ func (m *Model) take(step action.Step) tea.Cmd {
 		m.details.tab, m.details.zoomed = detail.Tab(step), true
 	case action.Background:
 		m.notice, m.details.zoomed = screen.Cell{}, false
+		if step.Then != nil {
+			m.dialog = &waiting{cancel: func() {}, holdsRun: true}
+		}
 		return m.Runs.start(step)
 	case action.Foreground:
 		return m.Runs.handOver(step)
@@ -82,8 +85,16 @@ func (m *Model) ended(msg endedMsg) tea.Cmd {
 	if t := m.list.selected(); t != nil {
 		m.Feed.WatchClosely(t.Path)
 	}
+	wait, _ := m.dialog.(*waiting)
+	isAwaited := rest.Then != nil && wait != nil && wait.holdsRun
 	switch message := strings.TrimSpace(msg.answer.Message); {
+	case !msg.answer.OK && run.Command == nil:
+		m.notice = screen.Toned(page.Bad, "✗ "+run.Line+": "+message)
+		return nil
 	case !msg.answer.OK:
+		if isAwaited {
+			m.dialog = nil
+		}
 		m.notice = screen.Toned(page.Bad, "✗ "+run.Title+" (o shows why): "+message)
 		return nil
 	case len(rest.Commands) > 0:
@@ -96,12 +107,10 @@ func (m *Model) ended(msg endedMsg) tea.Cmd {
 	}
 	m.selectNew(run)
 	switch {
-	case m.dialog != nil:
-		// Nothing may take the place of what the user is answering.
-	case rest.ShowOutcome:
-		m.showOutput(run)
-	case rest.Then != nil:
+	case isAwaited:
 		return m.begin(rest.Then)
+	case rest.ShowOutcome && m.dialog == nil && !m.list.filtering:
+		m.showOutput(run)
 	}
 	return nil
 }
@@ -112,7 +121,7 @@ func (m *Model) selectNew(run *verbs.Run) {
 		Path string `json:"path"`
 	}
 	makesTask := len(run.Command) > 1 && (run.Command[1] == "start" || run.Command[1] == "restore")
-	if makesTask && m.dialog == nil && !m.details.zoomed && run.Answer.Decode(&made) == nil {
+	if makesTask && m.dialog == nil && !m.list.filtering && !m.details.zoomed && run.Answer.Decode(&made) == nil {
 		m.list.wanted = made.Path
 		m.list.rebuild()
 	}

@@ -26,8 +26,13 @@ func (m *Model) View() tea.View {
 	return view
 }
 
+// isTooSmall is false until the size is known, which may be after the first key.
+func (m *Model) isTooSmall() bool {
+	return m.width > 0 && (m.width < leastWidth || m.height < leastHeight)
+}
+
 func (m *Model) rows(now time.Time) []string {
-	if m.width < leastWidth || m.height < leastHeight {
+	if m.width == 0 || m.isTooSmall() {
 		var lines screen.Lines
 		lines.Add(page.Normal, fmt.Sprintf("The desk needs %d×%d or more.", leastWidth, leastHeight))
 		return screen.Fill(lines.Wrap(m.width).Rows(m.width), m.width, m.height)
@@ -68,8 +73,10 @@ func (m *Model) listRows(width, height int, now time.Time) []string {
 	switch {
 	case m.fleet == nil:
 		lines.Add(page.Dim, "Reading…")
-	case len(m.list.rows) == 0:
+	case len(m.list.rows) == 0 && m.list.filter.Value() != "":
 		lines.Add(page.Dim, "No task fits the filter.")
+	case len(m.list.rows) == 0 && m.Pick:
+		lines.Add(page.Dim, "There is no checkout to go to.")
 	case m.isRead && !m.Pick && len(m.fleet.Worktrees()) == 0:
 		lines.Add(page.Normal, "No task has a worktree. Press n to start one, or run git discern start NAME.")
 		lines.Gap()
@@ -132,7 +139,7 @@ func (m *Model) noticeRows(now time.Time) []string {
 	}
 	if m.dialog == nil && notice.Text != "" {
 		var lines screen.Lines
-		lines.Add(notice.Tone, strings.Join(strings.Fields(notice.Text), " "))
+		lines.Add(notice.Tone, screen.Join(strings.Split(notice.Text, "\n")...))
 		wrapped := lines.Wrap(m.width).Rows(m.width)
 		rows = append(rows, wrapped[:min(len(wrapped), mostRows)]...)
 	}

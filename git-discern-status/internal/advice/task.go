@@ -67,7 +67,7 @@ func await(s *snapshot.Snapshot, c *snapshot.Checkout) result.Hint {
 		}
 		return newHint("operation-running",
 			ifInstalled(s.Installed.Gate, gitCommand("discern", "progress", run.Handle)),
-			"A %s is under way %s: %s.", run.Verb, where, run.Latest)
+			"git discern %s is under way %s: %s.", run.Verb, where, run.Latest)
 	}
 	switch run := c.Activity.Running; {
 	case c.Records.BusyWith != "":

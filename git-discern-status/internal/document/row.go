@@ -1,6 +1,8 @@
 package document
 
 import (
+	"fmt"
+	"hash/crc32"
 	"time"
 
 	"git-discern/git-discern-status/internal/advice"
@@ -29,6 +31,7 @@ type row struct {
 
 	Clean        *bool  `json:"clean,omitempty"`
 	ChangedFiles *int   `json:"changed_files,omitempty"`
+	ChangesID    string `json:"changes_id,omitempty"`
 	Ahead        *count `json:"ahead,omitempty"`
 	Behind       *count `json:"behind,omitempty"`
 	ContainedIn  string `json:"contained_in,omitempty"`
@@ -78,12 +81,20 @@ func rowOf(s *snapshot.Snapshot, assessed *assess.Row, dir string) row {
 		}
 	}
 	if s.Request.Verbose {
-		r.Resources = c.ResourceHandles()
+		r.Resources, r.ChangesID = c.ResourceHandles(), changesID(c.Changes)
 	} else {
 		// A brief can be pages long.
 		r.Task.Brief, r.Task.CreatedFrom = "", nil
 	}
 	return r
+}
+
+// changesID differs after an edit that leaves the count and the second as they were, such as a rename.
+func changesID(changes snapshot.Changes) string {
+	if len(changes.Files) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, changes.Files, changes.EditedAt.UnixNano())))
 }
 
 func summaryOf(c *snapshot.Checkout) *task.Summary {
@@ -130,7 +141,7 @@ type condition struct {
 
 	GateProof        *proof.Inspection   `json:"gate_proof,omitempty"`
 	ProvenAt         time.Time           `json:"proven_at,omitzero"`
-	UnmetCheckpoints []string            `json:"unmet_checkpoints,omitempty"`
+	UnmetCheckpoints []unmetCheckpoint   `json:"unmet_checkpoints,omitempty"`
 	FailedChecks     []string            `json:"failed_checks,omitempty"`
 	LandingAuthority *landing.Authority  `json:"landing_authority,omitempty"`
 	LandedCheckout   *landedCheckout     `json:"landed_checkout,omitempty"`
@@ -158,6 +169,21 @@ type run struct {
 	TypicalMS *int64    `json:"typical_duration_ms,omitempty"`
 }
 
+type unmetCheckpoint struct {
+	ID       string `json:"id"`
+	Question string `json:"question"`
+	Why      string `json:"why"`
+}
+
+func unmetOf(record *proof.Record) (unmet []unmetCheckpoint) {
+	for _, answer := range record.Evidence {
+		if answer.Conclusion == proof.Unmet {
+			unmet = append(unmet, unmetCheckpoint{answer.ID, answer.Question, answer.Why})
+		}
+	}
+	return unmet
+}
+
 type landedCheckout struct {
 	Message string `json:"message"`
 }
@@ -181,7 +207,7 @@ func conditionOf(s *snapshot.Snapshot, assessed *assess.Row, dir string) conditi
 		found.GateProof = &c.Proof
 	}
 	if c.Proven() {
-		found.ProvenAt, found.UnmetCheckpoints = timestamp(c.Proof.Record.Completion.At), c.UnmetCheckpoints()
+		found.ProvenAt, found.UnmetCheckpoints = timestamp(c.Proof.Record.Completion.At), unmetOf(c.Proof.Record)
 	}
 	if c.GateFailure != nil {
 		found.FailedChecks = c.GateFailure.Failed
