@@ -25,13 +25,12 @@ type Parser struct {
 	Other func(key string, value gjson.Result) bool
 
 	names   map[string]string
-	drivers map[string]*Driver
+	drivers map[string]knownDriver
 	signals map[string][]Signal
 	// last is the entry of the line before. A line repeats much of it, and comparing is quicker than a lookup.
 	last Entry
-	// lastDriver is the latest sound one, and lastDriverText its JSON.
-	lastDriver     *Driver
-	lastDriverText []byte
+	// lastDriver is the latest sound one.
+	lastDriver knownDriver
 	// sound turns false at the first field of the wrong type.
 	sound bool
 }
@@ -40,15 +39,16 @@ type Parser struct {
 func (p *Parser) Parse(line []byte) (Entry, bool) {
 	// Copying each line would double the memory of a long read. What is kept is cloned.
 	view := unsafe.String(unsafe.SliceData(line), len(line))
-	if !strings.HasPrefix(view, "{") || !gjson.ValidBytes(line) {
+	if !strings.HasPrefix(view, "{") {
 		return Entry{}, false
 	}
 	entry := Entry{Driver: noDriver, Extras: noExtras, Duration: -1}
 	var version float64
 	var dated bool
 	p.sound = true
-	gjson.Parse(view).ForEach(func(key, value gjson.Result) bool {
-		switch {
+	fields := members{rest: view, trusted: p.lastDriver.text}
+	for p.sound && fields.next() {
+		switch key, value := &fields.key, &fields.value; {
 		case value.Type == gjson.Null:
 		case key.Str == "schema":
 			version = value.Num
@@ -56,12 +56,11 @@ func (p *Parser) Parse(line []byte) (Entry, bool) {
 			at, err := time.Parse(time.RFC3339, value.Str)
 			entry.At, dated = at.UTC(), err == nil
 		default:
-			p.field(&entry, key.Str, &value)
+			p.field(&entry, key.Str, value)
 		}
-		return p.sound
-	})
+	}
 	p.last = entry
-	return entry, p.sound && version == schema && dated && entry.complete()
+	return entry, fields.complete && p.sound && version == schema && dated && entry.complete()
 }
 
 func (e *Entry) complete() bool {
@@ -143,15 +142,23 @@ func (e *Entry) ownExtras() *Extras {
 	return e.Extras
 }
 
+// knownDriver is a driver with the JSON that it was read from.
+type knownDriver struct {
+	*Driver
+	text string
+}
+
 func (p *Parser) sharedDriver(object *gjson.Result) *Driver {
-	if object.Raw == string(p.lastDriverText) {
-		return p.lastDriver
+	if object.Raw == p.lastDriver.text {
+		return p.lastDriver.Driver
 	}
-	driver := remember(&p.drivers, object.Raw, &p.sound, func() *Driver { return p.driver(object) })
+	known := remember(&p.drivers, object.Raw, &p.sound, func() knownDriver {
+		return knownDriver{p.driver(object), strings.Clone(object.Raw)}
+	})
 	if p.sound {
-		p.lastDriver, p.lastDriverText = driver, append(p.lastDriverText[:0], object.Raw...)
+		p.lastDriver = known
 	}
-	return driver
+	return known.Driver
 }
 
 func (p *Parser) driver(object *gjson.Result) *Driver {
