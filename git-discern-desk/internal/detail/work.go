@@ -18,6 +18,7 @@ import (
 // Beyond these sizes a text is cut, and says so.
 const (
 	largestPatch = 512 << 10
+	longestPatch = 10_000
 	longestList  = 500
 )
 
@@ -112,6 +113,10 @@ func (w Work) commitLines() (lines screen.Lines) {
 
 // patchLines puts each file's name in place of git's header, of which it keeps what the hunks do not say.
 func (w Work) patchLines() (lines screen.Lines) {
+	if kept := strings.SplitAfterN(w.Patch, "\n", longestPatch+1); len(kept) > longestPatch {
+		rest := kept[longestPatch]
+		w.Patch, w.OmittedBytes = strings.TrimSuffix(w.Patch, rest), w.OmittedBytes+int64(len(rest))
+	}
 	cut := "This diff is cut: " + text.Size(w.OmittedBytes) + " more are not shown. V opens all of it in your pager."
 	switch {
 	case w.OmittedBytes > 0:
