@@ -25,11 +25,6 @@ import (
 // readFolders fills in Folder and Settings for every checkout, and Records and Changes for those that are shown.
 func readFolders(p *project.Project, s *snapshot.Snapshot, changesOf ChangesFunc) {
 	workers := runtime.GOMAXPROCS(0)
-	var gitSettings []string
-	if s.Fleet && len(s.Checkouts) > 4*workers {
-		// With every core busy, git's own threads only add overhead.
-		gitSettings = []string{"core.preloadIndex=false"}
-	}
 	verb.Each(len(s.Checkouts), workers, func(i int) {
 		c := s.Checkouts[i]
 		c.Folder = folderAt(c.Path)
@@ -41,6 +36,11 @@ func readFolders(p *project.Project, s *snapshot.Snapshot, changesOf ChangesFunc
 		if !c.Current {
 			c.Folder.Unlinked = c.Folder.State == snapshot.Directory && !entryOf(c).Linked()
 			c.Folder.HalfAdded = task.HalfAdded(entryOf(c))
+		}
+		var gitSettings []string
+		if s.Fleet && i < len(s.Checkouts)-workers {
+			// Git's own threads only add overhead, except in the last checkouts, where they use cores that fall idle.
+			gitSettings = []string{"core.preloadIndex=false"}
 		}
 		c.Changes = changesOf(c, gitSettings)
 	})
