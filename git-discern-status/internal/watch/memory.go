@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -23,19 +24,27 @@ type reading struct {
 	changes  snapshot.Changes
 	at       time.Time
 	signs    stamps
-	// files are listed when a sweep first needs them, and touched is what it found.
-	files   *fileList
-	touched bool
+	// files are listed when a sweep first needs them.
+	files *fileList
+	// outdated means that the next look must ask git again.
+	outdated bool
 }
 
-func (m *memory) beginLook() { m.earlier, m.known = m.known, map[string]*reading{} }
+// A sweep misses a few things, such as an edit in a submodule, so a look also renews a few of the oldest readings.
+const renewedEachLook = 10
+
+func (m *memory) beginLook() {
+	m.earlier, m.known = m.known, map[string]*reading{}
+	oldestFirst := slices.SortedFunc(maps.Values(m.earlier), func(a, b *reading) int { return a.at.Compare(b.at) })
+	for _, r := range oldestFirst[:min(len(oldestFirst), renewedEachLook)] {
+		r.outdated = r.outdated || time.Since(r.at) > whileIdle
+	}
+}
 
 // recall is an observe.ChangesFunc.
 func (m *memory) recall(c *snapshot.Checkout, gitSettings []string) snapshot.Changes {
-	// A sweep misses a few things, such as an edit in a submodule, so no reading is kept for good.
-	longest := max(time.Minute, time.Duration(len(m.earlier))*2*time.Second)
 	r := m.earlier[c.Path]
-	if r == nil || r.touched || r.worktree != c.Worktree || time.Since(r.at) > longest || r.signs.changed() {
+	if r == nil || r.outdated || r.worktree != c.Worktree || r.signs.changed() {
 		r = &reading{worktree: c.Worktree, at: time.Now(), signs: stamp(signsOfCheckout(c))}
 		r.changes = observe.ReadChanges(c, gitSettings)
 	}
