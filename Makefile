@@ -10,8 +10,8 @@ DEMO :=
 # The soak runs each of the seeds, such as 1-20 or '3 7', for that many seconds.
 SEEDS := 1-20
 SOAK_SECONDS := 30
-# These scenarios kill a verb at every step, which is too slow for each run of the tests.
-KILLS := ^TestScenarios$$/./kills
+# These scenarios kill a verb at every step, or repeat a long flow for many cases. CI runs them.
+SLOW := ^TestScenarios$$/./(kills|^slow_)
 # Only these tests may read README.md or docs. The gate reuses a pass of the others when those change.
 DOCS_TESTS := ^TestTheManual|^TestScenarios$$/^docs$$
 
@@ -33,7 +33,7 @@ SMALL := -tags nethttpomithttp2 -gcflags='git-discern/...=-l' \
 LINK = -ldflags='-s -w -funcalign=8 -X git-discern/lib/release.builtInAddress=$(RELEASES_URL)'
 compile = CGO_ENABLED=0 go build $(SMALL) $(LINK) -trimpath -buildvcs=false -o $(1)/ $(addprefix ./,$(VERBS))
 
-.PHONY: build man install uninstall dist test test-code test-docs test-kills soak schemas lint demo picture bench clean
+.PHONY: build man install uninstall dist test test-code test-docs test-slow soak schemas lint demo picture bench clean
 
 build:
 	$(call compile,$(BIN))
@@ -63,19 +63,19 @@ dist: build
 go_test = RAPID_SEED=$${RAPID_SEED:-1} go test -count=1 -parallel $$((2 * $$(getconf _NPROCESSORS_ONLN)))
 
 test:
-	$(go_test) -skip '$(KILLS)' work
+	$(go_test) -skip '$(SLOW)' work
 
 # The two halves of test, for the gate.
 test-code:
-	$(go_test) -skip '$(KILLS)|$(DOCS_TESTS)' work
+	$(go_test) -skip '$(SLOW)|$(DOCS_TESTS)' work
 
 # It compiles only the packages that have such a test, with the flag that lets it share the build's cache.
 test-docs:
 	SCENARIOS_BUILD=$(BUILD)/docs go test -trimpath -count=1 -run '$(DOCS_TESTS)' ./testdata \
 		$$(git grep -l '^func TestTheManual' -- '*_test.go' | sed 's,^,./,; s,/[^/]*$$,,' | sort -u)
 
-test-kills:
-	cd testdata && go test -count=1 -timeout=30m -run '$(KILLS)' .
+test-slow:
+	cd testdata && go test -count=1 -timeout=30m -run '$(SLOW)' .
 
 soak:
 	cd testdata && go test -count=1 -timeout=0 -v -run '^TestSoak$$' . -seeds='$(SEEDS)' -seconds=$(SOAK_SECONDS)
