@@ -78,7 +78,7 @@ type Answer struct {
 	Summary string
 }
 
-// Command prepares the process with Args as they are, for a caller that reads a stream or hands over the terminal.
+// Command prepares the process with Args as they are, for a caller that reads its output as a stream.
 func (s Sibling) Command(ctx context.Context) (*exec.Cmd, error) {
 	if err := RequireInstalled(s.Verb); err != nil {
 		return nil, err
