@@ -23,46 +23,72 @@ type Format[T any] int
 // Version is for that field.
 func (f Format[T]) Version() int { return int(f) }
 
+// The compiler copies these methods for each kind of record, so they leave the work to plain functions.
+
+// Read returns the record at path, or nil if there is none.
+func (f Format[T]) Read(path string) (*T, error) {
+	value, err := read(int(f), path, new(T))
+	record, _ := value.(*T)
+	return record, err
+}
+
+// Write replaces the record at path, and makes its folder if need be. It refuses one that Read would refuse.
+func (f Format[T]) Write(path string, value T) error { return write(int(f), path, value) }
+
+// Remove deletes the record at path, if there is one.
+func (f Format[T]) Remove(path string) error { return remove(int(f), path) }
+
+// ReadAll reads every record in a folder, in the order of their names. The error
+// tells of those that could not be read; the others are still returned.
+func (f Format[T]) ReadAll(dir string) (paths []string, values []*T, failures error) {
+	paths, failures = readEach(dir, func(path string) (bool, error) {
+		value, err := f.Read(path)
+		if value != nil {
+			values = append(values, value)
+		}
+		return value != nil, err
+	})
+	return paths, values, failures
+}
+
 // largest bounds what is read and what is written alike. It leaves room for a removal's list of millions of paths.
 const largest = 1 << 30
 
 // ErrNewer means that a later release wrote the record.
 var ErrNewer = errors.New("it was written by a newer git discern")
 
-func (f Format[T]) load(path string) ([]byte, error) {
+func load(version int, path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > largest) {
 		return nil, fmt.Errorf("%s: not a regular file of at most 1 GiB", path)
 	}
 	content, err := os.ReadFile(path)
-	for _, version := range gjson.GetManyBytes(content, "version", "schema_version") {
-		if version.Num > float64(f) {
+	for _, stored := range gjson.GetManyBytes(content, "version", "schema_version") {
+		if stored.Num > float64(version) {
 			return nil, fmt.Errorf("%s: %w", path, ErrNewer)
 		}
 	}
 	return content, err
 }
 
-// Read returns the record at path, or nil if there is none.
-func (f Format[T]) Read(path string) (*T, error) {
-	content, err := f.load(path)
+// read takes a pointer to an empty record, and returns a pointer of the same type, or nil.
+func read(version int, path string, value any) (any, error) {
+	content, err := load(version, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	value := new(T)
 	if err := json.Unmarshal(content, value); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if bytes.Contains(content, []byte(standInPrefix)) {
-		value = mapStrings(value, unescape).(*T)
+		value = mapStrings(value, unescape)
 	}
 	return value, nil
 }
 
-// Write replaces the record at path, and makes its folder if need be. It refuses one that Read would refuse.
-func (f Format[T]) Write(path string, value T) error {
-	if _, err := f.load(path); errors.Is(err, ErrNewer) {
+func write(version int, path string, value any) error {
+	if _, err := load(version, path); errors.Is(err, ErrNewer) {
 		return err
 	}
 	content, err := json.MarshalIndent(mapStrings(value, escape), "", "  ")
@@ -84,9 +110,8 @@ func (f Format[T]) Write(path string, value T) error {
 	return err
 }
 
-// Remove deletes the record at path, if there is one.
-func (f Format[T]) Remove(path string) error {
-	if _, err := f.load(path); errors.Is(err, ErrNewer) {
+func remove(version int, path string) error {
+	if _, err := load(version, path); errors.Is(err, ErrNewer) {
 		return err
 	}
 	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
@@ -95,20 +120,19 @@ func (f Format[T]) Remove(path string) error {
 	return nil
 }
 
-// ReadAll reads every record in a folder, in the order of their names. The error
-// tells of those that could not be read; the others are still returned.
-func (f Format[T]) ReadAll(dir string) (paths []string, values []*T, failures error) {
+// readEach returns the paths in a folder at which readOne has found a record.
+func readEach(dir string, readOne func(path string) (found bool, _ error)) (paths []string, failures error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, entry := range entries {
 		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".json" {
-			value, err := f.Read(path)
-			if failures = errors.Join(failures, err); value != nil {
-				paths, values = append(paths, path), append(values, value)
+			found, err := readOne(path)
+			if failures = errors.Join(failures, err); found {
+				paths = append(paths, path)
 			}
 		}
 	}
-	return paths, values, failures
+	return paths, failures
 }
