@@ -26,10 +26,11 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 	git-discern.fish:fish/vendor_conf.d discern-cd.sh:git-discern
 
 # These keep the executables small. HTTP/2 needs TLS, which serve has no use for on loopback. Most of our code
-# only waits for git, so it is neither inlined nor padded; the packages that compute are still inlined.
-SMALL := -tags nethttpomithttp2 -gcflags='git-discern/...=-l' \
-	-gcflags='git-discern/git-discern-patterns/...=' -gcflags='git-discern/lib/ancestry=' \
-	-gcflags='git-discern/lib/logbook='
+# only waits for git, so it is neither inlined nor padded, and nor is the parser of flags with what it brings in.
+# The packages that compute are still inlined.
+NOT_INLINED := git-discern/... github.com/alecthomas/... go/... net/... text/...
+INLINED := git-discern/git-discern-patterns/... git-discern/lib/ancestry git-discern/lib/logbook
+SMALL := -tags nethttpomithttp2 $(patsubst %,-gcflags=%=-l,$(NOT_INLINED)) $(patsubst %,-gcflags=%=,$(INLINED))
 LINK = -ldflags='-s -w -funcalign=8 -X git-discern/lib/release.builtInAddress=$(RELEASES_URL)'
 compile = CGO_ENABLED=0 go build $(SMALL) $(LINK) -trimpath -buildvcs=false -o $(1)/ $(addprefix ./,$(VERBS))
 
