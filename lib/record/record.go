@@ -41,13 +41,13 @@ func (f Format[T]) Remove(path string) error { return remove(int(f), path) }
 // ReadAll reads every record in a folder, in the order of their names. The error
 // tells of those that could not be read; the others are still returned.
 func (f Format[T]) ReadAll(dir string) (paths []string, values []*T, failures error) {
-	paths, failures = readEach(dir, func(path string) (bool, error) {
+	files, failures := jsonFiles(dir)
+	for _, path := range files {
 		value, err := f.Read(path)
-		if value != nil {
-			values = append(values, value)
+		if failures = errors.Join(failures, err); value != nil {
+			paths, values = append(paths, path), append(values, value)
 		}
-		return value != nil, err
-	})
+	}
 	return paths, values, failures
 }
 
@@ -120,19 +120,16 @@ func remove(version int, path string) error {
 	return nil
 }
 
-// readEach returns the paths in a folder at which readOne has found a record.
-func readEach(dir string, readOne func(path string) (found bool, _ error)) (paths []string, failures error) {
+// jsonFiles takes a missing folder for an empty one.
+func jsonFiles(dir string) (paths []string, _ error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); filepath.Ext(path) == ".json" {
-			found, err := readOne(path)
-			if failures = errors.Join(failures, err); found {
-				paths = append(paths, path)
-			}
+		if filepath.Ext(entry.Name()) == ".json" {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
-	return paths, failures
+	return paths, nil
 }
