@@ -17,9 +17,9 @@ import (
 
 // Beyond these sizes a text is cut, and says so.
 const (
-	largestPatch = 512 << 10
-	longestPatch = 10_000
-	longestList  = 500
+	mostPatchBytes = 512 << 10
+	mostPatchLines = 10_000
+	longestList    = 500
 )
 
 // Work is the answer of `git discern diff`.
@@ -49,7 +49,7 @@ func loadWork(ctx context.Context, runner verbs.Runner, diff verbs.Command, tab 
 	extent, lines := "--stat", Work.fileLines
 	switch tab {
 	case Diff:
-		extent, lines = "--max-bytes="+strconv.Itoa(largestPatch), Work.patchLines
+		extent, lines = "--max-bytes="+strconv.Itoa(mostPatchBytes), Work.patchLines
 	case Commits:
 		lines = Work.commitLines
 	}
@@ -113,8 +113,8 @@ func (w Work) commitLines() (lines screen.Lines) {
 
 // patchLines puts each file's name in place of git's header, of which it keeps what the hunks do not say.
 func (w Work) patchLines() (lines screen.Lines) {
-	if kept := strings.SplitAfterN(w.Patch, "\n", longestPatch+1); len(kept) > longestPatch {
-		rest := kept[longestPatch]
+	if kept := strings.SplitAfterN(w.Patch, "\n", mostPatchLines+1); len(kept) > mostPatchLines {
+		rest := kept[mostPatchLines]
 		w.Patch, w.OmittedBytes = strings.TrimSuffix(w.Patch, rest), w.OmittedBytes+int64(len(rest))
 	}
 	cut := "This diff is cut: " + text.Size(w.OmittedBytes) + " more are not shown. V opens all of it in your pager."
