@@ -26,8 +26,8 @@ SHELL_FILES := git-discern:bash-completion/completions _git-discern:zsh/site-fun
 	git-discern.fish:fish/vendor_conf.d discern-cd.sh:git-discern
 
 # These keep the executables small. HTTP/2 needs TLS, which serve has no use for on loopback. Most of our code
-# only waits for git, so it is neither inlined nor padded, and nor is the parser of flags with what it brings in.
-# The packages that compute are still inlined.
+# only waits for git, so it is neither inlined nor padded. Nor are the parser of flags, the standard packages that
+# it links, and serve's HTTP. The packages that compute are still inlined.
 NOT_INLINED := git-discern/... github.com/alecthomas/... go/... net/... text/...
 INLINED := git-discern/git-discern-patterns/... git-discern/lib/ancestry git-discern/lib/logbook
 SMALL := -tags nethttpomithttp2 $(patsubst %,-gcflags=%=-l,$(NOT_INLINED)) $(patsubst %,-gcflags=%=,$(INLINED))
